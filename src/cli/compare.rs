@@ -1,0 +1,114 @@
+//! `accelrun compare`.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+
+use anyhow::{Context, Result};
+
+use super::prepare::{Prepared, Purpose};
+use super::run::Job;
+use super::words::ProgramArgs;
+use super::{Invocation, plan};
+use crate::launch::{Capture, Status};
+use crate::report::compare::{Comparison, Sample};
+use crate::report::output::{Outputs, Stdout};
+use crate::resolve::Plan;
+use crate::settings::options::{EnvOptions, OutputOptions, RunOptions};
+use crate::settings::values::DeviceChoice;
+use crate::support::error::usage;
+use crate::support::files::MIB;
+use crate::support::{text, ui};
+
+/// How much of the end of a run's output is compared, and of its errors is shown.
+const OUTPUT_LIMIT: u64 = 8 * MIB;
+const ERROR_LIMIT: u64 = 4096;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    program: ProgramArgs,
+    /// Timed runs on each side
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+    /// Untimed runs on each side before those, which fill caches and compile kernels
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    warmup: u16,
+    #[command(flatten)]
+    env: EnvOptions,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    outputs: OutputOptions,
+}
+
+pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
+    let program = args.program.read(&invocation.script_args)?;
+    let settings = invocation.settings(Some(&program))?;
+    let (env, options): (EnvOptions, RunOptions) = (settings.get()?, settings.get()?);
+    if env.device == DeviceChoice::Cpu {
+        return Err(usage(
+            format!("{} asks for the CPU, and a comparison needs both", settings.origin("device")),
+            "pass --device gpu",
+        ));
+    }
+    let outputs =
+        Outputs::check(invocation.explicit()?.get()?, Stdout::Ours, &Vec::from_iter(program.path()))?;
+    let prepared = Prepared::new(&settings, env, Some(&program), Purpose::Compare)?;
+    super::run::check_command(&program, &prepared)?;
+    if prepared.options.dry_run {
+        return plan::show(&prepared, Some((&program, &options)), invocation);
+    }
+    let environment = prepared.environment()?;
+    let job = Job { prepared: &prepared, environment: &environment, program: &program, options: &options };
+    let (warmup, rounds) = (usize::from(args.warmup), usize::from(args.warmup) + usize::from(args.runs));
+    ui::warn(&format!("the script will run {} times, with all its side effects", 2 * rounds));
+    let on_cpu = prepared.plan.on_cpu("it is the CPU's side of a comparison");
+    let (mut cpu, mut gpu) = (Vec::new(), Vec::new());
+    // The sides take turns, so that a machine that gets busier slows both.
+    for round in 0..rounds {
+        for (side, plan, samples) in [("CPU", &on_cpu, &mut cpu), ("GPU", &prepared.plan, &mut gpu)] {
+            let name = if round < warmup {
+                format!("{side} warm-up")
+            } else {
+                format!("{side} run {} of {}", round - warmup + 1, args.runs)
+            };
+            match sample(&job, plan, &name)? {
+                Ok(sample) => samples.extend((round >= warmup).then_some(sample)),
+                Err(status) => return Ok(status),
+            }
+        }
+    }
+    let comparison = Comparison::new(&cpu, &gpu).context("nothing was timed")?;
+    outputs.deliver(&comparison, &comparison.page())?;
+    Ok(Status::SUCCESS)
+}
+
+/// One run, or the status of one that failed.
+fn sample(job: &Job, plan: &Plan, name: &str) -> Result<Result<Sample, Status>> {
+    ui::status(name);
+    let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    let result =
+        job.execute(plan, Some(Capture { stdout: stdout.try_clone()?, stderr: stderr.try_clone()? }));
+    if !matches!(result, Ok((Status::SUCCESS, _))) {
+        ui::say(
+            &tail(stderr, ERROR_LIMIT)?
+                .lines()
+                .map(|line| format!("{}\n", text::printable(line)))
+                .collect::<String>(),
+        );
+    }
+    let (status, report) = result?;
+    if status != Status::SUCCESS {
+        ui::labelled(ui::BAD, "error", &format!("nothing was compared: the {name} failed"));
+        return Ok(Err(status));
+    }
+    Ok(Ok(Sample { report, stdout: tail(stdout, OUTPUT_LIMIT)? }))
+}
+
+fn tail(mut file: File, limit: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(limit)))?;
+    file.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

@@ -1,0 +1,214 @@
+//! `accelrun env`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Invocation;
+use super::prepare::{Prepared, Purpose};
+use super::words::ProgramArgs;
+use crate::env::store::{Entry, Store};
+use crate::launch::Status;
+use crate::python::{self, Cache};
+use crate::report::SCHEMA;
+use crate::report::output::{Outputs, Stdout};
+use crate::settings::options::{EnvOptions, JsonOption, OutputOptions};
+use crate::settings::values::{self, Cuda};
+use crate::support::error::{refusal, usage};
+use crate::support::{files, text, ui};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List the stored environments
+    List(JsonOption),
+    /// Print the folder of the environment that a script would use, or of the store
+    Path {
+        #[command(flatten)]
+        program: ProgramArgs,
+        #[command(flatten)]
+        env: Box<EnvOptions>,
+    },
+    /// Remove environments
+    Remove {
+        /// From `accelrun env list`. A beginning that fits only one will do
+        #[arg(value_name = "ID", required_unless_present = "all")]
+        ids: Vec<String>,
+        /// Remove every one
+        #[arg(long, conflicts_with = "ids")]
+        all: bool,
+    },
+    /// Remove the environments that are unfinished, broken or long unused
+    Prune {
+        /// How long is long
+        #[arg(long, value_name = "DURATION", default_value = "30d", value_parser = values::duration)]
+        unused_for: Duration,
+    },
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Environments")]
+pub struct Listing {
+    schema: u32,
+    environments: Vec<Listed>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Listed {
+    id: String,
+    path: PathBuf,
+    state: State,
+    /// The interpreter that it is layered over.
+    base: Option<PathBuf>,
+    python: Option<String>,
+    cuda: Option<Cuda>,
+    release: Option<String>,
+    requirements: Vec<String>,
+    bytes: u64,
+    /// In RFC 3339.
+    last_used: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    Ready,
+    Unfinished,
+    /// Files are missing from it, or its interpreter is gone.
+    Broken,
+}
+
+fn state(entry: &Entry) -> State {
+    let Some(manifest) = &entry.manifest else { return State::Unfinished };
+    let python = python::inspect(&entry.python(), Cache::ReadWrite);
+    if python.is_ok_and(|python| manifest.describes(&python)) && manifest.base.exists() {
+        State::Ready
+    } else {
+        State::Broken
+    }
+}
+
+pub fn run(command: Command, invocation: &Invocation) -> Result<Status> {
+    let store = Store::open()?;
+    let entries = store.entries_for("");
+    match command {
+        Command::List(_) => list(&entries, invocation)?,
+        Command::Path { program, .. } => path(program, &store, invocation)?,
+        Command::Remove { all: true, .. } => remove(entries.iter().collect(), true)?,
+        Command::Remove { ids, .. } => {
+            remove(ids.iter().map(|id| named(&entries, id)).collect::<Result<_>>()?, true)?
+        }
+        Command::Prune { unused_for } => {
+            let is_stale = |entry: &&Entry| {
+                entry.is_abandoned()
+                    || (entry.manifest.is_some()
+                        && (entry.idle_for() > unused_for || state(entry) == State::Broken))
+            };
+            remove(entries.iter().filter(is_stale).collect(), false)?;
+        }
+    }
+    Ok(Status::SUCCESS)
+}
+
+fn list(entries: &[Entry], invocation: &Invocation) -> Result<()> {
+    let outputs = Outputs::check(
+        OutputOptions { json: invocation.explicit()?.get()?, ..OutputOptions::default() },
+        Stdout::Ours,
+        &[],
+    )?;
+    let describe = |entry: &Entry| {
+        let manifest = entry.manifest.as_ref();
+        Listed {
+            id: entry.id(),
+            path: entry.folder.clone(),
+            state: state(entry),
+            base: manifest.map(|manifest| manifest.base.clone()),
+            python: manifest.map(|manifest| manifest.python_version.clone()),
+            cuda: manifest.and_then(|manifest| manifest.cuda),
+            release: manifest.and_then(|manifest| manifest.release).map(String::from),
+            requirements: manifest.map(|manifest| manifest.requirements.clone()).unwrap_or_default(),
+            bytes: entry.size(),
+            last_used: entry
+                .last_used()
+                .filter(|time| *time >= std::time::UNIX_EPOCH)
+                .map(|time| humantime::format_rfc3339_seconds(time).to_string()),
+        }
+    };
+    let listing = Listing { schema: SCHEMA, environments: entries.iter().map(describe).collect() };
+    let row = |listed: &Listed| {
+        let (state, day) = (
+            format!("{:?}", listed.state).to_lowercase(),
+            listed.last_used.as_deref().and_then(|time| time.get(..10)),
+        );
+        let holds = text::shorten(&listed.requirements.join(" "), 60);
+        vec![
+            listed.id.clone(),
+            state,
+            listed.python.clone().unwrap_or_default(),
+            text::bytes(listed.bytes),
+            day.unwrap_or_default().to_owned(),
+            holds,
+        ]
+    };
+    let table =
+        ui::table(&["ID", "STATE", "PYTHON", "SIZE", "USED", "HOLDS"], listing.environments.iter().map(row));
+    outputs.deliver_plain(&listing, if entries.is_empty() { "no environments are stored\n" } else { &table })
+}
+
+fn path(program: ProgramArgs, store: &Store, invocation: &Invocation) -> Result<()> {
+    let folder = match program.read_optional(&invocation.script_args)? {
+        None => files::folder_of(&store.folder).to_owned(),
+        Some(program) => {
+            let settings = invocation.settings(Some(&program))?;
+            // Like a dry run, this may ask about another machine's environment.
+            let options = EnvOptions { dry_run: true, ..settings.get()? };
+            let ready = Prepared::new(&settings, options, Some(&program), Purpose::Run)?.request().find()?;
+            ready
+                .ok_or_else(|| {
+                    refusal(
+                        "this script has no environment yet",
+                        "make it with `accelrun install`, with the same script and options",
+                    )
+                })?
+                .python
+                .prefix
+        }
+    };
+    Ok(ui::answer(&format!("{}\n", folder.display()))?)
+}
+
+fn named<'a>(entries: &'a [Entry], id: &str) -> Result<&'a Entry> {
+    let fitting: Vec<_> = entries
+        .iter()
+        .filter(|entry| !id.is_empty() && (entry.id().starts_with(id) || entry.folder.as_os_str() == id))
+        .collect();
+    match (fitting.iter().find(|entry| entry.id() == id), &fitting[..]) {
+        (Some(entry), _) | (None, [entry]) => Ok(entry),
+        (None, others) => Err(usage(
+            format!("`{id}` fits {}", text::count(others.len() as u64, "environment")),
+            "take an ID from `accelrun env list`",
+        )),
+    }
+}
+
+fn remove(entries: Vec<&Entry>, must_succeed: bool) -> Result<()> {
+    let mut busy = Vec::new();
+    for entry in &entries {
+        let size = entry.size();
+        if entry.remove()? {
+            ui::answer(&format!("removed {} ({})\n", text::printable(&entry.id()), text::bytes(size)))?;
+        } else {
+            busy.push(entry.id());
+        }
+    }
+    let in_use = format!("in use, and so kept: {}", busy.join(", "));
+    match busy.is_empty() {
+        true if entries.is_empty() => ui::answer("nothing to remove\n")?,
+        true => {}
+        false if must_succeed => return Err(refusal(in_use, "try again when the run has ended")),
+        false => ui::answer(&format!("{in_use}\n"))?,
+    }
+    Ok(())
+}

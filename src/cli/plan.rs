@@ -1,0 +1,154 @@
+//! `--dry-run`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Invocation;
+use super::prepare::Prepared;
+use crate::env::Shadowed;
+use crate::gpu::Gpu;
+use crate::launch::{self, Spec, Status};
+use crate::report::SCHEMA;
+use crate::report::output::{Outputs, Stdout};
+use crate::resolve::{Accelerator, Choice, Device};
+use crate::script::{Kind, Program};
+use crate::settings::options::{OutputOptions, RunOptions};
+use crate::settings::values::Cuda;
+use crate::support::{files, text, ui};
+
+/// What a run would do.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Plan")]
+pub struct Document {
+    schema: u32,
+    device: Device,
+    cuda: Option<Cuda>,
+    release: Option<String>,
+    /// In loading order.
+    accelerators: Vec<Accelerator>,
+    /// What would be installed. Empty where nothing is missing.
+    requirements: Vec<String>,
+    /// Null for `install`.
+    command: Option<Vec<String>>,
+    /// The variables that the command gets, or loses where null.
+    variables: BTreeMap<&'static str, Option<String>>,
+    /// The interpreter of the environment.
+    python: PathBuf,
+    /// The user's packages that a ready environment shadows.
+    shadowed: Vec<Shadowed>,
+    /// The user's packages that an install is known to shadow.
+    will_shadow: Vec<String>,
+    gpus: Vec<Gpu>,
+    driver: Option<String>,
+    choices: Vec<Choice>,
+    warnings: Vec<String>,
+}
+
+pub fn show(
+    prepared: &Prepared,
+    run: Option<(&Program, &RunOptions)>,
+    invocation: &Invocation,
+) -> Result<Status> {
+    let outputs = Outputs::check(
+        OutputOptions { json: invocation.explicit()?.get()?, ..OutputOptions::default() },
+        Stdout::Ours,
+        &[],
+    )?;
+    let (plan, base, request) = (&prepared.plan, &prepared.base, prepared.request());
+    let ready = request.find()?;
+    let python = match &ready {
+        Some(environment) => environment.python.executable.clone(),
+        None => request.check_may_install().and_then(|()| request.prospective_python())?,
+    };
+    let to_install = |list: &[String]| if ready.is_some() { Vec::new() } else { list.to_vec() };
+    let mut document = Document {
+        schema: SCHEMA,
+        device: plan.device,
+        cuda: plan.cuda,
+        release: plan.release.map(String::from),
+        accelerators: plan.accelerators.clone(),
+        requirements: to_install(&plan.order.missing),
+        command: None,
+        variables: BTreeMap::new(),
+        python: python.clone(),
+        shadowed: ready.as_ref().map(|environment| environment.shadowed.clone()).unwrap_or_default(),
+        will_shadow: to_install(&plan.order.replaces)
+            .iter()
+            .filter_map(|name| Some(format!("{name} {}", base.version_of(name)?)))
+            .collect(),
+        gpus: plan.gpus.clone(),
+        driver: plan.driver.clone(),
+        choices: plan.choices.clone(),
+        warnings: plan.warnings.clone(),
+    };
+    if let Some((program, options)) = run {
+        let effective = ready.as_ref().map_or(base, |environment| &environment.python);
+        let console_script = match &program.kind {
+            // One that is not there yet may come with the install.
+            Kind::Command(name) if ready.is_none() => Some(
+                launch::console_script(name, effective, base).unwrap_or_else(|_| python.with_file_name(name)),
+            ),
+            _ => super::run::console_script(program, effective, base)?,
+        };
+        let is_stored =
+            ready.as_ref().map_or(!prepared.options.in_place, |environment| environment.folder.is_some());
+        let stored = is_stored.then(|| files::folder_of(files::folder_of(&python)));
+        let spec = Spec {
+            plan,
+            python: &python,
+            stored,
+            program,
+            console_script,
+            options,
+            check_cuda: !prepared.options.skip_cuda_check,
+            stopwatch: false,
+        };
+        let runtime = launch::runtime_folder();
+        document.command = Some(spec.command(&runtime).iter().map(text::lossy).collect());
+        let public = spec.variables(&runtime, None)?.into_iter().filter(|(name, _)| !name.starts_with('_'));
+        document.variables = public.map(|(name, value)| (name, value.map(text::lossy))).collect();
+    }
+    outputs.deliver_plain(&document, &document.styled())?;
+    Ok(Status::SUCCESS)
+}
+
+impl Document {
+    fn styled(&self) -> String {
+        let line = |what: &str, value: &str| {
+            format!(
+                "{} {}\n",
+                ui::paint(ui::BOLD, &format!("{what:12}")),
+                ui::paint(anstyle::Style::new(), value)
+            )
+        };
+        let choice = |choice: &Choice| {
+            format!(
+                "{}  {}\n",
+                line(choice.what, &choice.value).trim_end(),
+                ui::paint(ui::DIM, &format!("({})", choice.reason))
+            )
+        };
+        let mut out: String = self.choices.iter().map(choice).collect();
+        out += &line(
+            "install",
+            &if self.requirements.is_empty() {
+                "nothing".to_owned()
+            } else {
+                text::shell_line(&self.requirements)
+            },
+        );
+        out += &line("environment", &text::lossy(files::folder_of(files::folder_of(&self.python))));
+        out.extend(self.shadowed.iter().map(|change| line("shadows", &change.to_string())));
+        out.extend(self.will_shadow.iter().map(|package| line("shadows", &format!("your {package}"))));
+        out.extend(self.variables.iter().filter_map(|(name, value)| {
+            Some(line("variable", &format!("{name}={}", text::quote(value.as_ref()?))))
+        }));
+        out.extend(self.command.iter().map(|command| line("command", &text::shell_line(command))));
+        out.extend(self.warnings.iter().map(|warning| line("warning", warning)));
+        out
+    }
+}

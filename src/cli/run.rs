@@ -1,0 +1,162 @@
+//! `accelrun SCRIPT`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::prepare::{Prepared, Purpose};
+use super::words::{self, ProgramArgs};
+use super::{Invocation, plan};
+use crate::env::Environment;
+use crate::launch::{self, Capture, Spec, Status};
+use crate::profile::journal::{self, Journal};
+use crate::python::Python;
+use crate::report::gates::Gates;
+use crate::report::output::{Outputs, Stdout};
+use crate::report::render::github;
+use crate::report::{Report, RunFacts};
+use crate::resolve::Plan;
+use crate::script::{Kind, Program};
+use crate::settings::options::{EnvOptions, GateOptions, OutputOptions, RunOptions};
+use crate::support::error::{self, refusal, usage};
+use crate::support::{files, text, ui};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    program: ProgramArgs,
+    #[command(flatten)]
+    env: EnvOptions,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    outputs: OutputOptions,
+    #[command(flatten)]
+    gates: GateOptions,
+}
+
+pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
+    let program = args.program.read(&invocation.script_args)?;
+    let settings = invocation.settings(Some(&program))?;
+    let (env, options, gates): (EnvOptions, RunOptions, GateOptions) =
+        (settings.get()?, settings.get()?, settings.get()?);
+    if env.dry_run {
+        let prepared = Prepared::new(&settings, env, Some(&program), Purpose::Run)?;
+        check_command(&program, &prepared)?;
+        return plan::show(&prepared, Some((&program, &options)), invocation);
+    }
+    let inputs: Vec<_> = program
+        .path()
+        .into_iter()
+        .chain(gates.baseline.as_deref())
+        .chain(env.lock.as_deref())
+        .chain(env.requirements.iter().map(PathBuf::as_path))
+        .collect();
+    let outputs = Outputs::check(settings.get()?, Stdout::Scripts, &inputs)?;
+    if let (Some(copy), Kind::Notebook(..)) = (&options.save_notebook, &program.kind) {
+        files::check_writable(copy, "--save-notebook")?;
+    }
+    let gates = Gates::new(gates)?;
+    let prepared = Prepared::new(&settings, env, Some(&program), Purpose::Run)?;
+    check_command(&program, &prepared)?;
+    let environment = prepared.environment()?;
+    let job = Job { prepared: &prepared, environment: &environment, program: &program, options: &options };
+    let (status, report) = job.execute(&prepared.plan, None)?;
+    let is_uneventful = prepared.plan.cpu_reason.is_some()
+        && !prepared.plan.cpu_is_news
+        && report.notes.is_empty()
+        && gates.is_empty();
+    if is_uneventful && !ui::is_verbose() && !report.exit.timed_out {
+        // The user asked for the CPU, and got it.
+        ui::set_verbosity(true, false);
+    }
+    Ok(conclude(report, status, &gates, &outputs))
+}
+
+/// Judges and delivers a report, and gives the status that the whole command ends with.
+pub fn conclude(mut report: Report, script: Status, gates: &Gates, outputs: &Outputs) -> Status {
+    let passed = gates.judge(&mut report);
+    let delivered = outputs.deliver(&report, &report.page()).map_err(|failure| super::complain(&failure));
+    if github::is_active() {
+        ui::say(&github::annotations(&report));
+    }
+    match delivered {
+        _ if script != Status::SUCCESS => script,
+        Err(status) => Status::Code(status),
+        Ok(()) if passed => Status::SUCCESS,
+        Ok(()) => Status::Code(error::GATE_FAILED),
+    }
+}
+
+/// A mistyped command must not cost an install.
+pub fn check_command(program: &Program, prepared: &Prepared) -> Result<()> {
+    let options = &prepared.options;
+    let may_be_installed =
+        !options.with.is_empty() || !options.requirements.is_empty() || options.lock.is_some();
+    if may_be_installed { Ok(()) } else { console_script(program, &prepared.base, &prepared.base).map(drop) }
+}
+
+pub fn console_script(program: &Program, environment: &Python, base: &Python) -> Result<Option<PathBuf>> {
+    let Kind::Command(name) = &program.kind else { return Ok(None) };
+    let suggest = |failure| match words::misspelt_command(name).filter(|_| which::which(name).is_err()) {
+        Some(meant) => usage(
+            format!("there is no script or command `{name}`"),
+            format!("did you mean `accelrun {meant}`?"),
+        ),
+        None => failure,
+    };
+    launch::console_script(name, environment, base).map(Some).map_err(suggest)
+}
+
+pub struct Job<'a> {
+    pub prepared: &'a Prepared,
+    pub environment: &'a Environment,
+    pub program: &'a Program,
+    pub options: &'a RunOptions,
+}
+
+impl Job<'_> {
+    /// A run whose output is captured is one of a comparison.
+    pub fn execute(&self, plan: &Plan, capture: Option<Capture>) -> Result<(Status, Report)> {
+        let Self { prepared, environment, program, options } = *self;
+        let spec = Spec {
+            plan,
+            python: &environment.python.executable,
+            stored: environment.folder.as_deref(),
+            program,
+            console_script: console_script(program, &environment.python, &prepared.base)?,
+            options,
+            check_cuda: !prepared.options.skip_cuda_check,
+            stopwatch: capture.is_some(),
+        };
+        let outcome = launch::run(&spec, capture)?;
+        let ending = &outcome.ending;
+        let journal = if spec.has_probe() {
+            journal::read(outcome.scratch.as_ref().map(|folder| folder.path()))
+        } else {
+            Journal::default()
+        };
+        let was_stopped = ending.timed_out
+            || matches!(
+                ending.status,
+                Status::Signal(libc::SIGINT | libc::SIGTERM | libc::SIGHUP | libc::SIGKILL | libc::SIGQUIT)
+            );
+        if spec.has_probe() && !journal.has_started && !was_stopped {
+            return Err(match &journal.cuda_error {
+                Some(cause) if spec.check_cuda => launch::cuda_refusal(cause),
+                _ => refusal(
+                    format!(
+                        "RAPIDS failed to start in {}, so the script did not run",
+                        text::lossy(&environment.python.prefix)
+                    ),
+                    "`accelrun doctor` may say why. --isolated gets a fresh RAPIDS, and --device cpu runs without one",
+                ),
+            });
+        }
+        let status = if ending.timed_out { Status::Code(error::TIMED_OUT) } else { ending.status };
+        let facts =
+            RunFacts { plan, environment, program, outcome: &outcome, recorded_calls: spec.records_calls() };
+        Ok((status, Report::of_run(&facts, journal)))
+    }
+}

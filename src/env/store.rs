@@ -1,0 +1,213 @@
+//! The folder of environments.
+//!
+//! An entry is `envs-v1/KEY-N/`: a virtual environment, built where it will stay. Its manifest
+//! is written last, and nothing without one is ever used. Builders never share a folder, so where
+//! locks do not work the worst that happens is a second copy.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{File, TryLockError};
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::Shadowed;
+use crate::python::Python;
+use crate::settings::values::{Cuda, Release};
+use crate::support::error::refusal;
+use crate::support::{files, ui};
+
+pub const FORMAT: u32 = 1;
+const MANIFEST: &str = "accelrun-env.json";
+/// Locked while the entry is in use. It holds the builder's host name, and its time is the last use.
+const LEASE: &str = "accelrun-env.lease";
+/// Another host's lock may be invisible here, so its unfinished entry is left alone for this long.
+const FOREIGN_BUILD: Duration = Duration::from_secs(86_400);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    pub base: PathBuf,
+    pub python_version: String,
+    pub isolated: bool,
+    pub cuda: Option<Cuda>,
+    pub release: Option<Release>,
+    pub requirements: Vec<String>,
+    /// The packages in the entry itself, and their top-level modules.
+    pub installed: BTreeMap<String, String>,
+    pub modules: BTreeSet<String>,
+    /// The user's version, or lack of one, of each package that the entry needs.
+    pub relies_on: BTreeMap<String, Option<String>>,
+    pub base_packages: String,
+    pub shadowed: Vec<Shadowed>,
+}
+
+impl Manifest {
+    /// False once something has been taken out of the entry.
+    pub fn describes(&self, python: &Python) -> bool {
+        self.installed.iter().all(|(name, version)| python.version_of(name) == Some(version))
+            && self.modules.is_subset(&python.modules)
+    }
+}
+
+pub fn digest_packages(python: &Python) -> String {
+    files::digest(python.packages.iter().flat_map(|(name, package)| [name, &package.version]))
+}
+
+pub struct Store {
+    pub folder: PathBuf,
+}
+
+pub struct Entry {
+    pub folder: PathBuf,
+    pub manifest: Option<Manifest>,
+}
+
+/// Held for as long as the entry is needed.
+pub struct Lease(#[expect(dead_code, reason = "the open file holds the lock")] File);
+
+fn host() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
+impl Store {
+    pub fn open() -> Result<Self> {
+        let root = files::store().ok_or_else(|| {
+            refusal(
+                "there is no place for environments: HOME is not set",
+                "set ACCELRUN_CACHE_DIR to a folder",
+            )
+        })?;
+        Ok(Self { folder: root.join(format!("envs-v{FORMAT}")) })
+    }
+
+    pub fn entries_for(&self, start: &str) -> Vec<Entry> {
+        let all = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let matching = all.filter(|entry| {
+            entry.file_name().to_string_lossy().starts_with(start)
+                && entry.file_type().is_ok_and(|kind| kind.is_dir())
+        });
+        let mut entries: Vec<_> = matching.map(|entry| Entry::at(entry.path())).collect();
+        entries.sort_by(|a, b| a.folder.cmp(&b.folder));
+        entries
+    }
+
+    /// Lets one process at a time build for a key.
+    pub fn wait_for_turn(&self, key: &str) -> Result<Lease> {
+        let open = || {
+            fs_err::create_dir_all(&self.folder)?;
+            fs_err::OpenOptions::new().append(true).create(true).open(self.folder.join(format!("{key}.lock")))
+        };
+        let file = open().context("cannot write to the store")?.into_parts().0;
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            let _progress = ui::Progress::start("waiting for another accelrun to finish this environment");
+            file.lock()?;
+        }
+        Ok(Lease(file))
+    }
+
+    pub fn next_folder(&self, key: &str) -> PathBuf {
+        let numbered = |number: u64| self.folder.join(format!("{key}-{number}"));
+        (1..).map(numbered).find(|folder| folder.symlink_metadata().is_err()).unwrap_or_default()
+    }
+
+    /// A new, unpublished entry. What killed builders have left is cleared away first.
+    pub fn begin(&self, key: &str) -> Result<(Entry, Lease)> {
+        for entry in self.entries_for("").iter().filter(|entry| entry.is_abandoned()) {
+            let _ = entry.remove();
+        }
+        let folder = loop {
+            let folder = self.next_folder(key);
+            match fs_err::create_dir(&folder) {
+                Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {}
+                created => break created.map(|()| folder)?,
+            }
+        };
+        // The lease appears already locked, so that no other builder takes the entry for abandoned.
+        let pending = folder.join("lease");
+        let lease = fs_err::write(&pending, host()).and_then(|()| File::open(&pending)).and_then(|file| {
+            let _ = file.try_lock_shared();
+            fs_err::rename(&pending, folder.join(LEASE)).map(|()| Lease(file))
+        });
+        let lease = lease.inspect_err(|_| drop(std::fs::remove_dir_all(&folder)))?;
+        Ok((Entry { folder, manifest: None }, lease))
+    }
+}
+
+impl Entry {
+    pub fn at(folder: PathBuf) -> Self {
+        let manifest =
+            std::fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Self { folder, manifest }
+    }
+
+    pub fn id(&self) -> String {
+        self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn python(&self) -> PathBuf {
+        self.folder.join("bin/python")
+    }
+
+    pub fn is_published(&self) -> bool {
+        self.folder.join(MANIFEST).exists()
+    }
+
+    pub fn publish(&mut self, manifest: Manifest) -> Result<()> {
+        files::write_atomic(&self.folder.join(MANIFEST), &serde_json::to_vec_pretty(&manifest)?)?;
+        self.manifest = Some(manifest);
+        Ok(())
+    }
+
+    /// Marks the entry as in use, as far as the file system lets it.
+    pub fn lease(&self) -> Option<Lease> {
+        let file = File::open(self.folder.join(LEASE)).ok()?;
+        let _ = (file.lock_shared(), file.set_modified(SystemTime::now()));
+        Some(Lease(file))
+    }
+
+    pub fn last_used(&self) -> Option<SystemTime> {
+        self.folder.join(LEASE).metadata().or_else(|_| self.folder.metadata()).ok()?.modified().ok()
+    }
+
+    pub fn idle_for(&self) -> Duration {
+        self.last_used().and_then(|time| time.elapsed().ok()).unwrap_or_default()
+    }
+
+    fn lock_alone(&self) -> Result<Option<File>, TryLockError> {
+        // NFS grants an exclusive lock only on a file that is open for writing.
+        let Ok(file) = File::options().append(true).open(self.folder.join(LEASE)) else { return Ok(None) };
+        file.try_lock().map(|()| Some(file))
+    }
+
+    /// Whether its builder is known to be gone.
+    pub fn is_abandoned(&self) -> bool {
+        let is_local = || std::fs::read_to_string(self.folder.join(LEASE)).is_ok_and(|name| name == host());
+        self.manifest.is_none()
+            && (self.idle_for() > FOREIGN_BUILD || (is_local() && matches!(self.lock_alone(), Ok(Some(_)))))
+    }
+
+    pub fn size(&self) -> u64 {
+        files::walk(&self.folder, &|_| true)
+            .iter()
+            .filter(|(_, file)| file.is_file())
+            .map(|(_, file)| file.len())
+            .sum()
+    }
+
+    /// Returns false, and removes nothing, while the entry is in use.
+    pub fn remove(&self) -> Result<bool> {
+        let lock = self.lock_alone();
+        if let Err(TryLockError::WouldBlock) = lock {
+            return Ok(false);
+        }
+        // The manifest goes first: a removal that is cut short leaves an unfinished entry.
+        let _ = std::fs::remove_file(self.folder.join(MANIFEST));
+        drop(lock);
+        match fs_err::remove_dir_all(&self.folder) {
+            Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(error.into()),
+            _ => Ok(true),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The command line and the variables of a run, as values.
+
+use std::ffi::OsString;
+use std::io::{IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::runtime;
+use crate::python::Python;
+use crate::resolve::{Accelerator, Device, Plan};
+use crate::script::{Kind, Program};
+use crate::settings::options::RunOptions;
+use crate::support::error::usage;
+use crate::support::{files, text};
+
+pub struct Spec<'a> {
+    pub plan: &'a Plan,
+    pub python: &'a Path,
+    /// The environment in the store, where one is used.
+    pub stored: Option<&'a Path>,
+    pub program: &'a Program,
+    /// Where the program is a console script, its file.
+    pub console_script: Option<PathBuf>,
+    pub options: &'a RunOptions,
+    pub check_cuda: bool,
+    /// For a comparison: time estimators on the CPU too, and wait for the GPU before reading the clock.
+    pub stopwatch: bool,
+}
+
+/// `_accelrun.config.Config`.
+#[derive(Serialize)]
+struct ProbeConfig<'a> {
+    folder: Option<&'a Path>,
+    on_gpu: bool,
+    accelerators: &'a [Accelerator],
+    profile: bool,
+    managed_memory: bool,
+    small_pool: bool,
+    check_cuda: bool,
+    synchronize: bool,
+    spread: Vec<&'a str>,
+    visible: Option<String>,
+    own: &'a [String],
+}
+
+/// A variable to set, or to remove.
+pub type Variable = (&'static str, Option<OsString>);
+
+impl Spec<'_> {
+    pub fn has_probe(&self) -> bool {
+        self.plan.device == Device::Gpu || self.stopwatch
+    }
+
+    pub fn needs_runtime(&self) -> bool {
+        self.has_probe() || matches!(self.program.kind, Kind::Notebook(..))
+    }
+
+    pub fn records_calls(&self) -> bool {
+        self.has_probe() && (self.stopwatch || !self.options.no_profile)
+    }
+
+    /// What would follow a plain `python`.
+    pub fn python_words(&self) -> Vec<OsString> {
+        let mut words = self.program.words();
+        match (&self.program.kind, &self.console_script) {
+            (Kind::Notebook(..), _) => words = vec!["-m".into(), "ipykernel_launcher".into()],
+            (_, Some(script)) => words[0] = script.into(),
+            _ => {}
+        }
+        words
+    }
+
+    pub fn command(&self, runtime: &Path) -> Vec<OsString> {
+        let mut command = vec![OsString::from(self.python)];
+        if let Kind::Notebook(path, _) = &self.program.kind {
+            let copy = self.options.save_notebook.clone().unwrap_or_default();
+            command.extend([
+                runtime.join("notebook.py").into(),
+                path.into(),
+                copy.into(),
+                self.python.into(),
+            ]);
+        }
+        if self.has_probe() {
+            command.extend(
+                self.plan
+                    .accelerators
+                    .iter()
+                    .flat_map(|accelerator| ["-m".into(), accelerator.module().into()]),
+            );
+            // Behind cuDF's launcher, which takes every option for its own, the probe does their work.
+            if self.plan.accelerators == [Accelerator::Cuml] {
+                command.extend((self.plan.has_profiler && self.records_calls()).then(|| "--profile".into()));
+                command.extend(self.options.no_managed_memory.then(|| "--disable-uvm".into()));
+            }
+            command.extend([runtime.join("entry.py").into(), "--".into()]);
+        }
+        [command, self.python_words()].concat()
+    }
+
+    /// The variables that differ from accelrun's own.
+    pub fn variables(&self, runtime: &Path, scratch: Option<&Path>) -> Result<Vec<Variable>> {
+        let own = std::env::var_os;
+        let prepend = |first: PathBuf, name| {
+            let rest = own(name).filter(|list| !list.is_empty());
+            let rest = rest
+                .iter()
+                .flat_map(std::env::split_paths)
+                .filter(|entry| name != "PYTHONPATH" || !runtime::is_runtime(entry));
+            std::env::join_paths(std::iter::once(first).chain(rest)).ok().or_else(|| own(name))
+        };
+        let mut variables: Vec<Variable> = Vec::new();
+        // Upstream's switch for child processes. The probe does its work, and only where it is needed.
+        if self.has_probe() || own("CUML_ACCEL_ENABLED").is_some() {
+            variables.push(("CUML_ACCEL_ENABLED", Some("0".into())));
+        }
+        // Output that waits in a buffer is late in a CI log, and lost when a job is killed.
+        if !std::io::stdout().is_terminal() && own("PYTHONUNBUFFERED").is_none() {
+            variables.push(("PYTHONUNBUFFERED", Some("1".into())));
+        }
+        let bin = files::folder_of(self.python);
+        let finds_this_python = || which::which("python").is_ok_and(|found| files::folder_of(&found) == bin);
+        if self.stored.is_some()
+            || (self.has_probe() && !finds_this_python() && bin.with_file_name("pyvenv.cfg").exists())
+        {
+            variables.push(("PATH", prepend(bin.to_owned(), "PATH")));
+        }
+        if !self.has_probe() {
+            variables.extend(own("_ACCELRUN_RUN").map(|_| ("_ACCELRUN_RUN", None)));
+            return Ok(variables);
+        }
+        let memory_mode = own("CUDF_PANDAS_RMM_MODE").map(text::lossy);
+        if self.options.no_managed_memory && memory_mode.as_ref().is_none_or(|mode| mode.contains("managed"))
+        {
+            variables.push(("CUDF_PANDAS_RMM_MODE", Some("pool".into())));
+        }
+        variables.extend(
+            self.plan.visible_devices.as_ref().map(|list| ("CUDA_VISIBLE_DEVICES", Some(list.into()))),
+        );
+        let spread =
+            self.plan.gpus.iter().filter(|_| self.options.spread_workers && self.plan.gpus.len() > 1);
+        let config = ProbeConfig {
+            folder: scratch,
+            on_gpu: self.plan.device == Device::Gpu,
+            accelerators: &self.plan.accelerators,
+            profile: self.records_calls(),
+            managed_memory: !self.options.no_managed_memory,
+            small_pool: memory_mode.is_none(),
+            check_cuda: self.check_cuda,
+            synchronize: self.stopwatch,
+            spread: spread.filter_map(|gpu| gpu.uuid.as_deref()).collect(),
+            visible: self
+                .plan
+                .visible_devices
+                .clone()
+                .or_else(|| own("CUDA_VISIBLE_DEVICES").map(text::lossy)),
+            own: &self.options.own,
+        };
+        variables.push(("PYTHONPATH", prepend(runtime.to_owned(), "PYTHONPATH")));
+        variables.push(("_ACCELRUN_RUN", Some(serde_json::to_string(&config)?.into())));
+        // A notebook's main process is its kernel, which notebook.py marks.
+        variables.extend(
+            (!matches!(self.program.kind, Kind::Notebook(..))).then(|| ("_ACCELRUN_MAIN", Some("1".into()))),
+        );
+        Ok(variables)
+    }
+}
+
+/// The Python file behind a console script: the environment's own first, then the PATH's.
+pub fn console_script(name: &str, environment: &Python, base: &Python) -> Result<PathBuf> {
+    let provides = |python: &&Python| {
+        python.packages.values().any(|package| {
+            python.sites.first() == Some(&package.location)
+                && package.scripts.iter().any(|script| script == name)
+        })
+    };
+    let folders =
+        [environment].into_iter().filter(provides).chain([base]).flat_map(|python| &python.script_folders);
+    let found = folders
+        .map(|folder| folder.join(name))
+        .find(|path| path.is_file())
+        .or_else(|| which::which(name).ok());
+    let Some(script) = found else {
+        return Err(usage(
+            format!("there is no script or command `{name}`"),
+            format!("check the name; a package that brings the command is added with `--with {name}`"),
+        ));
+    };
+    let mut head = Vec::new();
+    files::open(&script)?.take(1024).read_to_end(&mut head)?;
+    let head = String::from_utf8_lossy(&head);
+    let mut lines = head.lines();
+    // Installers start a script through sh where the interpreter's path is long or has spaces.
+    let is_python = lines.next().is_some_and(|line| line.starts_with("#!") && line.contains("python"))
+        || lines.next().is_some_and(|line| line.contains("'''exec'"));
+    if !is_python {
+        let hint = if name.starts_with("python") {
+            "leave it out: `accelrun script.py`"
+        } else {
+            "give a Python script, or a module with -m"
+        };
+        return Err(usage(format!("{} is not a Python script", script.display()), hint));
+    }
+    Ok(script)
+}

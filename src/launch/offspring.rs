@@ -1,0 +1,142 @@
+//! Sees to it that no process of a run outlives accelrun, even when accelrun is killed.
+
+use std::ffi::OsString;
+use std::io::Read;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, WaitOptions, getpid};
+
+use super::process::send;
+
+/// Every process of a run inherits this variable, with a value of the run's own.
+pub const MARK: &str = "_ACCELRUN_ID";
+/// The first argument that makes accelrun a watchdog.
+pub const WATCHDOG: &str = "--internal-watchdog";
+/// How long they get to end by themselves, and then after TERM. Python's resource tracker, for
+/// one, needs the time to remove what the workers shared.
+const PATIENCE: Duration = Duration::from_secs(1);
+const AFTER_TERM: Duration = Duration::from_secs(2);
+
+fn all_processes() -> impl Iterator<Item = Pid> {
+    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+}
+
+/// The parent of a process that is still running.
+fn parent(pid: Pid) -> Option<Pid> {
+    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let stat = String::from_utf8_lossy(&stat);
+    let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
+    fields.next().filter(|state| *state != "Z")?;
+    Pid::from_raw(fields.next()?.parse().ok()?)
+}
+
+fn children() -> Vec<Pid> {
+    let me = getpid();
+    match std::fs::read_to_string(format!("/proc/{me}/task/{me}/children")) {
+        Ok(list) => list.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect(),
+        Err(_) => all_processes().filter(|pid| parent(*pid) == Some(me)).collect(),
+    }
+}
+
+fn with_descendants(mut found: Vec<Pid>) -> Vec<Pid> {
+    if found.is_empty() {
+        return found;
+    }
+    let family: Vec<_> = all_processes().filter_map(|pid| Some((pid, parent(pid)?))).collect();
+    while let Some((child, _)) =
+        family.iter().find(|(pid, parent)| found.contains(parent) && !found.contains(pid))
+    {
+        found.push(*child);
+    }
+    found
+}
+
+/// From now on a run's orphans become this process's children. Returns the children that it has already.
+pub fn adopt_orphans() -> Vec<Pid> {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(getpid()));
+    children()
+}
+
+/// Ends every descendant but the `earlier` children. Returns how many had to be told.
+pub fn end_all(earlier: &[Pid], be_patient: bool) -> usize {
+    end(be_patient, &|| {
+        while let Ok(Some(_)) = rustix::process::wait(WaitOptions::NOHANG) {}
+        children().into_iter().filter(|pid| !earlier.contains(pid)).collect()
+    })
+}
+
+fn end(be_patient: bool, remaining: &dyn Fn() -> Vec<Pid>) -> usize {
+    let are_gone_within = |time: Duration| {
+        let deadline = Instant::now() + time;
+        while !remaining().is_empty() {
+            if Instant::now() >= deadline {
+                return false;
+            }
+            std::thread::sleep(Duration::from_millis(3));
+        }
+        true
+    };
+    let tell = |signal| with_descendants(remaining()).into_iter().map(|pid| send(pid, signal, false)).count();
+    if are_gone_within(if be_patient { PATIENCE } else { Duration::ZERO }) {
+        return 0;
+    }
+    let told = tell(libc::SIGTERM);
+    // More than one round, for a process that forks as it is killed.
+    for _ in 0..3 {
+        if are_gone_within(AFTER_TERM) {
+            break;
+        }
+        tell(libc::SIGKILL);
+    }
+    if be_patient { told } else { 0 }
+}
+
+/// A second accelrun that waits on a pipe, and cleans up if the first dies without dismissing it.
+pub struct Watchdog {
+    pub mark: String,
+    process: Option<Child>,
+}
+
+impl Watchdog {
+    pub fn start(scratch: Option<&Path>) -> Self {
+        let mark = format!("{}-{:?}", getpid(), std::time::UNIX_EPOCH.elapsed().unwrap_or_default());
+        let mut command = Command::new("/proc/self/exe");
+        command.arg0("accelrun").args([WATCHDOG, &mark]).args(scratch).process_group(0).current_dir("/");
+        let process = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
+        Self { mark, process }
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        // One that was killed has been reaped already, and its number may be another's by now.
+        if let Some(process) = &mut self.process
+            && let Ok(None) = process.try_wait()
+        {
+            let _ = (process.kill(), process.wait());
+        }
+    }
+}
+
+/// The watchdog's whole life. `args` are the run's mark, and its folder if it has one.
+pub fn keep_watch(args: &[OsString]) {
+    let Some(mark) = args.first() else { return };
+    let _ = std::io::stdin().read(&mut [0]);
+    let variable = format!("{MARK}={}", mark.display());
+    let is_marked = |pid: &Pid| {
+        let variables = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+        variables.split(|byte| *byte == 0).any(|entry| entry == variable.as_bytes())
+    };
+    end(false, &|| all_processes().filter(is_marked).collect());
+    let is_scratch = |folder: &&OsString| {
+        Path::new(folder).file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"accelrun-"))
+    };
+    if let Some(scratch) = args.get(1).filter(is_scratch) {
+        let _ = std::fs::remove_dir_all(scratch);
+    }
+}

@@ -1,0 +1,165 @@
+//! Runs a child to its end: its signals, its time limit, and whatever it leaves running.
+
+use std::io::{self, Read};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::time::{Duration, Instant, SystemTime};
+
+use libc::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH};
+use rustix::process::{Pid, Signal, WaitOptions};
+use signal_hook::iterator::backend::SignalDelivery;
+use signal_hook::iterator::exfiltrator::WithRawSiginfo;
+
+use super::offspring;
+use crate::support::command;
+
+const FORWARDED: [i32; 8] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH];
+/// Between the TERM and the KILL of a time limit.
+const GRACE: Duration = Duration::from_secs(5);
+/// The `si_code` of a signal from a terminal, which has sent it to the child as well.
+const FROM_KERNEL: i32 = 0x80;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    Code(u8),
+    Signal(i32),
+}
+
+impl Status {
+    pub const SUCCESS: Self = Self::Code(0);
+
+    /// Ends this process by the same signal, so that a shell sees what it would see of Python.
+    pub fn conclude(self) -> std::process::ExitCode {
+        match self {
+            Self::Code(code) => code.into(),
+            Self::Signal(signal) => {
+                use rustix::process::{Resource, Rlimit, setrlimit};
+                // The child's core dump is the one worth keeping.
+                let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+                // SAFETY: neither call touches memory, and no other thread is running.
+                unsafe { (libc::signal(signal, libc::SIG_DFL), libc::raise(signal)) };
+                (128 + signal as u8).into()
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Ending {
+    pub status: Status,
+    pub timed_out: bool,
+    pub out_of_memory: bool,
+    pub began: SystemTime,
+    pub wall: Duration,
+    /// How many processes it left running, which were then stopped.
+    pub strays: usize,
+}
+
+/// The signals that arrive while a child runs.
+pub struct Signals(SignalDelivery<UnixStream, WithRawSiginfo>);
+
+impl Signals {
+    pub fn catch() -> io::Result<Self> {
+        // A signal that is ignored, as under nohup, stays so for the child.
+        let wanted = FORWARDED.into_iter().filter(|signal| !is_ignored(*signal)).chain([SIGCHLD]);
+        let (read, write) = UnixStream::pair()?;
+        Ok(Self(SignalDelivery::with_pipe(read, write, WithRawSiginfo, wanted)?))
+    }
+
+    /// Waits for any. Each comes with whether a terminal sent it.
+    pub fn wait(&mut self, deadline: Option<Instant>) -> io::Result<Vec<(i32, bool)>> {
+        let left = deadline
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(Duration::from_millis(1)));
+        self.0.get_read().set_read_timeout(left)?;
+        // It only serves to wake up: a time-out or an interruption does as well as a byte.
+        let _ = self.0.get_read_mut().read(&mut [0]);
+        let arrived = self.0.pending().filter(|signal| signal.si_signo != SIGCHLD);
+        Ok(arrived.map(|signal| (signal.si_signo, signal.si_code == FROM_KERNEL)).collect())
+    }
+}
+
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: an all-zero sigaction is valid, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+pub fn send(pid: Pid, signal: i32, whole_group: bool) {
+    // It may have just ended.
+    let _ = Signal::from_named_raw(signal).map(|signal| match whole_group {
+        true => rustix::process::kill_process_group(pid, signal),
+        false => rustix::process::kill_process(pid, signal),
+    });
+}
+
+/// Sends TERM at the time limit, and KILL a little later.
+pub struct Deadline {
+    pub next: Option<Instant>,
+    pub passed: bool,
+}
+
+impl Deadline {
+    pub fn after(limit: Option<Duration>) -> Self {
+        Self { next: limit.map(|limit| Instant::now() + limit), passed: false }
+    }
+
+    /// The signal that is due now.
+    pub fn due(&mut self) -> Option<i32> {
+        self.next.filter(|next| Instant::now() >= *next)?;
+        self.next = (!self.passed).then(|| Instant::now() + GRACE);
+        Some(if std::mem::replace(&mut self.passed, true) { SIGKILL } else { SIGTERM })
+    }
+}
+
+/// How many processes the kernel has killed for memory since it started.
+pub fn memory_kills() -> Option<u64> {
+    std::fs::read_to_string("/proc/vmstat")
+        .ok()?
+        .lines()
+        .find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+}
+
+pub fn run(mut command: Command, limit: Option<Duration>) -> io::Result<Ending> {
+    // At a terminal the child shares this process group, to read keys and get Ctrl-C. Elsewhere it
+    // has its own, so that a signal to this group reaches it once, not directly and again from here.
+    let own_group = std::fs::File::open("/dev/tty").is_err();
+    if own_group {
+        command.process_group(0);
+    }
+    command::die_with_parent(&mut command);
+    let earlier = offspring::adopt_orphans();
+    let mut signals = Signals::catch()?;
+    let (kills, began, clock) = (memory_kills(), SystemTime::now(), Instant::now());
+    let child = command.spawn().map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot start {}: {error}", command.get_program().display()))
+    })?;
+    let pid = Pid::from_child(&child);
+    let mut deadline = Deadline::after(limit);
+    let status = loop {
+        match rustix::process::wait(WaitOptions::NOHANG)? {
+            Some((ended, status)) if ended == pid => break status,
+            Some(_) => continue,
+            None => {}
+        }
+        if let Some(signal) = deadline.due() {
+            send(pid, signal, false);
+        }
+        for (signal, from_terminal) in signals.wait(deadline.next)? {
+            // A hang-up reaches only the session's leader, which may be this process.
+            if !from_terminal || own_group || signal == SIGHUP || signal == SIGALRM {
+                send(pid, signal, own_group && signal == SIGINT);
+            }
+        }
+    };
+    let wall = clock.elapsed();
+    let status = status
+        .terminating_signal()
+        .map_or(Status::Code(status.exit_status().unwrap_or(1) as u8), Status::Signal);
+    let out_of_memory = status == Status::Signal(SIGKILL) && !deadline.passed && memory_kills() > kills;
+    let strays = offspring::end_all(&earlier, matches!(status, Status::Code(_)) && !deadline.passed);
+    Ok(Ending { status, timed_out: deadline.passed, out_of_memory, began, wall, strays })
+}

@@ -1,0 +1,4 @@
+"""The part of accelrun that lives inside the user's Python processes.
+
+It needs only the standard library, and a fault in it must never fail the user's script.
+"""

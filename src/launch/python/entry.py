@@ -1,0 +1,15 @@
+"""What upstream's launcher is given to run. It runs the user's program."""
+
+import os
+import sys
+
+if "_accelrun" not in sys.modules:
+    # An interpreter that skips sitecustomize, such as a wrapper around `python -I`.
+    sys.path.append(os.path.dirname(__file__))
+    __import__("_accelrun")
+    sys.path.pop()
+
+from _accelrun import boot, main
+
+boot.start()
+main.under_launcher(__file__)

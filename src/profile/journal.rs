@@ -1,0 +1,230 @@
+//! Reads what the probe left in a run's folder. `journal.py` describes the format.
+
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Call, Counts, Origin, Profile, Site, Tally, add_distinct, log};
+use crate::resolve::Accelerator;
+
+const CHUNK: usize = 1 << 16;
+const HEADER: usize = 24;
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Record {
+    Call(CallRecord),
+    Started { at: f64 },
+    Exception { text: String },
+    Gpu { text: String },
+    NoCuda { text: String },
+    Gap { text: String },
+    Note { text: String },
+    Log { text: String },
+    Pickled { text: String },
+    Forked,
+    LateDevices,
+}
+
+#[derive(Deserialize)]
+struct CallRecord {
+    accelerator: Accelerator,
+    function: String,
+    outcome: Outcome,
+    reason: Option<String>,
+    file: Option<String>,
+    line: Option<u32>,
+    origin: Origin,
+    worker: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Outcome {
+    Gpu,
+    Cpu,
+    Failed,
+    CpuOnly,
+}
+
+/// Time in calls, each counted once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Spent {
+    pub gpu_seconds: f64,
+    pub cpu_fallback_seconds: f64,
+    /// In estimators that have no GPU version.
+    pub cpu_only_seconds: f64,
+}
+
+impl Spent {
+    pub fn total(&self) -> f64 {
+        self.gpu_seconds + self.cpu_fallback_seconds + self.cpu_only_seconds
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Journal {
+    pub profile: Profile,
+    /// Whether the launcher got as far as the user's program, and when.
+    pub has_started: bool,
+    pub started: Option<SystemTime>,
+    pub exception: Option<String>,
+    pub gpu: Option<String>,
+    pub cuda_error: Option<String>,
+    pub main_thread: Spent,
+    pub workers: Spent,
+}
+
+/// Each record of one file, with its count and its seconds.
+fn records(file: &[u8]) -> impl Iterator<Item = (Option<Record>, f64, f64)> {
+    file.chunks(CHUNK).flat_map(|mut rest| {
+        std::iter::from_fn(move || {
+            let field = |at: usize| rest.get(at..at + 8)?.try_into().ok();
+            let length = usize::try_from(u64::from_le_bytes(field(0)?))
+                .ok()
+                .filter(|length| (1..CHUNK).contains(length))?;
+            let (count, seconds) = (f64::from_ne_bytes(field(8)?), f64::from_ne_bytes(field(16)?));
+            let record = serde_json::from_slice(rest.get(HEADER..HEADER + length)?).ok();
+            rest = rest.get(HEADER + length.next_multiple_of(8)..).unwrap_or_default();
+            Some((record, count, seconds))
+        })
+    })
+}
+
+pub fn read(folder: Option<&Path>) -> Journal {
+    let mut journal = Journal {
+        has_started: folder.is_none_or(|folder| !folder.join("unstarted").exists()),
+        ..Journal::default()
+    };
+    let mut is_intact = folder.is_some_and(|folder| folder.join("intact").exists());
+    let mut files: Vec<_> = folder
+        .and_then(|folder| std::fs::read_dir(folder).ok())
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
+    files.sort();
+    let (mut calls, mut cpu_only, mut tables) = (Tally::default(), Tally::default(), Vec::new());
+    for path in files {
+        match (path.extension().and_then(|kind| kind.to_str()), std::fs::read(&path)) {
+            (Some("journal"), Ok(bytes)) => {
+                for (record, count, seconds) in records(&bytes) {
+                    match record {
+                        Some(Record::Call(call)) if call.outcome == Outcome::CpuOnly => {
+                            journal.count(call, count, seconds, &mut cpu_only)
+                        }
+                        Some(Record::Call(call)) => journal.count(call, count, seconds, &mut calls),
+                        Some(remark) => journal.take(remark),
+                        None => is_intact = false,
+                    }
+                }
+            }
+            (Some("table"), Ok(bytes)) => tables.extend(log::read(&bytes[..]).ok().flatten()),
+            (Some("journal" | "table"), Err(_)) => is_intact = false,
+            _ => {}
+        }
+    }
+    for table in tables {
+        journal.take_table(table, &mut calls);
+    }
+    if !is_intact || calls.overflowed {
+        journal.profile.gaps.push("the probe's records are not whole: the temporary folder was full, unwritable or removed (TMPDIR moves it)".to_owned());
+    }
+    (journal.profile.calls, journal.profile.cpu_only) = (calls.calls, cpu_only.calls);
+    journal
+}
+
+impl Journal {
+    fn count(&mut self, record: CallRecord, count: f64, seconds: f64, tally: &mut Tally) {
+        // The process died between writing a record and counting its first call.
+        let Some(count) = Some(count as u64).filter(|count| *count > 0) else { return };
+        let mut counts = Counts::ZERO;
+        match record.outcome {
+            Outcome::Gpu => (counts.gpu_calls, counts.gpu_seconds) = (Some(count), Some(seconds)),
+            Outcome::Cpu | Outcome::CpuOnly => {
+                (counts.cpu_calls, counts.cpu_seconds) = (Some(count), Some(seconds))
+            }
+            Outcome::Failed => counts.failed_calls = Some(count),
+        }
+        let spent = if record.worker { &mut self.workers } else { &mut self.main_thread };
+        match record.outcome {
+            _ if record.origin == Origin::Nested => {}
+            Outcome::Gpu => spent.gpu_seconds += seconds,
+            Outcome::Cpu => spent.cpu_fallback_seconds += seconds,
+            Outcome::CpuOnly => spent.cpu_only_seconds += seconds,
+            Outcome::Failed => {}
+        }
+        let (errors, reasons): (Vec<_>, Vec<_>) =
+            record.reason.into_iter().partition(|_| record.outcome == Outcome::Failed);
+        let site = record.file.zip(record.line).map(|(file, line)| Site {
+            file,
+            line,
+            counts,
+            reasons: reasons.clone(),
+            ..Site::default()
+        });
+        let (accelerator, sites) = (record.accelerator.into(), site.into_iter().collect());
+        tally.add(Call {
+            accelerator,
+            function: record.function,
+            origin: record.origin,
+            counts,
+            reasons,
+            errors,
+            sites,
+            ..Call::default()
+        });
+    }
+
+    fn take(&mut self, remark: Record) {
+        let note = match remark {
+            Record::Call(_) => return,
+            Record::Started { at } => return self.started = Duration::try_from_secs_f64(at).ok().and_then(|at| SystemTime::UNIX_EPOCH.checked_add(at)),
+            Record::Exception { text } => return self.exception = Some(text),
+            Record::Gpu { text } => return self.gpu = Some(text),
+            Record::NoCuda { text } => return self.cuda_error = Some(text),
+            Record::Gap { text } => return add_distinct(&mut self.profile.gaps, [text]),
+            // The probe's own check of CUDA says this better.
+            Record::Log { text } if text.contains("cudaDevAttrConcurrentManagedAccess") => return,
+            Record::Log { text } => format!("cuml.accel says: {text}"),
+            Record::Note { text } => text,
+            Record::Pickled { text } => format!(
+                "{text} pickles a pandas object, which then loads only where cuDF is installed. `to_pickle` and `to_parquet` write files that load anywhere"
+            ),
+            Record::Forked => "a worker was forked after CUDA had started, so it could not use the GPU. \
+                               Start workers with multiprocessing's \"spawn\" or \"forkserver\" method"
+                .to_owned(),
+            Record::LateDevices => "the script set CUDA_VISIBLE_DEVICES after CUDA had started, which moved only its child processes. Set it before accelrun".to_owned(),
+        };
+        add_distinct(&mut self.profile.notes, [note]);
+    }
+
+    /// Upstream's table, which stands in where the probe could not attach.
+    fn take_table(&mut self, table: Profile, calls: &mut Tally) {
+        add_distinct(
+            &mut self.profile.gaps,
+            ["upstream's table stands in for the probe: it has no workers, lines or failed calls".to_owned()],
+        );
+        for mut call in table.calls {
+            if self.cuda_error.is_some() {
+                super::tables::discount_gpu(call.accelerator, &mut call.counts);
+            }
+            self.main_thread.gpu_seconds += call.counts.gpu_seconds.unwrap_or_default();
+            self.main_thread.cpu_fallback_seconds += call.counts.cpu_seconds.unwrap_or_default();
+            calls.add(call);
+        }
+    }
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded())]
+    #[test]
+    fn no_journal_panics(length in 0u64..90, rest in proptest::collection::vec(proptest::num::u8::ANY, 0..200)) {
+        let bytes = [&length.to_le_bytes()[..], &rest].concat();
+        proptest::prop_assert!(records(&bytes).count() <= bytes.len() / HEADER);
+    }
+}

@@ -1,0 +1,232 @@
+//! Each source of evidence, read into one `Profile`.
+
+pub mod journal;
+mod lines;
+pub mod log;
+mod tables;
+
+use std::collections::HashMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::resolve::Accelerator;
+
+/// Limits that keep memory constant, whatever a log holds.
+const MOST_FUNCTIONS: usize = 20_000;
+const MOST_REASONS: usize = 20;
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    Cudf,
+    #[default]
+    Cuml,
+}
+
+impl From<Accelerator> for Engine {
+    fn from(accelerator: Accelerator) -> Self {
+        match accelerator {
+            Accelerator::Cudf => Self::Cudf,
+            Accelerator::Cuml => Self::Cuml,
+        }
+    }
+}
+
+/// Who made a call.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// The user's code, or a search or pipeline that was given the user's estimator.
+    #[default]
+    User,
+    /// A library, on the user's behalf.
+    Library,
+    /// Anyone, inside another call whose time includes this one's.
+    Nested,
+}
+
+/// Unknown is null.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Counts {
+    pub gpu_calls: Option<u64>,
+    pub gpu_seconds: Option<f64>,
+    pub cpu_calls: Option<u64>,
+    pub cpu_seconds: Option<f64>,
+    /// Calls that raised. They are neither GPU calls nor CPU calls.
+    pub failed_calls: Option<u64>,
+}
+
+impl Counts {
+    pub const ZERO: Self = Self {
+        gpu_calls: Some(0),
+        gpu_seconds: Some(0.0),
+        cpu_calls: Some(0),
+        cpu_seconds: Some(0.0),
+        failed_calls: Some(0),
+    };
+
+    pub fn plus(self, other: Self) -> Self {
+        let calls = |a: Option<u64>, b: Option<u64>| Some(a?.saturating_add(b?));
+        let seconds = |a: Option<f64>, b: Option<f64>| Some(a? + b?);
+        Self {
+            gpu_calls: calls(self.gpu_calls, other.gpu_calls),
+            gpu_seconds: seconds(self.gpu_seconds, other.gpu_seconds),
+            cpu_calls: calls(self.cpu_calls, other.cpu_calls),
+            cpu_seconds: seconds(self.cpu_seconds, other.cpu_seconds),
+            failed_calls: calls(self.failed_calls, other.failed_calls),
+        }
+    }
+
+    pub fn total<'a>(calls: impl IntoIterator<Item = &'a Call>) -> Self {
+        calls.into_iter().fold(Self::ZERO, |sum, call| sum.plus(call.counts))
+    }
+
+    pub fn has_gpu(&self) -> bool {
+        self.gpu_calls.map_or(self.gpu_seconds > Some(0.0), |calls| calls > 0)
+    }
+
+    pub fn has_cpu(&self) -> bool {
+        self.cpu_calls.map_or(self.cpu_seconds > Some(0.0), |calls| calls > 0)
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failed_calls > Some(0)
+    }
+}
+
+/// All calls of one function.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Call {
+    pub accelerator: Engine,
+    /// As in upstream's tables. It ends in `…` where a log has cut it.
+    pub function: String,
+    #[serde(default)]
+    pub origin: Origin,
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// Why it fell back.
+    #[serde(default)]
+    pub reasons: Vec<String>,
+    /// What its failed calls raised.
+    #[serde(default)]
+    pub errors: Vec<String>,
+    /// The function whose fallback this one's only follows from.
+    pub caused_by: Option<String>,
+    #[serde(default)]
+    pub advice: Vec<String>,
+    #[serde(default)]
+    pub sites: Vec<Site>,
+}
+
+impl Call {
+    pub fn fell_back(&self) -> bool {
+        self.counts.has_cpu() || !self.reasons.is_empty()
+    }
+
+    pub fn name_is_cut(&self) -> bool {
+        self.function.ends_with('…')
+    }
+}
+
+/// The calls of one function from one line of the user's code.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Site {
+    /// Relative to the working folder, where it lies below that.
+    pub file: String,
+    /// In a notebook, the line within the cell.
+    pub line: u32,
+    /// In a notebook, which code cell, counting from 1.
+    pub cell: Option<u32>,
+    pub text: Option<String>,
+    #[serde(flatten)]
+    pub counts: Counts,
+    #[serde(default)]
+    pub reasons: Vec<String>,
+}
+
+impl Site {
+    pub fn place(&self) -> String {
+        match self.cell {
+            Some(cell) => format!("{}, cell {cell}, line {}", self.file, self.line),
+            None => format!("{}:{}", self.file, self.line),
+        }
+    }
+}
+
+pub fn add_distinct(list: &mut Vec<String>, texts: impl IntoIterator<Item = String>) {
+    for text in texts {
+        if list.len() < MOST_REASONS && !list.contains(&text) {
+            list.push(text);
+        }
+    }
+}
+
+/// Calls, gathered by function.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub calls: Vec<Call>,
+    /// Whether functions were left out, past the limit.
+    pub overflowed: bool,
+    positions: HashMap<(Engine, Origin, String), usize>,
+}
+
+impl Tally {
+    /// Rows that share a cut name stay apart: they may be different functions.
+    pub fn add(&mut self, call: Call) {
+        let key = (call.accelerator, call.origin, call.function.clone());
+        match self.positions.get(&key).filter(|_| !call.name_is_cut()) {
+            Some(position) => merge(&mut self.calls[*position], call),
+            None if self.calls.len() >= MOST_FUNCTIONS => self.overflowed = true,
+            None => {
+                self.positions.insert(key, self.calls.len());
+                self.calls.push(call);
+            }
+        }
+    }
+}
+
+impl FromIterator<Call> for Tally {
+    fn from_iter<T: IntoIterator<Item = Call>>(calls: T) -> Self {
+        let mut tally = Self::default();
+        calls.into_iter().for_each(|call| tally.add(call));
+        tally
+    }
+}
+
+fn merge(known: &mut Call, more: Call) {
+    known.counts = known.counts.plus(more.counts);
+    add_distinct(&mut known.reasons, more.reasons);
+    add_distinct(&mut known.errors, more.errors);
+    for site in more.sites {
+        match known
+            .sites
+            .iter_mut()
+            .find(|known| (known.line, known.cell, &known.file) == (site.line, site.cell, &site.file))
+        {
+            Some(known) => {
+                known.counts = known.counts.plus(site.counts);
+                add_distinct(&mut known.reasons, site.reasons);
+            }
+            None => known.sites.push(site),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Profile {
+    pub calls: Vec<Call>,
+    /// Estimators that have no GPU version.
+    pub cpu_only: Vec<Call>,
+    /// Of the user's calls, where the source states them: a table's cells can be cut and its total whole.
+    pub totals: Option<Counts>,
+    /// Why calls may be missing.
+    pub gaps: Vec<String>,
+    pub notes: Vec<String>,
+    /// Whether the source shows that CUDA did not start.
+    pub lacked_gpu: bool,
+}

@@ -1,0 +1,107 @@
+//! Runs `inspect.py`, and remembers its answer for as long as nothing it rests on changes.
+
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::Python;
+use crate::support::error::refusal;
+use crate::support::{command, files};
+
+const SOURCE: &str = include_str!("inspect.py");
+const VARIABLES: [&str; 7] =
+    ["HOME", "PYTHONHOME", "PYTHONNOUSERSITE", "PYTHONPATH", "PYTHONUSERBASE", "PYENV_VERSION", "PYENV_DIR"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cache {
+    ReadWrite,
+    /// For a dry run, which changes nothing.
+    ReadOnly,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Remembered {
+    stamp: String,
+    python: Python,
+}
+
+pub fn inspect(program: &Path, cache: Cache) -> Result<Python> {
+    let program = std::path::absolute(program)?;
+    let selectors = pyenv_selectors(&program);
+    let file = cache_file(&program, &selectors);
+    let stamp = |python: &Python| {
+        let paths = [&program, &python.executable].into_iter().chain(&python.watched).chain(&selectors);
+        files::digest(paths.map(|path| files::stamp(path)))
+    };
+    let remembered =
+        file.as_ref().and_then(|file| serde_json::from_slice::<Remembered>(&std::fs::read(file).ok()?).ok());
+    if let Some(remembered) = remembered.filter(|remembered| remembered.stamp == stamp(&remembered.python)) {
+        return Ok(remembered.python);
+    }
+    let python = ask(&program)?;
+    // Any other wrapper may pick its interpreter by rules that are not known here.
+    let is_predictable =
+        !selectors.is_empty() || python.executable.canonicalize().ok() == program.canonicalize().ok();
+    let remembered = Remembered { stamp: stamp(&python), python };
+    if let Some(file) = file.filter(|_| is_predictable && cache == Cache::ReadWrite) {
+        // Without a writable store the next run asks again, and no harm is done.
+        let _ = std::fs::create_dir_all(files::folder_of(&file));
+        let _ = files::write_atomic(&file, &serde_json::to_vec(&remembered)?);
+    }
+    Ok(remembered.python)
+}
+
+fn cache_file(program: &Path, selectors: &[PathBuf]) -> Option<PathBuf> {
+    let variables = VARIABLES.map(|name| std::env::var_os(name).unwrap_or_default());
+    let is_relative = |list| std::env::split_paths(&list).any(|entry| entry.is_relative());
+    let folder = std::env::var_os("PYTHONPATH")
+        .is_some_and(is_relative)
+        .then(std::env::current_dir)
+        .and_then(Result::ok);
+    // A store on a shared file system serves machines with different systems.
+    let host = rustix::system::uname();
+    let fixed = [
+        SOURCE.as_bytes(),
+        program.as_os_str().as_bytes(),
+        host.release().to_bytes(),
+        host.machine().to_bytes(),
+    ];
+    let paths = selectors.iter().chain(&folder).map(|path| path.as_os_str().as_bytes());
+    let key =
+        files::digest(fixed.into_iter().chain(variables.iter().map(|value| value.as_bytes())).chain(paths));
+    Some(files::store()?.join("interpreters-v1").join(key + ".json"))
+}
+
+/// The files that decide what a pyenv shim runs. Empty for anything else.
+fn pyenv_selectors(program: &Path) -> Vec<PathBuf> {
+    let Some(root) = program.parent().filter(|folder| folder.ends_with("shims")).and_then(Path::parent)
+    else {
+        return Vec::new();
+    };
+    let mut head = Vec::new();
+    let read = std::fs::File::open(program).and_then(|file| file.take(1024).read_to_end(&mut head));
+    if read.is_err() || memchr::memmem::find(&head, b"PYENV_ROOT").is_none() {
+        return Vec::new();
+    }
+    let here = std::env::current_dir().unwrap_or_default();
+    let local = here.ancestors().map(|folder| folder.join(".python-version")).filter(|file| file.exists());
+    local.chain([root.join("version"), root.join("versions")]).collect()
+}
+
+fn ask(program: &Path) -> Result<Python> {
+    let unusable = |why: String| {
+        refusal(
+            format!("{} is not a working Python 3.8 or later: {why}", program.display()),
+            "choose another with --python",
+        )
+    };
+    let answer = command::ask(&duct::cmd!(program, "-c", SOURCE), Duration::from_secs(120))
+        .map_err(|error| unusable(error.to_string()))?;
+    let facts = answer.stdout.lines().rev().find_map(|line| line.strip_prefix("accelrun-facts "));
+    serde_json::from_str(facts.ok_or_else(|| unusable(answer.complaint()))?)
+        .map_err(|error| unusable(error.to_string()))
+}

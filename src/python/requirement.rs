@@ -1,0 +1,128 @@
+//! A PEP 508 requirement, kept with the text that it was written as.
+
+use std::fmt;
+
+use pep440_rs::{Version, VersionSpecifiers, release_specifiers_to_ranges};
+use pep508_rs::{ExtraName, MarkerTree, VerbatimUrl, VersionOrUrl};
+
+use super::Python;
+
+/// The marker parser recurses on brackets, and builds a diagram that grows with each clause.
+const LONGEST: usize = 2000;
+const MOST_BRACKETS: usize = 32;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Requirement {
+    /// Normalised.
+    pub name: String,
+    pub extras: Vec<String>,
+    target: Option<VersionOrUrl<VerbatimUrl>>,
+    marker: MarkerTree,
+    text: String,
+}
+
+impl Requirement {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        if text.len() > LONGEST
+            || text.matches('(').count() > MOST_BRACKETS
+            || text.contains(char::is_control) && !text.contains('\t')
+            || text.contains(['\n', '\r'])
+        {
+            return Err(format!(
+                "expected one line of at most {LONGEST} characters and {MOST_BRACKETS} brackets"
+            ));
+        }
+        // pep508_rs panics on a name or an extra that ends in punctuation.
+        let mut names = text
+            .split(['@', ';', '<', '>', '=', '!', '~', '('])
+            .next()
+            .unwrap_or_default()
+            .split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
+        if names.any(|name| name.ends_with(['-', '_', '.'])) {
+            return Err("a name has to end in a letter or a digit".to_owned());
+        }
+        let parsed: pep508_rs::Requirement =
+            text.parse().map_err(|error: pep508_rs::Pep508Error| error.message.to_string())?;
+        Ok(Self {
+            name: parsed.name.to_string(),
+            extras: parsed.extras.iter().map(ToString::to_string).collect(),
+            target: parsed.version_or_url,
+            marker: parsed.marker,
+            text: text.to_owned(),
+        })
+    }
+
+    pub fn applies(&self, python: &Python, extras: &[String]) -> bool {
+        let extras: Vec<ExtraName> = extras.iter().filter_map(|extra| extra.parse().ok()).collect();
+        self.marker.evaluate(&python.markers, &extras)
+    }
+
+    pub fn specifiers(&self) -> Option<&VersionSpecifiers> {
+        match &self.target {
+            Some(VersionOrUrl::VersionSpecifier(specifiers)) => Some(specifiers),
+            _ => None,
+        }
+    }
+
+    pub fn url(&self) -> Option<String> {
+        match &self.target {
+            Some(VersionOrUrl::Url(url)) => Some(url.to_string()),
+            _ => None,
+        }
+    }
+
+    pub fn accepts(&self, version: &str) -> bool {
+        self.specifiers().is_none_or(|specifiers| allows(specifiers, version))
+    }
+
+    /// Whether some version meets both this and `other`.
+    pub fn overlaps(&self, other: &VersionSpecifiers) -> bool {
+        self.specifiers().is_none_or(|own| {
+            !release_specifiers_to_ranges(own.clone())
+                .is_disjoint(&release_specifiers_to_ranges(other.clone()))
+        })
+    }
+
+    /// The name and versions alone, as a constraints file takes them.
+    pub fn as_constraint(&self) -> Option<String> {
+        self.specifiers().map(|specifiers| format!("{}{specifiers}", self.name).replace(' ', ""))
+    }
+}
+
+pub fn allows(specifiers: &VersionSpecifiers, version: &str) -> bool {
+    version.parse::<Version>().is_ok_and(|version| specifiers.contains(&version))
+}
+
+impl fmt::Display for Requirement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_normalised_and_ranges_compared() {
+        let wanted = Requirement::parse("Scikit_Learn >=1.4, <1.6 ; python_version > '3'").unwrap();
+        assert_eq!(wanted.as_constraint().unwrap(), "scikit-learn>=1.4,<1.6");
+        assert!(wanted.overlaps(&">=1.5".parse().unwrap()) && !wanted.overlaps(&">=1.6".parse().unwrap()));
+    }
+
+    #[test]
+    fn a_second_line_cannot_ride_along() {
+        assert!(Requirement::parse("rich\n--index-url=http://elsewhere").is_err());
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded())]
+        #[test]
+        fn no_text_panics(text in "(a|1|9{20}|[-_.\\[\\],;@()' *]|==|~=|<| and |extra|python_version|file:/|é){0,14}") {
+            if let Ok(wanted) = Requirement::parse(&text) {
+                let _ = (wanted.accepts("1.0"), wanted.overlaps(&"<2".parse().unwrap()));
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Says what follows from what, and what to do about it.
+
+use serde::Deserialize;
+use wildmatch::WildMatch;
+
+use crate::profile::Call;
+
+/// cuML's reason for every method of an estimator whose fit fell back.
+pub const CONSEQUENCE: &str = "Estimator not fit on GPU";
+
+#[derive(Deserialize)]
+struct File {
+    advice: Vec<Advice>,
+}
+
+#[derive(Deserialize)]
+struct Advice {
+    reason: String,
+    function: Option<String>,
+    text: String,
+}
+
+pub fn annotate(calls: &mut [Call]) {
+    if !calls.iter().any(Call::fell_back) {
+        return;
+    }
+    let known =
+        toml::from_str::<File>(include_str!("advice.toml")).map(|file| file.advice).unwrap_or_default();
+    let is_cause = |call: &&Call| {
+        call.function.contains("fit") && call.reasons.iter().any(|reason| reason != CONSEQUENCE)
+    };
+    let causes: Vec<_> = calls.iter().filter(is_cause).map(|call| call.function.clone()).collect();
+    let class = |function: &str| function.split('.').next().unwrap_or_default().to_owned();
+    for call in calls {
+        let cause = causes
+            .iter()
+            .find(|cause| call.reasons == [CONSEQUENCE] && class(cause) == class(&call.function));
+        call.caused_by = cause.cloned();
+        call.advice.clear();
+        // Without CUDA everything falls back, and no change to the script would help.
+        for reason in
+            call.reasons.iter().filter(|reason| cause.is_none() && !reason.to_lowercase().contains("cuda"))
+        {
+            let fits = |advice: &&Advice| {
+                reason.contains(&advice.reason)
+                    && advice
+                        .function
+                        .as_ref()
+                        .is_none_or(|glob| WildMatch::new(glob).matches(&call.function))
+            };
+            crate::profile::add_distinct(
+                &mut call.advice,
+                known.iter().find(fits).map(|advice| advice.text.clone()),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_consequence_points_to_its_cause_and_only_the_cause_gets_advice() {
+    let call = |function: &str, reason: &str| Call {
+        function: function.into(),
+        reasons: vec![reason.into()],
+        ..Call::default()
+    };
+    let mut calls = [
+        call("Ridge.score", CONSEQUENCE),
+        call("Ridge.fit", "`positive=True` is not supported"),
+        call("SVC.predict", CONSEQUENCE),
+    ];
+    annotate(&mut calls);
+    let summary = calls.map(|call| (call.caused_by, call.advice.len()));
+    assert_eq!(summary, [(Some("Ridge.fit".into()), 0), (None, 1), (None, 1)]);
+}

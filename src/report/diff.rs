@@ -1,0 +1,155 @@
+//! What changed between two reports. Lines play no part, so moving code changes nothing.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::page::{Block, Check, Page, Row, Tone};
+use super::{Report, SCHEMA, gates, summary};
+use crate::profile::{Call, Engine};
+use crate::support::text;
+
+/// A change of time counts from this ratio and this many seconds on.
+const NOTABLE_RATIO: f64 = 1.2;
+const NOTABLE_SECONDS: f64 = 0.01;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Diff {
+    pub schema: u32,
+    /// A new fallback, or a new report that has lost the GPU or is incomplete where the old one was not.
+    pub regression: bool,
+    /// As they stand in the new report.
+    pub new_fallbacks: Vec<Call>,
+    /// As they stood in the old one.
+    pub cured_fallbacks: Vec<Call>,
+    pub time_changes: Vec<TimeChange>,
+    pub old_wall_seconds: Option<f64>,
+    pub new_wall_seconds: Option<f64>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct TimeChange {
+    pub function: String,
+    pub old_seconds: f64,
+    pub new_seconds: f64,
+}
+
+fn same<'a>(call: &Call, among: &'a [Call]) -> Option<&'a Call> {
+    among.iter().find(|other| {
+        !call.name_is_cut() && (other.accelerator, &other.function) == (call.accelerator, &call.function)
+    })
+}
+
+/// A reason without what varies from run to run. pandas's are exceptions, whose text holds data.
+fn gist(call: &Call, reason: &str) -> String {
+    let stable = if call.accelerator == Engine::Cudf {
+        reason.split(':').next().unwrap_or_default()
+    } else {
+        reason.split(" at 0x").next().unwrap_or_default()
+    };
+    stable.replace(|c: char| c.is_ascii_digit() || c == '.', "")
+}
+
+/// Functions that did not fall back before, or not for this reason.
+pub fn new_fallbacks<'a>(old: &'a Report, new: &'a Report) -> impl Iterator<Item = &'a Call> {
+    new.calls.iter().filter(|call| {
+        let is_known = |before: &Call| {
+            before.reasons.is_empty()
+                || call
+                    .reasons
+                    .iter()
+                    .all(|reason| before.reasons.iter().any(|known| gist(call, known) == gist(call, reason)))
+        };
+        call.fell_back()
+            && !same(call, &old.calls).is_some_and(|before| before.fell_back() && is_known(before))
+    })
+}
+
+impl Diff {
+    pub fn between(old: &Report, new: &Report) -> Self {
+        let new_fallbacks: Vec<_> = new_fallbacks(old, new).cloned().collect();
+        let (lacked, lacks) = (gates::lack_of_evidence(old), gates::lack_of_evidence(new));
+        // A function that is absent from an incomplete or failed run may only not have been reached.
+        let is_cured = |call: &&Call| {
+            call.fell_back()
+                && same(call, &new.calls)
+                    .map_or(lacks.is_none() && !new.exit.failed() && !call.name_is_cut(), |now| {
+                        !now.fell_back() && now.counts.has_gpu()
+                    })
+        };
+        let seconds = |call: &Call| Some(call.counts.gpu_seconds? + call.counts.cpu_seconds?);
+        let pairs = [(&old.calls, &new.calls), (&old.cpu_only, &new.cpu_only)]
+            .into_iter()
+            .flat_map(|(old, new)| new.iter().filter_map(|call| Some((same(call, old)?, call))));
+        let changes = pairs.filter_map(|(before, now)| {
+            Some(TimeChange {
+                function: now.function.clone(),
+                old_seconds: seconds(before)?,
+                new_seconds: seconds(now)?,
+            })
+        });
+        let mut time_changes: Vec<_> = changes.filter(TimeChange::is_notable).collect();
+        time_changes.sort_by(|a, b| b.size().total_cmp(&a.size()));
+        let remarks =
+            [("old", &lacked, old), ("new", &lacks, new)].into_iter().flat_map(|(which, lack, report)| {
+                lack.iter()
+                    .cloned()
+                    .chain(summary::ending(&report.exit))
+                    .map(move |remark| format!("in the {which} report, {remark}"))
+            });
+        Self {
+            schema: SCHEMA,
+            regression: !new_fallbacks.is_empty() || (lacks.is_some() && lacked.is_none()),
+            new_fallbacks,
+            cured_fallbacks: old.calls.iter().filter(is_cured).cloned().collect(),
+            time_changes,
+            old_wall_seconds: old.wall_seconds,
+            new_wall_seconds: new.wall_seconds,
+            notes: remarks.collect(),
+        }
+    }
+
+    pub fn page(&self) -> Page {
+        let count = |calls: &[Call], noun| text::count(calls.len() as u64, noun);
+        let counts =
+            format!("{}, {} cured", count(&self.new_fallbacks, "new fallback"), self.cured_fallbacks.len());
+        let verdict = format!("{}: {counts}", if self.regression { "Regression" } else { "No regression" });
+        let row = |name: &str, old: f64, new: f64| {
+            Row::new(name, vec![text::seconds(old), "→".to_owned(), text::seconds(new)])
+        };
+        let whole =
+            self.old_wall_seconds.zip(self.new_wall_seconds).map(|(old, new)| row("the whole run", old, new));
+        let times = self
+            .time_changes
+            .iter()
+            .map(|change| row(&change.function, change.old_seconds, change.new_seconds));
+        Page {
+            tone: if self.regression { Tone::Bad } else { Tone::Good },
+            context: Vec::new(),
+            blocks: vec![
+                Block::rows("New fallbacks", Tone::Bad, self.new_fallbacks.iter().map(summary::fallback_row)),
+                Block::rows(
+                    "Cured fallbacks",
+                    Tone::Good,
+                    self.cured_fallbacks.iter().map(|call| Row::new(&call.function, Vec::new())),
+                ),
+                Block::rows("Time, from one run each", Tone::Plain, whole.into_iter().chain(times)),
+            ],
+            remarks: self.notes.iter().map(|note| (Tone::Caution, "note", note.clone())).collect(),
+            checks: vec![Check::new("diff", "no regression", self.regression.then(|| verdict.clone()))],
+            verdict,
+        }
+    }
+}
+
+impl TimeChange {
+    fn size(&self) -> f64 {
+        (self.new_seconds - self.old_seconds).abs()
+    }
+
+    fn is_notable(&self) -> bool {
+        self.size() >= NOTABLE_SECONDS
+            && self.old_seconds.max(self.new_seconds)
+                >= NOTABLE_RATIO * self.old_seconds.min(self.new_seconds)
+    }
+}

@@ -1,0 +1,136 @@
+//! Judges the calls of the user's code. No gate passes for lack of evidence.
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wildmatch::WildMatch;
+
+use super::{Report, diff, load};
+use crate::profile::Call;
+use crate::resolve::Device;
+use crate::settings::options::GateOptions;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Verdict {
+    /// The gate's option, without its dashes.
+    pub gate: String,
+    pub passed: bool,
+    pub message: String,
+}
+
+pub struct Gates {
+    options: GateOptions,
+    baseline: Option<Report>,
+}
+
+const UNUSED_ALLOW: &str = "matched no fallback";
+
+impl Gates {
+    /// Reads the baseline now, so that a bad one stops a run before it starts.
+    pub fn new(options: GateOptions) -> Result<Self> {
+        Ok(Self { baseline: options.baseline.as_deref().map(load::load).transpose()?, options })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.options.fail_on_fallback && self.options.min_gpu_share.is_none() && self.baseline.is_none()
+    }
+
+    /// Records the verdicts in the report, and returns whether all passed.
+    pub fn judge(&self, report: &mut Report) -> bool {
+        let globs: Vec<_> = self.options.allow.iter().map(|glob| WildMatch::new(glob)).collect();
+        // Allowing a fallback allows what only follows from it.
+        let allows = |glob: &WildMatch, call: &Call| {
+            glob.matches(&call.function) || call.caused_by.as_ref().is_some_and(|cause| glob.matches(cause))
+        };
+        let offends = |call: &&Call| call.fell_back() && !globs.iter().any(|glob| allows(glob, call));
+        let none_of = |offenders: Vec<&Call>, problem: &str, fine: &str| match &offenders[..] {
+            [] => Ok(fine.to_owned()),
+            _ => Err(format!("{problem}: {}", list(&offenders))),
+        };
+        let mut results = Vec::new();
+        if self.options.fail_on_fallback {
+            let fine =
+                if globs.is_empty() { "nothing fell back" } else { "nothing fell back that is not allowed" };
+            results.push((
+                "fail-on-fallback",
+                none_of(report.calls.iter().filter(offends).collect(), "fell back to the CPU", fine),
+            ));
+        }
+        if let Some(least) = self.options.min_gpu_share {
+            let said = |share: f64| {
+                format!(
+                    "{}% of the tracked time was on the GPU, and {least}% is required",
+                    (share * 10.0).floor() / 10.0
+                )
+            };
+            results.push((
+                "min-gpu-share",
+                match report.gpu_share() {
+                    Some(share) if share >= least => Ok(said(share)),
+                    Some(share) => Err(said(share)),
+                    None => Err("the GPU's share of the time is unknown".to_owned()),
+                },
+            ));
+        }
+        if let Some(baseline) = &self.baseline {
+            results.push((
+                "baseline",
+                none_of(
+                    diff::new_fallbacks(baseline, report).filter(offends).collect(),
+                    "new fallbacks",
+                    "no new fallback",
+                ),
+            ));
+        }
+        let lack = lack_of_evidence(report);
+        let verdicts = results.into_iter().map(|(gate, result)| {
+            let result = match (&lack, result) {
+                (Some(lack), Err(problem)) if report.totals.has_cpu() => Err(format!("{lack}; {problem}")),
+                (Some(lack), _) => Err(lack.clone()),
+                (None, result) => result,
+            };
+            Verdict {
+                gate: gate.to_owned(),
+                passed: result.is_ok(),
+                message: result.unwrap_or_else(|problem| problem),
+            }
+        });
+        let verdicts: Vec<_> = verdicts.collect();
+        let unused = globs
+            .iter()
+            .zip(&self.options.allow)
+            .filter(|(glob, _)| !report.calls.iter().any(|call| call.fell_back() && allows(glob, call)));
+        let unused: Vec<_> = unused.map(|(_, text)| format!("--allow '{text}' {UNUSED_ALLOW}")).collect();
+        if !self.is_empty() {
+            report.gates = verdicts;
+            report.notes.retain(|note| !note.ends_with(UNUSED_ALLOW));
+        }
+        crate::profile::add_distinct(&mut report.notes, unused);
+        self.is_empty() || report.gates.iter().all(|verdict| verdict.passed)
+    }
+}
+
+pub fn lack_of_evidence(report: &Report) -> Option<String> {
+    if report.device == Some(Device::Cpu) {
+        Some("the run did not use a GPU".to_owned())
+    } else if !report.complete {
+        Some(format!(
+            "the profile is incomplete ({})",
+            report.gaps.first().map_or("calls may be missing", String::as_str)
+        ))
+    } else if !report.totals.has_gpu() {
+        Some("no call ran on the GPU".to_owned())
+    } else {
+        None
+    }
+}
+
+fn list(calls: &[&Call]) -> String {
+    const SHOWN: usize = 8;
+    let name = |call: &&Call| match call.sites.iter().find(|site| site.counts.has_cpu()) {
+        Some(site) => format!("{} ({})", call.function, site.place()),
+        None => call.function.clone(),
+    };
+    let more = (calls.len() > SHOWN).then(|| format!("and {} more", calls.len() - SHOWN));
+    calls.iter().take(SHOWN).map(name).chain(more).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,225 @@
+//! The `Report`, what judges it, and what shows it.
+
+mod advice;
+pub mod compare;
+pub mod diff;
+pub mod gates;
+pub mod load;
+mod of_run;
+pub mod output;
+pub mod page;
+pub mod render;
+mod summary;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use of_run::RunFacts;
+
+use crate::env::Shadowed;
+use crate::gpu::Gpu;
+use crate::profile::journal::Spent;
+use crate::profile::{Call, Counts, Origin, Profile, Tally, add_distinct};
+use crate::resolve::{Accelerator, Device};
+use crate::settings::values::Cuda;
+
+/// The version of every JSON document that accelrun writes.
+pub const SCHEMA: u32 = 1;
+
+/// What ran where. Unknown is null, never 0.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    pub schema: u32,
+    /// Null where a log does not show it.
+    pub device: Option<Device>,
+    /// Why the run did not use a GPU.
+    pub cpu_reason: Option<String>,
+    #[serde(default)]
+    pub exit: Exit,
+    /// False whenever calls may be missing.
+    pub complete: bool,
+    /// Why it is not complete.
+    #[serde(default)]
+    pub gaps: Vec<String>,
+    /// Of `calls`.
+    pub totals: Counts,
+    /// The calls of the user's code, in every process: fallbacks first, the slowest first.
+    pub calls: Vec<Call>,
+    /// Calls that libraries made on the user's behalf, and calls nested in others.
+    #[serde(default)]
+    pub folded_calls: Vec<Call>,
+    /// scikit-learn estimators that have no GPU version.
+    #[serde(default)]
+    pub cpu_only: Vec<Call>,
+    pub wall_seconds: Option<f64>,
+    pub time: Option<Time>,
+    /// The GPUs that the run could use. The first is CUDA's device 0.
+    #[serde(default)]
+    pub gpus: Vec<Gpu>,
+    pub driver: Option<String>,
+    pub cuda: Option<Cuda>,
+    pub release: Option<String>,
+    #[serde(default)]
+    pub accelerators: Vec<Accelerator>,
+    /// Of accelrun, Python, and the packages that decide what ran where.
+    #[serde(default)]
+    pub versions: BTreeMap<String, String>,
+    #[serde(default)]
+    pub shadowed: Vec<Shadowed>,
+    /// The program and its arguments.
+    pub program: Option<Vec<String>>,
+    /// What was executed to run it.
+    pub command: Option<Vec<String>>,
+    #[serde(default)]
+    pub notes: Vec<String>,
+    #[serde(default)]
+    pub gates: Vec<gates::Verdict>,
+    /// The lines of the files and cells that `sites` name. Only a run has them.
+    #[serde(skip)]
+    pub sources: BTreeMap<(String, Option<u32>), Vec<String>>,
+}
+
+/// Both `code` and `signal` are null where the ending is unknown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Exit {
+    pub code: Option<i32>,
+    /// The number of the signal that ended the script.
+    pub signal: Option<i32>,
+    #[serde(default)]
+    pub timed_out: bool,
+    /// The script was killed while the kernel was killing for lack of memory.
+    #[serde(default)]
+    pub out_of_memory: bool,
+    /// The type of an uncaught exception.
+    pub exception: Option<String>,
+}
+
+impl Exit {
+    pub fn failed(&self) -> bool {
+        self.timed_out || self.signal.is_some() || self.code.is_some_and(|code| code != 0)
+    }
+}
+
+/// The wall time, in parts that add up to it.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Time {
+    /// Starting Python, RAPIDS and CUDA.
+    pub startup_seconds: f64,
+    #[serde(flatten)]
+    pub main_thread: Spent,
+    pub other_seconds: f64,
+    /// Summed over other threads and processes. It overlaps the wall time, and is no part of it.
+    pub workers: Spent,
+}
+
+impl Report {
+    pub fn new(profile: Profile) -> Self {
+        let mut report = Self {
+            schema: SCHEMA,
+            gaps: profile.gaps,
+            notes: profile.notes,
+            cpu_only: profile.cpu_only,
+            ..Self::default()
+        };
+        report.set_calls(profile.calls);
+        report.totals = profile.totals.unwrap_or(report.totals);
+        report.complete = report.gaps.is_empty();
+        report
+    }
+
+    fn set_calls(&mut self, mut calls: Vec<Call>) {
+        let rank = |counts: &Counts| (counts.has_cpu(), counts.cpu_seconds, counts.gpu_seconds);
+        let slowest_first =
+            |a: &Counts, b: &Counts| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal);
+        for list in [&mut calls, &mut self.cpu_only] {
+            list.sort_by(|a, b| slowest_first(&a.counts, &b.counts));
+            list.iter_mut().for_each(|call| call.sites.sort_by(|a, b| slowest_first(&a.counts, &b.counts)));
+        }
+        (self.calls, self.folded_calls) = calls.into_iter().partition(|call| call.origin == Origin::User);
+        advice::annotate(&mut self.calls);
+        self.totals = Counts::total(&self.calls);
+    }
+
+    pub fn add_gap(&mut self, gap: impl Into<String>) {
+        self.complete = false;
+        add_distinct(&mut self.gaps, [gap.into()]);
+    }
+
+    /// The user's time in estimators that have no GPU version.
+    pub fn cpu_only_seconds(&self) -> f64 {
+        self.cpu_only
+            .iter()
+            .filter(|call| call.origin == Origin::User)
+            .filter_map(|call| call.counts.cpu_seconds)
+            .sum()
+    }
+
+    /// The percentage of the time in the user's tracked calls and CPU-only estimators that was on the GPU.
+    pub fn gpu_share(&self) -> Option<f64> {
+        let gpu = self.totals.gpu_seconds?;
+        let all = gpu + self.totals.cpu_seconds? + self.cpu_only_seconds();
+        (all > 0.0).then(|| gpu / all * 100.0)
+    }
+
+    /// Several runs as one, such as the tasks of an array. What differs between them becomes unknown.
+    pub fn merge(reports: Vec<Self>) -> Option<Self> {
+        reports.into_iter().reduce(|mut all, next| {
+            fn common<T: PartialEq>(own: &mut Option<T>, other: Option<T>) {
+                *own = own.take().filter(|own| Some(own) == other.as_ref());
+            }
+            let totals = all.totals.plus(next.totals);
+            let calls = [
+                std::mem::take(&mut all.calls),
+                std::mem::take(&mut all.folded_calls),
+                next.calls,
+                next.folded_calls,
+            ];
+            all.cpu_only = all.cpu_only.drain(..).chain(next.cpu_only).collect::<Tally>().calls;
+            all.set_calls(calls.into_iter().flatten().collect::<Tally>().calls);
+            (all.totals, all.complete) = (totals, all.complete && next.complete);
+            if !all.exit.failed() && (next.exit.failed() || next.exit.code.is_none()) {
+                all.exit = next.exit;
+            }
+            all.wall_seconds = all.wall_seconds.zip(next.wall_seconds).map(|(a, b)| a + b);
+            all.time = all.time.zip(next.time).map(|(a, b)| a.plus(b));
+            common(&mut all.device, next.device);
+            common(&mut all.cpu_reason, next.cpu_reason);
+            common(&mut all.driver, next.driver);
+            common(&mut all.cuda, next.cuda);
+            common(&mut all.release, next.release);
+            common(&mut all.program, next.program);
+            common(&mut all.command, next.command);
+            all.versions.retain(|name, version| next.versions.get(name) == Some(version));
+            add_distinct(&mut all.gaps, next.gaps);
+            add_distinct(&mut all.notes, next.notes);
+            union(&mut all.gpus, next.gpus);
+            union(&mut all.accelerators, next.accelerators);
+            union(&mut all.shadowed, next.shadowed);
+            all.gates.clear();
+            all
+        })
+    }
+}
+
+fn union<T: PartialEq>(own: &mut Vec<T>, mut other: Vec<T>) {
+    other.retain(|item| !own.contains(item));
+    own.append(&mut other);
+}
+
+impl Time {
+    fn plus(self, other: Self) -> Self {
+        let spent = |a: Spent, b: Spent| Spent {
+            gpu_seconds: a.gpu_seconds + b.gpu_seconds,
+            cpu_fallback_seconds: a.cpu_fallback_seconds + b.cpu_fallback_seconds,
+            cpu_only_seconds: a.cpu_only_seconds + b.cpu_only_seconds,
+        };
+        Self {
+            startup_seconds: self.startup_seconds + other.startup_seconds,
+            main_thread: spent(self.main_thread, other.main_thread),
+            other_seconds: self.other_seconds + other.other_seconds,
+            workers: spent(self.workers, other.workers),
+        }
+    }
+}

@@ -1,0 +1,327 @@
+//! Puts a report into words: the verdict first, then fallbacks by time, then GPU calls.
+
+use std::collections::BTreeMap;
+
+use super::page::{Block, Check, Page, Row, Share, SourceLine, Tone};
+use super::{Exit, Report};
+use crate::profile::{Call, Counts, Origin, Site};
+use crate::resolve::Device;
+use crate::support::text;
+
+const SITES_PER_ROW: usize = 3;
+/// Lines of source that are shown around each line with a call.
+const SOURCE_CONTEXT: u32 = 40;
+
+fn calls(number: Option<u64>, noun: &str) -> String {
+    number.map_or_else(|| format!("? {noun}s"), |number| text::count(number, noun))
+}
+
+fn cells(number: Option<u64>, seconds: Option<f64>) -> Vec<String> {
+    vec![calls(number, "call"), seconds.map_or_else(|| "?".to_owned(), text::seconds)]
+}
+
+fn places(call: &Call, counts: fn(&Counts) -> bool) -> Vec<(&'static str, String)> {
+    let sites: Vec<_> = call.sites.iter().filter(|site| counts(&site.counts)).collect();
+    let place = |site: &&Site| {
+        format!("{}  {}", site.place(), text::shorten(site.text.as_deref().unwrap_or_default(), 100))
+    };
+    let more = (sites.len() > SITES_PER_ROW)
+        .then(|| format!("and {}", text::count((sites.len() - SITES_PER_ROW) as u64, "more line")));
+    sites.iter().take(SITES_PER_ROW).map(place).chain(more).map(|place| ("at", place)).collect()
+}
+
+fn labelled(label: &'static str, texts: &[String]) -> Vec<(&'static str, String)> {
+    texts.iter().map(|text| (label, text.clone())).collect()
+}
+
+pub fn fallback_row(call: &Call) -> Row {
+    let details =
+        [labelled("why", &call.reasons), places(call, Counts::has_cpu), labelled("try", &call.advice)]
+            .concat();
+    Row { details, ..Row::new(&call.function, cells(call.counts.cpu_calls, call.counts.cpu_seconds)) }
+}
+
+pub fn ending(exit: &Exit) -> Option<String> {
+    let signal = |number| {
+        signal_hook::low_level::signal_name(number).map_or_else(|| format!("signal {number}"), str::to_owned)
+    };
+    Some(match (&exit.exception, exit.signal, exit.code) {
+        _ if exit.timed_out => "the script reached its time limit, and was stopped".to_owned(),
+        _ if exit.out_of_memory => {
+            "the script was killed (SIGKILL) while the system was out of memory".to_owned()
+        }
+        (_, Some(number), _) => format!("the script was ended by {}", signal(number)),
+        (Some(exception), _, Some(code @ 1..)) => {
+            format!("the script raised {exception} (exit status {code})")
+        }
+        (_, _, Some(code @ 1..)) => format!("the script exited with status {code}"),
+        _ => return None,
+    })
+}
+
+/// The machine and the software, in a line.
+pub fn context(report: &Report) -> Vec<String> {
+    let gpu = report.gpus.first().map(|gpu| match report.gpus.len() {
+        1 => gpu.to_string(),
+        count => format!("{gpu} (of {count} GPUs)"),
+    });
+    let release =
+        report.release.as_ref().zip(report.cuda).map(|(release, cuda)| format!("RAPIDS {release} ({cuda})"));
+    let parts: Vec<_> =
+        gpu.into_iter().chain(release).chain(report.accelerators.iter().map(ToString::to_string)).collect();
+    if parts.is_empty() { Vec::new() } else { vec![parts.join(", ")] }
+}
+
+impl Report {
+    fn verdict(&self) -> (Tone, String) {
+        let totals = &self.totals;
+        let failed = totals
+            .failed_calls
+            .filter(|number| *number > 0)
+            .map(|number| format!(", {}", text::count(number, "failed call")));
+        let counts = format!(
+            "{}, {}{}",
+            calls(totals.gpu_calls, "GPU call"),
+            calls(totals.cpu_calls, "CPU call"),
+            failed.unwrap_or_default()
+        );
+        let is_empty = self.calls.is_empty() && !totals.has_gpu() && !totals.has_cpu();
+        match (&self.cpu_reason, self.gpu_share()) {
+            (Some(reason), _) if is_empty => (Tone::Caution, format!("Ran on the CPU: {reason}")),
+            _ if is_empty && totals.gpu_calls.is_none() => {
+                (Tone::Caution, "No calls were recorded".to_owned())
+            }
+            _ if is_empty && !self.folded_calls.is_empty() => {
+                (Tone::Caution, "No accelerated calls in your own code".to_owned())
+            }
+            _ if is_empty && !self.complete => (Tone::Caution, "No accelerated calls were seen".to_owned()),
+            _ if is_empty => (Tone::Caution, "No accelerated calls".to_owned()),
+            _ if totals.gpu_calls == Some(0) => {
+                (Tone::Bad, format!("Nothing of yours ran on the GPU: {counts}"))
+            }
+            (_, Some(share)) => {
+                let is_all = share >= 100.0 && !totals.has_cpu() && !totals.has_failed() && self.complete;
+                // Rounded down, so that 100% means all of it.
+                let share = if share < 1.0 { "under 1".to_owned() } else { share.floor().to_string() };
+                (
+                    if is_all { Tone::Good } else { Tone::Caution },
+                    format!("{counts}; {share}% of the tracked time was on the GPU"),
+                )
+            }
+            _ => (if totals.has_cpu() || !self.complete { Tone::Caution } else { Tone::Good }, counts),
+        }
+    }
+
+    fn fallback_rows(&self) -> impl Iterator<Item = Row> {
+        self.calls.iter().filter(|call| call.fell_back() && call.caused_by.is_none()).map(|cause| {
+            let mut row = fallback_row(cause);
+            let effects = self.calls.iter().filter(|call| call.caused_by.as_ref() == Some(&cause.function));
+            let effects = effects.map(|call| {
+                format!(
+                    "{}, {}: {}",
+                    call.function,
+                    cells(call.counts.cpu_calls, call.counts.cpu_seconds).join(", "),
+                    call.reasons.join("; ")
+                )
+            });
+            row.details.extend(effects.map(|effect| ("so", effect)));
+            row
+        })
+    }
+
+    fn blocks(&self) -> Vec<Block> {
+        let failed = self.calls.iter().filter(|call| call.counts.has_failed()).map(|call| Row {
+            details: [labelled("why", &call.errors), places(call, Counts::has_failed)].concat(),
+            ..Row::new(&call.function, vec![calls(call.counts.failed_calls, "call")])
+        });
+        let cpu_only = self.cpu_only.iter().map(fallback_row);
+        let mut on_gpu: Vec<_> = self.calls.iter().filter(|call| call.counts.has_gpu()).collect();
+        on_gpu.sort_by(|a, b| {
+            b.counts.gpu_seconds.unwrap_or_default().total_cmp(&a.counts.gpu_seconds.unwrap_or_default())
+        });
+        let folded = self.folded_calls.iter().map(|call| {
+            let origin = if call.origin == Origin::Nested { "inside another call" } else { "by a library" };
+            let counts = [
+                calls(call.counts.gpu_calls, "GPU call"),
+                calls(call.counts.cpu_calls, "CPU call"),
+                origin.to_owned(),
+            ];
+            Row { details: labelled("why", &call.reasons), ..Row::new(&call.function, counts.into()) }
+        });
+        let by_others = Counts::total(&self.folded_calls);
+        let title = format!(
+            "Made by libraries, or inside other calls: {}, {}",
+            calls(by_others.gpu_calls, "GPU call"),
+            calls(by_others.cpu_calls, "CPU call")
+        );
+        let mut blocks = vec![
+            Block::rows("Fell back to the CPU", Tone::Caution, self.fallback_rows()),
+            Block::rows("Has no GPU version", Tone::Caution, cpu_only),
+            Block::rows("Raised an exception", Tone::Bad, failed),
+            Block::rows(
+                "Ran on the GPU",
+                Tone::Good,
+                on_gpu.iter().map(|call| {
+                    Row::new(&call.function, cells(call.counts.gpu_calls, call.counts.gpu_seconds))
+                }),
+            ),
+            Block::Rows { title, tone: Tone::Plain, rows: folded.collect(), folded: true },
+        ];
+        blocks.extend(self.time_blocks());
+        blocks.extend(self.source_blocks());
+        blocks
+    }
+
+    fn time_blocks(&self) -> Vec<Block> {
+        let Some(time) = self.time else { return Vec::new() };
+        let share = |kind, label, seconds| Share { kind, label, seconds };
+        let calls = |spent: crate::profile::journal::Spent| {
+            [
+                share("gpu", "GPU calls", spent.gpu_seconds),
+                share("fallback", "CPU fallback", spent.cpu_fallback_seconds),
+                share("only", "no GPU version", spent.cpu_only_seconds),
+            ]
+        };
+        let wall = [share("startup", "start-up", time.startup_seconds)]
+            .into_iter()
+            .chain(calls(time.main_thread))
+            .chain([share("rest", "the rest", time.other_seconds)]);
+        let block = |title: &str, shares: Vec<Share>| {
+            Block::Shares(title.to_owned(), shares.into_iter().filter(|share| share.seconds > 0.0).collect())
+        };
+        vec![block("Wall time", wall.collect()), block("Meanwhile, in workers", calls(time.workers).into())]
+    }
+
+    fn source_blocks(&self) -> Vec<Block> {
+        let mut files: BTreeMap<_, BTreeMap<u32, SourceLine>> = BTreeMap::new();
+        let all =
+            self.calls.iter().map(|call| (call, false)).chain(self.cpu_only.iter().map(|call| (call, true)));
+        for (call, site, is_cpu_only) in
+            all.flat_map(|(call, only)| call.sites.iter().map(move |site| (call, site, only)))
+        {
+            let key = (site.file.clone(), site.cell);
+            let (whole, lines) =
+                (self.sources.get(&key).map_or(&[][..], Vec::as_slice), files.entry(key).or_default());
+            for (number, text) in (1..)
+                .zip(whole)
+                .skip(site.line.saturating_sub(SOURCE_CONTEXT + 1) as usize)
+                .take_while(|(number, _)| *number <= site.line.saturating_add(SOURCE_CONTEXT))
+            {
+                lines.entry(number).or_insert_with(|| SourceLine {
+                    number,
+                    text: text.clone(),
+                    marks: Vec::new(),
+                });
+            }
+            let line = lines.entry(site.line).or_insert_with(|| SourceLine {
+                number: site.line,
+                text: site.text.clone().unwrap_or_default(),
+                marks: Vec::new(),
+            });
+            let (counts, name) = (site.counts, &call.function);
+            let why = if is_cpu_only { "no GPU version".to_owned() } else { site.reasons.join("; ") };
+            line.marks.extend(counts.has_gpu().then(|| {
+                (
+                    Tone::Good,
+                    format!("GPU: {name}, {}", cells(counts.gpu_calls, counts.gpu_seconds).join(", ")),
+                )
+            }));
+            line.marks.extend(counts.has_cpu().then(|| {
+                (
+                    Tone::Caution,
+                    format!(
+                        "CPU: {name}, {} ({why})",
+                        cells(counts.cpu_calls, counts.cpu_seconds).join(", ")
+                    ),
+                )
+            }));
+            line.marks.extend(
+                counts
+                    .has_failed()
+                    .then(|| (Tone::Bad, format!("raised: {name}, {}", calls(counts.failed_calls, "call")))),
+            );
+        }
+        let title = |(file, cell): (String, Option<u32>)| {
+            cell.map_or_else(|| file.clone(), |cell| format!("{file}, cell {cell}"))
+        };
+        files
+            .into_iter()
+            .map(|(key, lines)| Block::Source(title(key), lines.into_values().collect()))
+            .collect()
+    }
+
+    fn remarks(&self) -> Vec<(Tone, &'static str, String)> {
+        let mut remarks = Vec::new();
+        let is_plain_cpu_run = self.device == Some(Device::Cpu) && self.command.is_some();
+        remarks.extend(
+            self.gaps
+                .iter()
+                .filter(|_| !is_plain_cpu_run)
+                .map(|gap| (Tone::Caution, "incomplete", gap.clone())),
+        );
+        remarks.extend(self.shadowed.iter().filter(|change| change.is_major()).map(|change| {
+            (Tone::Caution, "warning", format!("this run used {change}, which can change results"))
+        }));
+        if let Some(time) = self.time.filter(|time| {
+            self.totals.has_gpu() && time.startup_seconds > time.main_thread.total() + time.other_seconds
+        }) {
+            remarks.push((
+                Tone::Plain,
+                "note",
+                format!(
+                    "start-up ({}) outweighed the work: `accelrun compare` shows whether the GPU pays",
+                    text::seconds(time.startup_seconds)
+                ),
+            ));
+        }
+        remarks.extend(self.notes.iter().map(|note| (Tone::Plain, "note", note.clone())));
+        remarks.extend(self.gates.iter().map(|verdict| {
+            let (tone, label) =
+                if verdict.passed { (Tone::Good, "gate passed") } else { (Tone::Bad, "gate failed") };
+            (tone, label, format!("--{}: {}", verdict.gate, verdict.message))
+        }));
+        remarks
+    }
+
+    /// Only the script and the gates can fail, as only they decide the exit status.
+    fn checks(&self, verdict: &str) -> Vec<Check> {
+        let script = Check {
+            seconds: self.wall_seconds,
+            output: verdict.to_owned(),
+            ..Check::new("accelrun", "script", ending(&self.exit))
+        };
+        let gates = self.gates.iter().map(|gate| Check {
+            output: gate.message.clone(),
+            ..Check::new("accelrun.gates", &gate.gate, (!gate.passed).then(|| gate.message.clone()))
+        });
+        let calls = self.calls.iter().map(|call| {
+            let counts = call.counts;
+            let head =
+                format!("{}, {}", calls(counts.gpu_calls, "GPU call"), calls(counts.cpu_calls, "CPU call"));
+            let details =
+                fallback_row(call).details.into_iter().map(|(label, text)| format!("{label}: {text}"));
+            let seconds = counts.gpu_seconds.zip(counts.cpu_seconds).map(|(gpu, cpu)| gpu + cpu);
+            Check {
+                seconds,
+                output: std::iter::once(head).chain(details).collect::<Vec<_>>().join("; "),
+                ..Check::new("accelrun.calls", &call.function, None)
+            }
+        });
+        std::iter::once(script).chain(gates).chain(calls).collect()
+    }
+
+    pub fn page(&self) -> Page {
+        let (mut tone, mut verdict) = self.verdict();
+        if let Some(ending) = ending(&self.exit) {
+            (tone, verdict) = (Tone::Bad, format!("{verdict}; {ending}"));
+        }
+        Page {
+            tone,
+            context: context(self),
+            blocks: self.blocks(),
+            remarks: self.remarks(),
+            checks: self.checks(&verdict),
+            verdict,
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Recognises RAPIDS and CUDA packages by their names.
+
+use std::collections::BTreeSet;
+
+use crate::python::Python;
+use crate::settings::values::{Cuda, Release};
+
+/// The packages that have to share one suffix and one release.
+pub const MEMBERS: [&str; 16] = [
+    "cudf",
+    "cuml",
+    "cuvs",
+    "dask-cudf",
+    "libcudf",
+    "libcuml",
+    "libcuvs",
+    "libkvikio",
+    "libnvforest",
+    "libraft",
+    "librmm",
+    "nvforest",
+    "pylibcudf",
+    "pylibraft",
+    "raft-dask",
+    "rmm",
+];
+
+pub fn cupy(cuda: Cuda) -> String {
+    format!("cupy-cuda{}x", cuda.major())
+}
+
+/// The suffix of `cuml-cu12`, `nvidia-cublas-cu12` or `cupy-cuda12x`.
+pub fn suffix(name: &str) -> Option<Cuda> {
+    name.rsplit_once('-')
+        .filter(|(_, end)| end.starts_with("cu") && end.len() >= 4)
+        .and_then(|(_, end)| end.trim_end_matches('x').parse().ok())
+}
+
+/// `cuml` for `cuml-cu12`, and for the bare name that conda's packages and the placeholders have.
+pub fn member(name: &str) -> Option<&'static str> {
+    let stem = name.rsplit_once('-').filter(|_| suffix(name).is_some()).map_or(name, |(stem, _)| stem);
+    MEMBERS.into_iter().find(|member| *member == stem)
+}
+
+pub fn is_cupy(name: &str) -> bool {
+    name == "cupy" || name.starts_with("cupy-cuda")
+}
+
+/// Whether a package is of use on a GPU alone.
+pub fn needs_gpu(name: &str) -> bool {
+    suffix(name).is_some()
+        || ["nvidia-", "cuda-", "numba-cuda", "rapids-", "dask-cuda"]
+            .iter()
+            .any(|start| name.starts_with(start))
+}
+
+/// The part of the family among some packages.
+#[derive(Debug, Default)]
+pub struct Family {
+    /// Name and version.
+    pub packages: Vec<(String, String)>,
+    pub placeholders: Vec<String>,
+    pub cupys: Vec<String>,
+    pub suffixes: BTreeSet<Cuda>,
+    pub releases: BTreeSet<Release>,
+}
+
+impl Family {
+    pub fn among<'a>(packages: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let mut family = Self::default();
+        for (name, version) in packages {
+            match (member(name), Release::of_version(version)) {
+                (Some(_), Some(release)) => {
+                    family.packages.push((name.to_owned(), version.to_owned()));
+                    family.releases.insert(release);
+                    family.suffixes.extend(suffix(name));
+                }
+                (Some(_), None) => family.placeholders.push(name.to_owned()),
+                _ if is_cupy(name) => {
+                    family.cupys.push(name.to_owned());
+                    family.suffixes.extend(suffix(name));
+                }
+                _ => {}
+            }
+        }
+        family
+    }
+
+    pub fn installed(python: &Python) -> Self {
+        let mut family = Self::among(
+            python.packages.iter().map(|(name, package)| (name.as_str(), package.version.as_str())),
+        );
+        if family.suffixes.is_empty() && !(family.packages.is_empty() && family.cupys.is_empty()) {
+            family
+                .suffixes
+                .extend(python.conda_cuda.as_ref().and_then(|version| version.parse::<Cuda>().ok()));
+        }
+        family
+    }
+
+    pub fn has(&self, wanted: &str) -> bool {
+        self.packages.iter().any(|(name, _)| member(name) == Some(wanted))
+            || (wanted == "cupy" && !self.cupys.is_empty())
+    }
+
+    /// The release of cuML or cuDF, which outranks that of a stray library.
+    pub fn release(&self) -> Option<Release> {
+        let of = |wanted| self.packages.iter().find(|(name, _)| member(name) == Some(wanted));
+        of("cuml")
+            .or(of("cudf"))
+            .or(self.packages.first())
+            .and_then(|(_, version)| Release::of_version(version))
+    }
+
+    pub fn describe(&self) -> String {
+        let is_main = |name: &str| matches!(member(name), Some("cuml" | "cudf"));
+        let is_mixed = self.suffixes.len() > 1 || self.releases.len() > 1;
+        let all = is_mixed || !self.packages.iter().any(|(name, _)| is_main(name));
+        let shown = self
+            .packages
+            .iter()
+            .filter(|(name, _)| all || is_main(name))
+            .map(|(name, version)| format!("{name} {version}"));
+        shown.chain(self.cupys.iter().filter(|_| all).cloned()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The suffix of the CUDA libraries that are there for another's sake, such as PyTorch's.
+pub fn library_suffix(python: &Python) -> Option<Cuda> {
+    let runtime = python.packages.iter().filter(|(name, _)| name.starts_with("nvidia-cuda-runtime"));
+    runtime.filter_map(|(name, package)| suffix(name).or_else(|| package.version.parse().ok())).max()
+}

@@ -1,0 +1,109 @@
+//! What was decided for a run.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::gpu::Gpu;
+use crate::python::requirement::Requirement;
+use crate::settings::values::{Cuda, Release};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Device {
+    Gpu,
+    #[default]
+    Cpu,
+}
+
+/// In loading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Accelerator {
+    Cudf,
+    Cuml,
+}
+
+impl Accelerator {
+    pub fn package(self) -> &'static str {
+        match self {
+            Self::Cudf => "cudf",
+            Self::Cuml => "cuml",
+        }
+    }
+
+    pub fn module(self) -> &'static str {
+        match self {
+            Self::Cudf => "cudf.pandas",
+            Self::Cuml => "cuml.accel",
+        }
+    }
+}
+
+impl fmt::Display for Accelerator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.module())
+    }
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Choice {
+    pub what: &'static str,
+    pub value: String,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub device: Device,
+    /// Why the CPU, where that is the device.
+    pub cpu_reason: Option<String>,
+    /// Whether the user would have expected a GPU, and so has to be told.
+    pub cpu_is_news: bool,
+    pub cuda: Option<Cuda>,
+    pub release: Option<Release>,
+    pub accelerators: Vec<Accelerator>,
+    /// Whether cuml.accel takes `--profile`.
+    pub has_profiler: bool,
+    pub gpus: Vec<Gpu>,
+    pub driver: Option<String>,
+    /// A new CUDA_VISIBLE_DEVICES, which hides the GPUs that RAPIDS does not support.
+    pub visible_devices: Option<String>,
+    pub order: Order,
+    pub choices: Vec<Choice>,
+    pub warnings: Vec<String>,
+}
+
+/// What the environment has to gain.
+#[derive(Clone, Debug, Default)]
+pub struct Order {
+    /// Lines of a requirements file. Empty where nothing is missing.
+    pub missing: Vec<String>,
+    /// All that the run needs by name, missing or not.
+    pub roots: Vec<Requirement>,
+    pub constraints: Vec<String>,
+    /// Lines for the installer, from the user's requirements files.
+    pub options: Vec<String>,
+    /// Changes when a local source among `missing` does.
+    pub stamps: Vec<String>,
+    /// Whether `missing` are a lock's pins, to be installed as they stand.
+    pub exact: bool,
+    /// The user's packages that are known not to fit.
+    pub replaces: Vec<String>,
+    /// The GPU packages among `missing`, by the modules that then have to import.
+    pub gpu_modules: Vec<&'static str>,
+    /// Whether PyPI lacks the wheels.
+    pub needs_nvidia_index: bool,
+}
+
+impl Plan {
+    pub fn choose(&mut self, what: &'static str, value: impl ToString, reason: impl Into<String>) {
+        self.choices.push(Choice { what, value: value.to_string(), reason: reason.into() });
+    }
+
+    /// The same environment, with the accelerators off.
+    pub fn on_cpu(&self, reason: &str) -> Self {
+        Self { cpu_reason: Some(reason.to_owned()), order: self.order.clone(), ..Self::default() }
+    }
+}

@@ -1,0 +1,105 @@
+//! The release table, `releases.toml`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use pep440_rs::VersionSpecifiers;
+use serde::Deserialize;
+
+use super::family;
+use crate::gpu::Level;
+use crate::settings::values::{Cuda, Release};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Table {
+    pub glibc: Level,
+    pub machines: Vec<String>,
+    pub capabilities: BTreeMap<Cuda, Capabilities>,
+    /// The newest first.
+    #[serde(rename = "release")]
+    pub rows: Vec<Row>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Capabilities {
+    pub lowest: Level,
+    pub below: Option<Level>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Row {
+    pub version: Release,
+    pub drivers: BTreeMap<Cuda, Level>,
+    pub python: (Level, Level),
+    pub profile: bool,
+    pub pypi: bool,
+    accepts: BTreeMap<String, VersionSpecifiers>,
+    caps: BTreeMap<String, VersionSpecifiers>,
+}
+
+pub static TABLE: LazyLock<Table> =
+    LazyLock::new(|| toml::from_str(include_str!("releases.toml")).expect("the unit tests read this table"));
+
+impl Table {
+    pub fn newest(&self) -> &Row {
+        &self.rows[0]
+    }
+
+    pub fn oldest(&self) -> &Row {
+        &self.rows[self.rows.len() - 1]
+    }
+
+    pub fn knows(&self, version: Release) -> bool {
+        self.rows.iter().any(|row| row.version == version)
+    }
+
+    /// A release outside the table is taken to need what its nearest neighbour does, bounds aside.
+    pub fn row(&self, version: Release) -> Row {
+        let nearest = self.rows.iter().find(|row| row.version <= version).unwrap_or(self.oldest()).clone();
+        if nearest.version == version {
+            return nearest;
+        }
+        let python = (nearest.python.0, Level(u32::MAX, 0));
+        Row { version, python, accepts: BTreeMap::new(), caps: BTreeMap::new(), ..nearest }
+    }
+
+    pub fn lowest_capability(&self) -> Level {
+        self.capabilities.values().map(|range| range.lowest).min().unwrap_or(Level(0, 0))
+    }
+
+    pub fn lowest_driver(&self) -> Level {
+        self.rows.iter().flat_map(|row| row.drivers.values()).copied().min().unwrap_or(Level(0, 0))
+    }
+}
+
+impl Row {
+    pub fn caps(&self, cuda: Cuda) -> impl Iterator<Item = (String, &VersionSpecifiers)> {
+        named_for(&self.caps, cuda)
+    }
+
+    /// Upstream's bounds and the caps together.
+    pub fn bounds(&self, cuda: Cuda) -> impl Iterator<Item = (String, &VersionSpecifiers)> {
+        named_for(&self.accepts, cuda).chain(self.caps(cuda))
+    }
+}
+
+fn named_for(
+    bounds: &BTreeMap<String, VersionSpecifiers>,
+    cuda: Cuda,
+) -> impl Iterator<Item = (String, &VersionSpecifiers)> {
+    let applies = move |name: &String| family::suffix(name).is_none_or(|suffix| suffix == cuda);
+    let name = move |name: &String| if name == "cupy" { family::cupy(cuda) } else { name.clone() };
+    bounds.iter().filter(move |(key, _)| applies(key)).map(move |(key, versions)| (name(key), versions))
+}
+
+#[test]
+fn the_table_runs_from_new_to_old_and_caps_scikit_learn() {
+    assert!(TABLE.rows.is_sorted_by(|newer, older| newer.version > older.version));
+    for row in &TABLE.rows {
+        assert!(!row.caps["scikit-learn"].contains(&"1.10".parse().unwrap()), "{}", row.version);
+        assert!(row.drivers.keys().all(|cuda| TABLE.capabilities.contains_key(cuda)));
+    }
+}

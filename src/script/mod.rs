@@ -1,0 +1,141 @@
+//! The user's program, and what can be learnt of it without running it.
+
+mod imports;
+mod local;
+mod metadata;
+pub mod notebook;
+pub mod requirements;
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+pub use metadata::Metadata;
+use notebook::Notebook;
+
+use crate::python::Python;
+use crate::support::files::{self, MIB};
+use crate::support::text;
+
+pub const SOURCE_LIMIT: u64 = 64 * MIB;
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Anything that `python PATH` takes.
+    File(PathBuf),
+    Notebook(PathBuf, Notebook),
+    Module(String),
+    Code(OsString),
+    Stdin(Vec<u8>),
+    /// A console script, such as `pytest`. It may come with the environment.
+    Command(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub kind: Kind,
+    pub args: Vec<OsString>,
+    /// Its Python source, where there is one to read.
+    pub source: Option<String>,
+    pub metadata: Metadata,
+}
+
+/// What a program imports.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Needs {
+    /// Top-level modules that are neither local nor in the standard library.
+    pub imports: BTreeSet<String>,
+    /// Why there may be more.
+    pub hidden: Option<String>,
+    pub starts_processes: bool,
+    /// The local modules that were followed.
+    pub files: BTreeSet<PathBuf>,
+    pub is_notebook: bool,
+}
+
+impl Program {
+    pub fn new(kind: Kind, args: Vec<OsString>) -> Result<Self> {
+        let (source, name) = match &kind {
+            // Reading a pipe here would leave nothing for Python.
+            Kind::File(path) if path.is_file() && !is_packed(path) => {
+                (Some(files::read_text(path, SOURCE_LIMIT)?), path.clone())
+            }
+            Kind::Notebook(path, notebook) => (Some(notebook.python_source()), path.clone()),
+            Kind::Code(code) => (Some(text::lossy(code)), "<string>".into()),
+            Kind::Stdin(bytes) => (Some(files::decode(bytes)), "<stdin>".into()),
+            _ => (None, PathBuf::new()),
+        };
+        let metadata =
+            source.as_ref().map(|source| Metadata::read(source, &name)).transpose()?.unwrap_or_default();
+        Ok(Self { kind, args, source, metadata })
+    }
+
+    /// What SCRIPT on the command line stands for.
+    pub fn from_word(word: OsString, args: Vec<OsString>) -> Result<Self> {
+        let (name, path) = (text::lossy(&word), PathBuf::from(word));
+        let kind = match path.metadata() {
+            _ if name == "-" => {
+                Kind::Stdin(files::read_limited(std::io::stdin(), "the script on stdin", SOURCE_LIMIT)?)
+            }
+            Ok(_) if name.to_ascii_lowercase().ends_with(".ipynb") => {
+                Kind::Notebook(path.clone(), Notebook::read(&path)?)
+            }
+            Ok(found)
+                if !found.is_dir() || name.contains(['/', '.']) || path.join("__main__.py").exists() =>
+            {
+                Kind::File(path)
+            }
+            Err(error) if name.is_empty() || name.contains(['/', '.']) => {
+                return Err(files::unreadable(&format!("the script {name}"), &error));
+            }
+            _ => Kind::Command(name),
+        };
+        Self::new(kind, args)
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match &self.kind {
+            Kind::File(path) | Kind::Notebook(path, _) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The folder that Python puts first on `sys.path`.
+    pub fn folder(&self) -> PathBuf {
+        match self.path().and_then(|path| path.canonicalize().ok()) {
+            Some(path) if path.is_dir() => path,
+            Some(path) => files::folder_of(&path).to_owned(),
+            None => std::env::current_dir().unwrap_or_default(),
+        }
+    }
+
+    /// The program and its arguments, as they follow `python` or `accelrun`.
+    pub fn words(&self) -> Vec<OsString> {
+        let head: Vec<OsString> = match &self.kind {
+            Kind::File(path) | Kind::Notebook(path, _) if text::lossy(path).starts_with('-') => {
+                vec![Path::new(".").join(path).into()]
+            }
+            Kind::File(path) | Kind::Notebook(path, _) => vec![path.into()],
+            Kind::Module(name) => vec!["-m".into(), name.into()],
+            Kind::Code(code) => vec!["-c".into(), code.clone()],
+            Kind::Stdin(_) => vec!["-".into()],
+            Kind::Command(name) => vec![name.into()],
+        };
+        [head, self.args.clone()].concat()
+    }
+
+    pub fn needs(&self, python: &Python) -> Needs {
+        local::survey(self, python)
+    }
+}
+
+/// A zip application, or compiled bytecode.
+fn is_packed(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let _ = std::fs::File::open(path).and_then(|file| file.take(512).read_to_end(&mut head));
+    memchr::memmem::find(&head, b"PK\x03\x04").is_some()
+        || path.extension().is_some_and(|extension| extension == "pyc")
+}

@@ -1,0 +1,79 @@
+//! The code cells of a Jupyter notebook.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use crate::support::error::usage;
+use crate::support::files::{self, MIB};
+
+/// Outputs make up nearly all of a large notebook.
+const LIMIT: u64 = 512 * MIB;
+/// Cell magics whose body is Python.
+const PYTHON_MAGICS: [&str; 4] = ["%%time", "%%capture", "%%prun", "%%cu"];
+
+#[derive(Clone, Debug)]
+pub struct Notebook {
+    pub code_cells: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct File {
+    cells: Vec<Cell>,
+    #[serde(default)]
+    metadata: serde_json::Value,
+}
+
+#[derive(Deserialize)]
+struct Cell {
+    cell_type: String,
+    source: Source,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Source {
+    Whole(String),
+    Lines(Vec<String>),
+}
+
+impl Notebook {
+    pub fn read(path: &Path) -> Result<Self> {
+        let file: File = serde_json::from_str(&files::read_text(path, LIMIT)?).map_err(|error| {
+            usage(
+                format!("{} is not a notebook in format 4: {error}", path.display()),
+                "open it in Jupyter, and save it again",
+            )
+        })?;
+        if let Some(language) = file.metadata["kernelspec"]["language"]
+            .as_str()
+            .filter(|name| !name.to_lowercase().starts_with("python"))
+        {
+            return Err(usage(
+                format!("{} is a notebook in {language}", path.display()),
+                "accelrun runs Python notebooks",
+            ));
+        }
+        let code =
+            file.cells.into_iter().filter(|cell| cell.cell_type == "code").map(|cell| match cell.source {
+                Source::Whole(text) => text,
+                Source::Lines(lines) => lines.concat(),
+            });
+        Ok(Self { code_cells: code.map(|cell| cell.replace("\r\n", "\n")).collect() })
+    }
+
+    pub fn python_source(&self) -> String {
+        let is_python = |cell: &&String| {
+            let cell = cell.trim_start();
+            !cell.starts_with("%%") || PYTHON_MAGICS.iter().any(|magic| cell.starts_with(magic))
+        };
+        self.code_cells.iter().filter(is_python).map(|cell| format!("\n{cell}")).collect()
+    }
+}
+
+/// The cell and the line in it, for a line of code that `kernel.py` named.
+pub fn place(file: &str, line: u32) -> Option<(u32, u32)> {
+    let (cell, skipped) = file.strip_suffix(".py")?.rsplit_once("_cell")?.1.split_once("_after")?;
+    Some((cell.parse().ok()?, line.checked_add(skipped.parse().ok()?)?))
+}

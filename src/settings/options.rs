@@ -1,0 +1,203 @@
+//! Every setting, declared once. The flag `--a-b` is also `ACCELRUN_A_B` and the config key `a-b`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Args, ColorChoice, ValueHint};
+
+use super::values::{self, AccelChoice, Cuda, DeviceChoice, InstallerChoice, Release};
+
+pub const NVIDIA_INDEX: &str = "https://pypi.nvidia.com";
+
+pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(values::output)
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "What to run on")]
+pub struct EnvOptions {
+    /// auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU
+    #[arg(long, value_enum, ignore_case = true, default_value_t, hide_default_value = true)]
+    pub device: DeviceChoice,
+
+    /// The accelerators. auto goes by the script's imports
+    #[arg(long, value_enum, ignore_case = true, default_value_t, hide_default_value = true)]
+    pub accel: AccelChoice,
+
+    /// The interpreter [default: the active one]
+    #[arg(long, value_name = "PATH|X.Y", value_hint = ValueHint::ExecutablePath)]
+    pub python: Option<PathBuf>,
+
+    /// Also install this package
+    #[arg(long, value_name = "REQ")]
+    pub with: Vec<String>,
+
+    /// Also install the packages in this file
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub requirements: Vec<PathBuf>,
+
+    /// `install` writes exact pins there; a run installs exactly those
+    #[arg(long, value_name = "FILE", value_parser = output_path(), value_hint = ValueHint::FilePath, hide_short_help = true)]
+    pub lock: Option<PathBuf>,
+
+    /// Use this CUDA suffix. With `install` and --dry-run it needs no GPU
+    #[arg(long, value_name = "cu11|cu12|cu13", hide_short_help = true)]
+    pub cuda: Option<Cuda>,
+
+    /// Use this RAPIDS release
+    #[arg(long, value_name = "YY.MM", hide_short_help = true)]
+    pub rapids: Option<Release>,
+
+    /// Don't see the packages of your own environment
+    #[arg(long, hide_short_help = true)]
+    pub isolated: bool,
+
+    /// Install into your own environment, not into accelrun's store
+    #[arg(long, hide_short_help = true)]
+    pub in_place: bool,
+
+    /// Refuse rather than install anything
+    #[arg(long, hide_short_help = true)]
+    pub no_install: bool,
+
+    /// Install from local caches only
+    #[arg(long, hide_short_help = true)]
+    pub offline: bool,
+
+    /// auto: uv where there is one, else pip
+    #[arg(
+        long,
+        value_enum,
+        ignore_case = true,
+        default_value_t,
+        hide_default_value = true,
+        hide_short_help = true
+    )]
+    pub installer: InstallerChoice,
+
+    /// The index of RAPIDS wheels, used beside your own
+    #[arg(long, value_name = "URL|none", value_parser = values::index, default_value = NVIDIA_INDEX, hide_short_help = true)]
+    pub nvidia_index: String,
+
+    /// Trust nvidia-smi: don't refuse when CUDA can't start
+    #[arg(long, hide_short_help = true)]
+    pub skip_cuda_check: bool,
+
+    /// Print the plan, with a reason for each choice, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "How to run")]
+pub struct RunOptions {
+    /// Stop the script after this long, with status 124
+    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
+    pub timeout: Option<Duration>,
+
+    /// Count this package as your own code
+    #[arg(long, value_name = "PACKAGE", hide_short_help = true)]
+    pub own: Vec<String>,
+
+    /// Accelerate, and record no calls
+    #[arg(long, hide_short_help = true)]
+    pub no_profile: bool,
+
+    /// Use plain GPU memory in both accelerators, and in workers
+    #[arg(long, hide_short_help = true)]
+    pub no_managed_memory: bool,
+
+    /// Give worker processes the visible GPUs in turn
+    #[arg(long, hide_short_help = true)]
+    pub spread_workers: bool,
+
+    /// Write the executed notebook there. It may be the notebook itself
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, hide_short_help = true)]
+    pub save_notebook: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Results")]
+pub struct JsonOption {
+    /// Also write the result as JSON. `-` is stdout, except during a run
+    #[arg(long, value_name = "FILE", value_parser = output_path(), value_hint = ValueHint::FilePath)]
+    pub json: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Results")]
+pub struct OutputOptions {
+    #[command(flatten)]
+    pub json: JsonOption,
+
+    /// Also write it as one self-contained HTML page
+    #[arg(long, value_name = "FILE", value_parser = output_path(), value_hint = ValueHint::FilePath)]
+    pub html: Option<PathBuf>,
+
+    /// Also write it as JUnit XML
+    #[arg(long, value_name = "FILE", value_parser = output_path(), value_hint = ValueHint::FilePath, hide_short_help = true)]
+    pub junit: Option<PathBuf>,
+
+    /// Also write it as Markdown
+    #[arg(long, value_name = "FILE", value_parser = output_path(), value_hint = ValueHint::FilePath, hide_short_help = true)]
+    pub markdown: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Gates (status 123)")]
+pub struct GateOptions {
+    /// Fail when a call of yours falls back to the CPU
+    #[arg(long)]
+    pub fail_on_fallback: bool,
+
+    /// Accept the fallbacks of these functions, such as 'DataFrame.to_*'
+    #[arg(long, value_name = "GLOB", hide_short_help = true)]
+    pub allow: Vec<String>,
+
+    /// Fail when less of the tracked time than this is spent on the GPU
+    #[arg(long, value_name = "PERCENT", value_parser = values::percent, hide_short_help = true)]
+    pub min_gpu_share: Option<f64>,
+
+    /// Fail on a fallback that this saved report does not have
+    #[arg(long, value_name = "FILE", value_parser = output_path(), value_hint = ValueHint::FilePath, hide_short_help = true)]
+    pub baseline: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Messages")]
+pub struct DisplayOptions {
+    /// Print only warnings, errors and failed gates
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+
+    /// Also print the plan, the installer's output, and the calls that libraries make
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        ignore_case = true,
+        default_value_t,
+        hide_short_help = true
+    )]
+    pub color: ColorChoice,
+}
+
+/// All the settings that belong to no single command.
+#[derive(Args)]
+pub struct Common {
+    #[command(flatten)]
+    env: EnvOptions,
+    #[command(flatten)]
+    run: RunOptions,
+    #[command(flatten)]
+    outputs: OutputOptions,
+    #[command(flatten)]
+    gates: GateOptions,
+    #[command(flatten)]
+    display: DisplayOptions,
+}

@@ -1,0 +1,138 @@
+//! Reading files as people save them, and writing them whole or not at all.
+
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use sha2::{Digest, Sha256};
+
+use super::error::usage;
+use super::text;
+
+pub const MIB: u64 = 1 << 20;
+
+/// Reads at most `limit` bytes, and refuses a longer input without reading the rest.
+pub fn read_limited(reader: impl Read, name: &str, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    if bytes.len() as u64 > limit {
+        let message = format!("{name} is larger than {} MiB, the limit for a file of its kind", limit / MIB);
+        return Err(usage(message, "check that this is the file you meant"));
+    }
+    Ok(bytes)
+}
+
+pub fn unreadable(name: &str, error: &io::Error) -> anyhow::Error {
+    usage(format!("cannot read {name}: {error}"), "check the path and its permissions")
+}
+
+pub fn open(path: &Path) -> Result<std::fs::File> {
+    std::fs::File::open(path).map_err(|error| unreadable(&text::lossy(path), &error))
+}
+
+/// UTF-8, or UTF-16 by its byte order mark. Failing those, Windows-1252, which takes any bytes.
+pub fn decode(bytes: &[u8]) -> String {
+    let guess = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    Ok(decode(&read_limited(open(path)?, &text::lossy(path), limit)?))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Replaces a file in one step. A symbolic link is written through, and a device or pipe directly.
+pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
+    let write = || {
+        let existing = path.metadata().ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return std::fs::write(path, content);
+        }
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let mut file = tempfile::Builder::new()
+            .prefix(".accelrun-")
+            .permissions(PermissionsExt::from_mode(0o666))
+            .tempfile_in(folder_of(&target))?;
+        if let Some(metadata) = existing {
+            file.as_file().set_permissions(metadata.permissions())?;
+        }
+        file.write_all(content)?;
+        file.persist(&target).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display())))
+}
+
+/// Fails now if `write_atomic` would fail after a long run.
+pub fn check_writable(path: &Path, option: &str) -> Result<()> {
+    let problem = match path.metadata() {
+        Ok(metadata) if metadata.is_dir() => Some("it is a folder".to_owned()),
+        Ok(metadata) if !metadata.is_file() => None,
+        _ if !folder_of(path).is_dir() => Some(format!("there is no folder {}", folder_of(path).display())),
+        _ => tempfile::tempfile_in(folder_of(path)).err().map(|error| error.kind().to_string()),
+    };
+    problem.map_or(Ok(()), |problem| {
+        let hint = format!("give {option} a file in a folder that you can write to");
+        Err(usage(format!("cannot write {}: {problem}", path.display()), hint))
+    })
+}
+
+/// Changes whenever the file is replaced or edited, or a folder's entries change.
+pub fn stamp(path: &Path) -> String {
+    path.metadata().map_or_else(
+        |_| "absent".to_owned(),
+        |file| format!("{}:{}:{}.{}", file.ino(), file.size(), file.mtime(), file.mtime_nsec()),
+    )
+}
+
+/// Twelve hex digits that name these parts.
+pub fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.as_ref().len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hasher.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Every entry below `folder`. Links are not followed, and `descend` can keep a folder closed.
+pub fn walk(folder: &Path, descend: &dyn Fn(&Path) -> bool) -> Vec<(PathBuf, std::fs::Metadata)> {
+    let mut found = Vec::new();
+    let mut pending = vec![folder.to_owned()];
+    while let Some(folder) = pending.pop() {
+        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+            let Ok(metadata) = entry.metadata() else { continue };
+            if metadata.is_dir() && descend(&entry.path()) {
+                pending.push(entry.path());
+            }
+            found.push((entry.path(), metadata));
+        }
+    }
+    found
+}
+
+pub fn free_space(path: &Path) -> Option<u64> {
+    let disk = path.ancestors().find_map(|folder| rustix::fs::statvfs(folder).ok())?;
+    Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+pub fn path_variable(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// An XDG base folder. HOME alone is asked for the fallback: a static binary has no user database.
+pub fn xdg(variable: &str, in_home: &str) -> Option<PathBuf> {
+    path_variable(variable)
+        .filter(|path| path.is_absolute())
+        .or_else(|| Some(path_variable("HOME")?.join(in_home)))
+}
+
+/// Where accelrun keeps everything that it can make again.
+pub fn store() -> Option<PathBuf> {
+    let folder = path_variable("ACCELRUN_CACHE_DIR")
+        .or_else(|| Some(xdg("XDG_CACHE_HOME", ".cache")?.join("accelrun")))?;
+    std::path::absolute(folder).ok()
+}

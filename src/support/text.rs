@@ -1,0 +1,148 @@
+//! Makes text from elsewhere safe to show, and words numbers.
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+
+/// Hides the user name, password and query of every URL: index URLs carry tokens in both places.
+pub fn redact(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(at) = rest.find("://") {
+        let (head, tail) = rest.split_at(at + 3);
+        let (url, after) = tail.split_at(tail.find(char::is_whitespace).unwrap_or(tail.len()));
+        let authority = url.find('/').unwrap_or(url.len());
+        let host = url[..authority].rfind('@').unwrap_or(0);
+        let path_end = url[host..].find('/').map_or(url.len(), |slash| {
+            let path = host + slash;
+            url[path..].find(['?', '"', '\'', '`', ',']).map_or(url.len(), |end| path + end)
+        });
+        result.push_str(head);
+        if url[..authority].contains('@') {
+            result.push_str("****");
+        }
+        result.push_str(&url[host..path_end]);
+        rest = &tail[path_end..];
+        if rest.starts_with('?') {
+            result.push_str("?****");
+            rest = &rest[rest.find(['"', '\'', '`']).unwrap_or(rest.len()).min(rest.len() - after.len())..];
+        }
+    }
+    result + rest
+}
+
+/// Spells out whatever could steer a terminal, reorder a line, or command a CI runner.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    let is_command = text.trim_start().starts_with("::") || text.contains("##[") || text.contains("##vso[");
+    if !text.contains(steers) && !is_command {
+        return text.into();
+    }
+    let spell = |c: char| match c {
+        '\t' => " ".to_owned(),
+        c if steers(c) => c.escape_default().to_string(),
+        c => c.to_string(),
+    };
+    let spelled =
+        text.chars().map(spell).collect::<String>().replace("##[", r"##\[").replace("##vso[", r"##vso\[");
+    if spelled.trim_start().starts_with("::") { spelled.replacen("::", r"\::", 1) } else { spelled }.into()
+}
+
+pub fn shorten(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+pub fn lossy(text: impl AsRef<OsStr>) -> String {
+    text.as_ref().to_string_lossy().into_owned()
+}
+
+/// One word for a POSIX shell.
+pub fn quote(word: &str) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "-_./:,+@=".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+pub fn shell_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
+    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+pub fn count(number: u64, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{number} {noun}{ending}")
+}
+
+pub fn seconds(value: f64) -> String {
+    match value {
+        v if v <= 0.0 => "0 s".to_owned(),
+        v if v < 0.000_999_5 => format!("{:.0} µs", v * 1e6),
+        v if v < 0.009_95 => format!("{:.1} ms", v * 1e3),
+        v if v < 0.999_5 => format!("{:.0} ms", v * 1e3),
+        v if v < 59.95 => format!("{v:.1} s"),
+        v if v < 3599.5 => format!("{} min {} s", v.round() as u64 / 60, v.round() as u64 % 60),
+        v => format!("{} h {} min", v.round() as u64 / 3600, v.round() as u64 % 3600 / 60),
+    }
+}
+
+pub fn bytes(size: u64) -> String {
+    match size as f64 {
+        size if size >= 1e9 => format!("{:.1} GB", size / 1e9),
+        size if size >= 1e6 => format!("{:.0} MB", size / 1e6),
+        size => format!("{:.0} kB", size / 1e3),
+    }
+}
+
+/// The candidate that `typed` is most likely a misspelling of.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = candidates.into_iter().map(|candidate| (strsim::jaro_winkler(typed, candidate), candidate));
+    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, best)| best)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn credentials_are_hidden_wherever_they_stand() {
+        assert_eq!(redact("at https://me:p@ss@host/simple now"), "at https://****@host/simple now");
+        assert_eq!(redact("'http://host/x?token=abc' b"), "'http://host/x?****' b");
+        assert_eq!(redact("a://t@h/x,b://u:v@i/y"), "a://****@h/x,b://****@i/y");
+        assert_eq!(redact("git+https://host/repo@v1"), "git+https://host/repo@v1");
+    }
+
+    #[test]
+    fn escape_sequences_are_spelled_out() {
+        assert_eq!(printable("a\x1b[31m\r\n\u{9b}é"), r"a\u{1b}[31m\r\n\u{9b}é");
+    }
+
+    #[test]
+    fn durations_round_into_the_next_unit() {
+        let worded = [0.000_012, 0.999_7, 59.97, 3700.0].map(seconds);
+        assert_eq!(worded, ["12 µs", "1.0 s", "1 min 0 s", "1 h 1 min"]);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded())]
+        #[test]
+        fn redact_never_panics(text in "(://|[@/?'\", é]|[a-z]{1,3})*") {
+            redact(&text);
+        }
+
+        #[test]
+        fn a_quoted_word_survives_the_shell(word in "[^\0]*") {
+            proptest::prop_assert_eq!(shlex::split(&quote(&word)), Some(vec![word]));
+        }
+    }
+}
