@@ -1,0 +1,7 @@
+//! The commands that run on one machine.
+#![allow(clippy::unwrap_used)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod workloads;
