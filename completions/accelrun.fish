@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_accelrun_global_optspecs
-    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= own= no-profile no-managed-memory spread-workers save-notebook= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= q/quiet v/verbose color= h/help V/version
+    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm own= no-profile no-managed-memory spread-workers save-notebook= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= q/quiet v/verbose color= h/help V/version
 end
 
 function __fish_accelrun_needs_command
@@ -62,6 +62,7 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l no-install -d 'Refuse
 complete -c accelrun -n "__fish_accelrun_needs_command" -l offline -d 'Install from local caches only'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
@@ -76,6 +77,7 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -a "doctor" -d 'Check th
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "compare" -d 'Time a script on the CPU and on the GPU'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "report" -d 'Show saved reports, or the profile tables in logs'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "diff" -d 'Show new and cured fallbacks between two reports'
+complete -c accelrun -n "__fish_accelrun_needs_command" -a "warm" -d 'See or stop the servers behind --warm'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "env" -d 'List and remove stored environments'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "completions" -d 'Print a shell\'s completion script'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s m -d 'Run a module, as `python -m` does' -r
@@ -116,6 +118,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-install -d 
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l offline -d 'Install from local caches only'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
@@ -222,6 +225,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-install
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l offline -d 'Install from local caches only'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
@@ -252,6 +256,27 @@ never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -f -a "status" -d 'List your warm servers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -f -a "stop" -d 'End your warm servers. Runs under way finish first'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from status" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from status" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from status" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from stop" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from stop" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from stop" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from stop" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and not __fish_seen_subcommand_from list path remove prune" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"

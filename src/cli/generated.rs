@@ -66,6 +66,7 @@ fn generated_files_are_current() {
         ("docs/schemas/diff.json", schema::<crate::report::diff::Diff>()),
         ("docs/schemas/compare.json", schema::<crate::report::compare::Comparison>()),
         ("docs/schemas/doctor.json", schema::<crate::doctor::Diagnosis>()),
+        ("docs/schemas/warm-status.json", schema::<super::warm::Listing>()),
         ("docs/schemas/env-list.json", schema::<super::env::Listing>()),
     ];
     for (name, content) in files {

@@ -11,6 +11,7 @@ mod plan;
 mod prepare;
 mod report;
 mod run;
+mod warm;
 mod words;
 
 use std::ffi::OsString;
@@ -67,6 +68,9 @@ enum Command {
     Report(report::Args),
     /// Show new and cured fallbacks between two reports
     Diff(diff::Args),
+    /// See or stop the servers behind --warm
+    #[command(subcommand)]
+    Warm(warm::Command),
     /// List and remove stored environments
     #[command(subcommand)]
     Env(env::Command),
@@ -155,6 +159,7 @@ fn dispatch(args: Vec<OsString>) -> Result<Status> {
         Command::Compare(args) => compare::run(args, &invocation),
         Command::Report(args) => report::run(&args, &invocation),
         Command::Diff(args) => diff::run(&args, &invocation),
+        Command::Warm(command) => warm::run(&command, &invocation),
         Command::Env(command) => env::run(command, &invocation),
         Command::Completions { shell } => {
             ui::answer(&completions(shell))?;

@@ -108,7 +108,17 @@ pub fn show(
             stopwatch: false,
         };
         let runtime = launch::runtime_folder();
-        document.command = Some(spec.command(&runtime).iter().map(text::lossy).collect());
+        let cold = options.warm.then(|| launch::warm::obstacle(&spec));
+        if let Some(cold) = cold {
+            let value = if cold.is_some() { "cold" } else { "warm" }.to_owned();
+            document.choices.push(Choice {
+                what: "start",
+                value,
+                reason: cold.unwrap_or("as asked").to_owned(),
+            });
+        }
+        let command = if cold == Some(None) { spec.warm_command(&runtime) } else { spec.command(&runtime) };
+        document.command = Some(command.iter().map(text::lossy).collect());
         let public = spec.variables(&runtime, None)?.into_iter().filter(|(name, _)| !name.starts_with('_'));
         document.variables = public.map(|(name, value)| (name, value.map(text::lossy))).collect();
     }

@@ -124,7 +124,7 @@ fn fill(request: &Request, entry: &Entry) -> Result<Manifest> {
         cuda: request.plan.cuda,
         release: request.plan.release,
         requirements: order.missing.iter().map(|line| text::redact(line)).collect(),
-        modules: python.modules.iter().filter(|module| site.join(module).is_dir()).cloned().collect(),
+        modules: python.modules.iter().filter(|module| site.join(module).is_dir() || site.join(format!("{module}.py")).exists()).cloned().collect(),
         relies_on: needed
             .into_iter()
             .map(|name| (name.clone(), base.version_of(&name).map(str::to_owned)))

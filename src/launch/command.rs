@@ -15,6 +15,10 @@ use crate::settings::options::RunOptions;
 use crate::support::error::usage;
 use crate::support::{files, text};
 
+/// Compiled kernels are kept in the store, so that the one folder that a CI job caches has them too.
+const KERNEL_CACHES: [(&str, &str); 3] =
+    [("CUDA_CACHE_PATH", "cuda"), ("CUPY_CACHE_DIR", "cupy"), ("LIBCUDF_KERNEL_CACHE_PATH", "cudf")];
+
 pub struct Spec<'a> {
     pub plan: &'a Plan,
     pub python: &'a Path,
@@ -100,6 +104,11 @@ impl Spec<'_> {
         [command, self.python_words()].concat()
     }
 
+    /// How a warm run is put on record: the server's command, and what its fork ran.
+    pub fn warm_command(&self, runtime: &Path) -> Vec<OsString> {
+        [vec![self.python.into(), runtime.join("warm.py").into(), "--".into()], self.python_words()].concat()
+    }
+
     /// The variables that differ from accelrun's own.
     pub fn variables(&self, runtime: &Path, scratch: Option<&Path>) -> Result<Vec<Variable>> {
         let own = std::env::var_os;
@@ -130,6 +139,10 @@ impl Spec<'_> {
         if !self.has_probe() {
             variables.extend(own("_ACCELRUN_RUN").map(|_| ("_ACCELRUN_RUN", None)));
             return Ok(variables);
+        }
+        if let Some(kernels) = runtime::kernel_folder().filter(|_| self.plan.device == Device::Gpu) {
+            let unset = KERNEL_CACHES.into_iter().filter(|(name, _)| own(name).is_none());
+            variables.extend(unset.map(|(name, folder)| (name, Some(kernels.join(folder).into()))));
         }
         let memory_mode = own("CUDF_PANDAS_RMM_MODE").map(text::lossy);
         if self.options.no_managed_memory && memory_mode.as_ref().is_none_or(|mode| mode.contains("managed"))

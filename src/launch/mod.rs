@@ -4,6 +4,7 @@ mod command;
 pub mod offspring;
 pub mod process;
 mod runtime;
+pub mod warm;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -57,25 +58,46 @@ pub fn run(spec: &Spec, capture: Option<Capture>) -> Result<Outcome> {
     let folder = scratch.as_ref().map(TempDir::path);
     let watchdog = Watchdog::start(folder);
     let runtime = if spec.needs_runtime() { provide_runtime(folder)? } else { PathBuf::new() };
-    let words = spec.command(&runtime);
-    let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).env(offspring::MARK, &watchdog.mark);
+    if let Some(kernels) = runtime::kernel_folder().filter(|_| spec.has_probe()) {
+        // The driver makes the last folder of its cache's path, and none above it.
+        let _ = std::fs::create_dir_all(kernels);
+    }
+    let mut variables: warm::Variables = std::env::vars_os().collect();
+    variables.insert(offspring::MARK.into(), watchdog.mark.clone().into());
     for (name, value) in spec.variables(&runtime, folder)? {
         match value {
-            Some(value) => command.env(name, value),
-            None => command.env_remove(name),
+            Some(value) => variables.insert(name.into(), value),
+            None => variables.remove(std::ffi::OsStr::new(name)),
         };
     }
-    if let Some(Capture { stdout, stderr }) = capture {
-        command.stdin(Stdio::null()).stdout(stdout).stderr(stderr);
+    let streams = streams(spec, capture)?;
+    if spec.options.warm
+        && let Some(ending) = warm::run(spec, &runtime, &variables, &streams)?
+    {
+        return Ok(Outcome { ending, command: spec.warm_command(&runtime), scratch, _watchdog: watchdog });
     }
+    let words = spec.command(&runtime);
+    let mut command = Command::new(&words[0]);
+    let [stdin, stdout, stderr] = streams.map(|file| file.map_or_else(Stdio::inherit, Stdio::from));
+    command.args(&words[1..]).env_clear().envs(variables).stdin(stdin).stdout(stdout).stderr(stderr);
+    let ending = process::run(command, spec.options.timeout)?;
+    Ok(Outcome { ending, command: words, scratch, _watchdog: watchdog })
+}
+
+/// The script's stdin, stdout and stderr, where they are not accelrun's own.
+type Streams = [Option<File>; 3];
+
+fn streams(spec: &Spec, capture: Option<Capture>) -> Result<Streams> {
+    let mut streams = match capture {
+        Some(Capture { stdout, stderr }) => [File::open("/dev/null")?, stdout, stderr].map(Some),
+        None => Streams::default(),
+    };
     if let Kind::Stdin(source) = &spec.program.kind {
         let mut copy = tempfile::tempfile().context("cannot keep the script that came on stdin")?;
         copy.write_all(source).and_then(|()| copy.rewind())?;
-        command.stdin(copy);
+        streams[0] = Some(copy);
     }
-    let ending = process::run(command, spec.options.timeout)?;
-    Ok(Outcome { ending, command: words, scratch, _watchdog: watchdog })
+    Ok(streams)
 }
 
 /// Refuses before gigabytes are downloaded for a GPU that cannot be used.

@@ -1,6 +1,6 @@
 //! Sees to it that no process of a run outlives accelrun, even when accelrun is killed.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -25,20 +25,24 @@ fn all_processes() -> impl Iterator<Item = Pid> {
     entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
 }
 
-/// The parent of a process that is still running.
-fn parent(pid: Pid) -> Option<Pid> {
+/// Fields of /proc/PID/stat, counted from the one after the state.
+const PARENT: usize = 0;
+const SESSION: usize = 2;
+
+/// The parent or the session of a process that is still running.
+fn relative(pid: Pid, field: usize) -> Option<Pid> {
     let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
     let stat = String::from_utf8_lossy(&stat);
     let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
     fields.next().filter(|state| *state != "Z")?;
-    Pid::from_raw(fields.next()?.parse().ok()?)
+    Pid::from_raw(fields.nth(field)?.parse().ok()?)
 }
 
 fn children() -> Vec<Pid> {
     let me = getpid();
     match std::fs::read_to_string(format!("/proc/{me}/task/{me}/children")) {
         Ok(list) => list.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect(),
-        Err(_) => all_processes().filter(|pid| parent(*pid) == Some(me)).collect(),
+        Err(_) => all_processes().filter(|pid| relative(*pid, PARENT) == Some(me)).collect(),
     }
 }
 
@@ -46,7 +50,7 @@ fn with_descendants(mut found: Vec<Pid>) -> Vec<Pid> {
     if found.is_empty() {
         return found;
     }
-    let family: Vec<_> = all_processes().filter_map(|pid| Some((pid, parent(pid)?))).collect();
+    let family: Vec<_> = all_processes().filter_map(|pid| Some((pid, relative(pid, PARENT)?))).collect();
     while let Some((child, _)) =
         family.iter().find(|(pid, parent)| found.contains(parent) && !found.contains(pid))
     {
@@ -68,6 +72,18 @@ pub fn end_all(earlier: &[Pid], be_patient: bool) -> usize {
         while let Ok(Some(_)) = rustix::process::wait(WaitOptions::NOHANG) {}
         children().into_iter().filter(|pid| !earlier.contains(pid)).collect()
     })
+}
+
+/// Ends a run's processes where they are not this one's descendants: those that carry its mark,
+/// and those in its session.
+pub fn end_marked(mark: &OsStr, session: Option<Pid>, be_patient: bool) -> usize {
+    let variable = format!("{MARK}={}", mark.display());
+    let is_marked = |pid: &Pid| {
+        let variables = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+        variables.split(|byte| *byte == 0).any(|entry| entry == variable.as_bytes())
+    };
+    let in_session = |pid: &Pid| session.is_some() && relative(*pid, SESSION) == session;
+    end(be_patient, &|| all_processes().filter(|pid| in_session(pid) || is_marked(pid)).collect())
 }
 
 fn end(be_patient: bool, remaining: &dyn Fn() -> Vec<Pid>) -> usize {
@@ -127,12 +143,7 @@ impl Drop for Watchdog {
 pub fn keep_watch(args: &[OsString]) {
     let Some(mark) = args.first() else { return };
     let _ = std::io::stdin().read(&mut [0]);
-    let variable = format!("{MARK}={}", mark.display());
-    let is_marked = |pid: &Pid| {
-        let variables = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
-        variables.split(|byte| *byte == 0).any(|entry| entry == variable.as_bytes())
-    };
-    end(false, &|| all_processes().filter(is_marked).collect());
+    end_marked(mark, None, false);
     let is_scratch = |folder: &&OsString| {
         Path::new(folder).file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"accelrun-"))
     };

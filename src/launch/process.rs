@@ -29,6 +29,14 @@ pub enum Status {
 impl Status {
     pub const SUCCESS: Self = Self::Code(0);
 
+    pub fn of_wait(status: i32) -> Self {
+        if libc::WIFSIGNALED(status) {
+            Self::Signal(libc::WTERMSIG(status))
+        } else {
+            Self::Code(libc::WEXITSTATUS(status) as u8)
+        }
+    }
+
     /// Ends this process by the same signal, so that a shell sees what it would see of Python.
     pub fn conclude(self) -> std::process::ExitCode {
         match self {
@@ -60,9 +68,10 @@ pub struct Ending {
 pub struct Signals(SignalDelivery<UnixStream, WithRawSiginfo>);
 
 impl Signals {
-    pub fn catch() -> io::Result<Self> {
+    pub fn catch(also: &[i32]) -> io::Result<Self> {
         // A signal that is ignored, as under nohup, stays so for the child.
-        let wanted = FORWARDED.into_iter().filter(|signal| !is_ignored(*signal)).chain([SIGCHLD]);
+        let wanted =
+            FORWARDED.iter().chain(also).copied().filter(|signal| !is_ignored(*signal)).chain([SIGCHLD]);
         let (read, write) = UnixStream::pair()?;
         Ok(Self(SignalDelivery::with_pipe(read, write, WithRawSiginfo, wanted)?))
     }
@@ -77,6 +86,10 @@ impl Signals {
         let arrived = self.0.pending().filter(|signal| signal.si_signo != SIGCHLD);
         Ok(arrived.map(|signal| (signal.si_signo, signal.si_code == FROM_KERNEL)).collect())
     }
+}
+
+pub fn ignored_signals() -> impl Iterator<Item = i32> {
+    FORWARDED.into_iter().filter(|signal| is_ignored(*signal))
 }
 
 fn is_ignored(signal: i32) -> bool {
@@ -132,7 +145,7 @@ pub fn run(mut command: Command, limit: Option<Duration>) -> io::Result<Ending> 
     }
     command::die_with_parent(&mut command);
     let earlier = offspring::adopt_orphans();
-    let mut signals = Signals::catch()?;
+    let mut signals = Signals::catch(&[])?;
     let (kills, began, clock) = (memory_kills(), SystemTime::now(), Instant::now());
     let child = command.spawn().map_err(|error| {
         io::Error::new(error.kind(), format!("cannot start {}: {error}", command.get_program().display()))
@@ -141,7 +154,7 @@ pub fn run(mut command: Command, limit: Option<Duration>) -> io::Result<Ending> 
     let mut deadline = Deadline::after(limit);
     let status = loop {
         match rustix::process::wait(WaitOptions::NOHANG)? {
-            Some((ended, status)) if ended == pid => break status,
+            Some((ended, status)) if ended == pid => break Status::of_wait(status.as_raw()),
             Some(_) => continue,
             None => {}
         }
@@ -156,9 +169,6 @@ pub fn run(mut command: Command, limit: Option<Duration>) -> io::Result<Ending> 
         }
     };
     let wall = clock.elapsed();
-    let status = status
-        .terminating_signal()
-        .map_or(Status::Code(status.exit_status().unwrap_or(1) as u8), Status::Signal);
     let out_of_memory = status == Status::Signal(SIGKILL) && !deadline.passed && memory_kills() > kills;
     let strays = offspring::end_all(&earlier, matches!(status, Status::Code(_)) && !deadline.passed);
     Ok(Ending { status, timed_out: deadline.passed, out_of_memory, began, wall, strays })

@@ -17,6 +17,7 @@ const FILES: &[(&str, &str)] = embed![
     "entry.py",
     "notebook.py",
     "sitecustomize.py",
+    "warm.py",
     "_accelrun/__init__.py",
     "_accelrun/accelerators.py",
     "_accelrun/boot.py",
@@ -32,9 +33,12 @@ const FILES: &[(&str, &str)] = embed![
     "_accelrun/kernel.py",
     "_accelrun/main.py",
     "_accelrun/ownership.py",
+    "_accelrun/preload.py",
     "_accelrun/program.py",
+    "_accelrun/server.py",
     "_accelrun/sites.py",
     "_accelrun/tables.py",
+    "_accelrun/warm_child.py",
     "_accelrun/worker.py",
 ];
 
@@ -42,6 +46,13 @@ const FILES: &[(&str, &str)] = embed![
 pub fn folder() -> Option<PathBuf> {
     let version = files::digest(FILES.iter().map(|(_, source)| source));
     Some(files::store()?.join("runtime-v1").join(version)).filter(|folder| !text::lossy(folder).contains(':'))
+}
+
+/// Where compiled kernels are kept, if the store can be written.
+pub fn kernel_folder() -> Option<PathBuf> {
+    let folder = files::store()?.join("kernels-v1");
+    let nearest = folder.ancestors().find(|folder| folder.exists())?;
+    rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK).is_ok().then_some(folder)
 }
 
 pub fn is_runtime(folder: &Path) -> bool {

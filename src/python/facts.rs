@@ -34,8 +34,8 @@ pub fn inspect(program: &Path, cache: Cache) -> Result<Python> {
     let selectors = pyenv_selectors(&program);
     let file = cache_file(&program, &selectors);
     let stamp = |python: &Python| {
-        let paths = [&program, &python.executable].into_iter().chain(&python.watched).chain(&selectors);
-        files::digest(paths.map(|path| files::stamp(path)))
+        let own = [&program].into_iter().chain(&selectors).map(|path| files::stamp(path));
+        files::digest(own.chain([python.stamp()]))
     };
     let remembered =
         file.as_ref().and_then(|file| serde_json::from_slice::<Remembered>(&std::fs::read(file).ok()?).ok());

@@ -77,6 +77,13 @@ impl Python {
         self.packages.get(package).map(|package| package.version.as_str())
     }
 
+    /// Changes when the interpreter or its set of packages does.
+    pub fn stamp(&self) -> String {
+        crate::support::files::digest(
+            self.watched.iter().chain([&self.executable]).map(|path| crate::support::files::stamp(path)),
+        )
+    }
+
     /// The same interpreter, as an isolated environment sees it.
     pub fn without_packages(&self) -> Self {
         Self {

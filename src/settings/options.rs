@@ -96,6 +96,10 @@ pub struct RunOptions {
     #[arg(long, value_name = "DURATION", value_parser = values::duration)]
     pub timeout: Option<Duration>,
 
+    /// Start in a fraction of the time, from a background process that holds the imports
+    #[arg(long)]
+    pub warm: bool,
+
     /// Count this package as your own code
     #[arg(long, value_name = "PACKAGE", hide_short_help = true)]
     pub own: Vec<String>,

@@ -4,4 +4,20 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod workloads;
+mod compare;
+mod detection;
+mod doctor;
+mod faults;
+mod fidelity;
+mod formats;
+mod gates;
+mod install;
+mod layers;
+mod notebook;
+mod probe;
+mod releases;
+mod saved_files;
+mod settings;
+mod tools;
+mod warm;
+mod workers;

@@ -27,7 +27,10 @@ def start() -> None:
     if settings:
         return
     settings = os.environ["_ACCELRUN_RUN"]
-    if os.environ.pop("_ACCELRUN_MAIN", None):
+    role = os.environ.pop("_ACCELRUN_MAIN", None)
+    if role == "server":
+        return
+    if role:
         from . import main
 
         main.prepare(settings)

@@ -15,6 +15,7 @@ from .ownership import PLUMBING, USER, classify
 from .sites import drop_frame, locate
 
 FORK_SERVER = "a fork server leaves CUDA to its children"
+MISSING = "cuDF does not implement this"
 #: While true, every call takes the CPU path.
 hold_back = False
 
@@ -95,7 +96,8 @@ def attach(proxies: Any) -> None:
             thread.reason = outer_reason
 
     def falling_back() -> None:
-        local.thread.reason = calls.describe(sys.exc_info()[1])
+        reason = calls.describe(sys.exc_info()[1])
+        local.thread.reason = MISSING if "Fast implementation not available" in reason else reason
         announce_fallback()
 
     def refuse_gpu(argument: Any) -> Any:

@@ -88,6 +88,10 @@ def tell(kind: str, text: str) -> None:
         append({"kind": kind, "text": text[:TEXT_LIMIT]})
 
 
+def remarks() -> list[tuple[str, str]]:
+    return [(kind, text) for kind, texts in _notes.items() for text in texts]
+
+
 def _after_fork() -> None:
     global _lock, _path, _chunk, _chunks, _used
     _lock, _path, _chunk, _chunks, _used = threading.RLock(), None, None, 0, 0

@@ -9,6 +9,7 @@ import os
 import sys
 import threading
 import time
+from types import ModuleType
 
 from . import calls, config, cuda, hooks, imports, journal, program, tables
 
@@ -56,8 +57,6 @@ def check_cuda() -> None:
 
 def run(words: list[str]) -> BaseException | None:
     """Run the program and wait for its threads. Returns the exception that ended it."""
-    gc.freeze()
-    gc.enable()
     journal.clear_marker("unstarted")
     journal.append({"kind": "started", "at": time.time()})
     main = program.new_main()
@@ -78,8 +77,6 @@ def run(words: list[str]) -> BaseException | None:
         _join_threads()
     if os.environ.get("CUDA_VISIBLE_DEVICES") != config.current.visible and cuda.usable():
         journal.tell("late_devices", "")
-    # The launcher puts its own `__main__` and argv[0] back on its way out.
-    atexit.register(_restore, main, list(sys.argv))
     return ending
 
 
@@ -89,8 +86,8 @@ def _join_threads() -> None:
         getattr(threading, "_shutdown", lambda: None)()
 
 
-def _restore(main: object, argv: list[str]) -> None:
-    sys.modules["__main__"] = main  # type: ignore[assignment]
+def _restore(main: ModuleType, argv: list[str]) -> None:
+    sys.modules["__main__"] = main
     sys.argv[:] = argv
 
 
@@ -99,8 +96,12 @@ def under_launcher(entry: str) -> None:
     check_cuda()
     # The launchers rewrite sys.argv. The true words follow the entry script and `--`.
     start = sys.orig_argv.index(entry)
+    gc.freeze()
+    gc.enable()
     has_table = "--profile" in sys.orig_argv[:start]
     ending = run(sys.orig_argv[start + 2 :])
+    # The launcher puts its own `__main__` and argv[0] back on its way out.
+    atexit.register(_restore, sys.modules["__main__"], list(sys.argv))
     if has_table:
         tables.silence_launcher()
     # The launcher restores argv[0] in whichever list it finds, and the script may have emptied it.

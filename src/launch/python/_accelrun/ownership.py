@@ -25,7 +25,7 @@ UNNAMED = 4
 _INSTALLED = re.compile(r"(.*/(?:site|dist)-packages)/(([^/.]+).*)")
 _PLUMBING = ("cudf/pandas/", "joblib/", "nvtx/")
 _DRIVERS = ("sklearn", "cuml")
-_ROOTS = (os.path.dirname(os.__file__) + "/", os.path.dirname(__file__) + "/")
+_ROOTS = (os.path.dirname(os.__file__) + "/", os.path.dirname(os.path.dirname(__file__)) + "/")
 
 
 def _normal(name: str) -> str:
@@ -53,7 +53,7 @@ def _from_local_folder(info: str) -> bool:
 
 
 @functools.cache
-def _own_modules(site: str) -> frozenset[str]:
+def own_modules(site: str) -> frozenset[str]:
     """The top-level names in a site folder that came from a local path or `--own`."""
     named = {_normal(name) for name in config.current.own}
     modules = set(named)
@@ -71,7 +71,7 @@ def classify(filename: str) -> int:
         site, inner, module = installed.groups()
         if inner.startswith(_PLUMBING):
             return PLUMBING
-        if _normal(module) in _own_modules(site):
+        if _normal(module) in own_modules(site):
             return USER
         return DRIVER if module in _DRIVERS else LIBRARY
     if filename.startswith(_ROOTS):

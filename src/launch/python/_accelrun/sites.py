@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, FrameType
 from typing import Any
 
-from .ownership import PLUMBING, UNNAMED, USER, classify
+from .ownership import PLUMBING, UNNAMED, USER, classify, own_modules
 
 #: File, line, the furthest kind of library between that line and the call, and whether the call
 #: is part of one that another thread or process is already timing.
@@ -49,6 +49,12 @@ def locate(frame: FrameType | None) -> Site:
                 return tag[0], tag[1], max(through, tag[2]), tag[3]
         frame = frame.f_back
     return None, 0, through, False
+
+
+def forget_files() -> None:
+    """Another run may count other packages as its own."""
+    _kinds.clear()
+    own_modules.cache_clear()
 
 
 def follow_tasks(parallel: Any, is_timing: Callable[[], bool]) -> None:

@@ -1,0 +1,12 @@
+"""The warm server. Its stdin is a listening socket; `launch::warm` speaks the other side.
+
+usage: warm.py FOLDER/KEY
+"""
+
+import sys
+
+del sys.path[0]
+
+from _accelrun import server  # noqa: E402
+
+server.serve(sys.argv[1])

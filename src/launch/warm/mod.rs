@@ -1,0 +1,211 @@
+//! `--warm`: a run that is forked from a server which has done the imports. `server.py` is the other side.
+
+mod key;
+pub mod registry;
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, BufRead, BufReader, IoSlice, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Result, bail};
+use libc::{SIGCHLD, SIGCONT, SIGINT, SIGKILL, SIGSTOP, SIGTSTP};
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+use rustix::process::{Pid, getpid};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::process::{self, Deadline, Ending, Signals, Status, send};
+use super::{Spec, Streams, offspring};
+use crate::script::Kind;
+use crate::support::error::refusal;
+use crate::support::ui;
+use registry::Server;
+
+/// How long a server may take to answer: one that is still importing, and one that is not.
+const STARTING: Duration = Duration::from_secs(120);
+const ANSWERING: Duration = Duration::from_secs(5);
+const MOST_FILES: usize = 250;
+
+pub type Variables = BTreeMap<OsString, OsString>;
+
+/// `warm_child.Request`.
+#[derive(Serialize)]
+struct Request {
+    words: Vec<String>,
+    folder: String,
+    variables: Vec<(String, String)>,
+    umask: u32,
+    ignored_signals: Vec<i32>,
+    /// The number that each attached file is to have.
+    files: Vec<RawFd>,
+}
+
+/// Why this run cannot be warm.
+pub fn obstacle(spec: &Spec) -> Option<&'static str> {
+    if spec.plan.accelerators.is_empty() {
+        Some("no accelerator is loaded")
+    } else if matches!(spec.program.kind, Kind::Notebook(..)) {
+        Some("a notebook has a kernel of its own")
+    } else {
+        std::env::var_os("SLURM_JOB_ID").map(|_| "a server would outlive its Slurm job")
+    }
+}
+
+/// None where the run has to be cold. Nothing of the script has run then.
+pub fn run(spec: &Spec, runtime: &Path, variables: &Variables, streams: &Streams) -> Result<Option<Ending>> {
+    if let Some(why) = obstacle(spec) {
+        ui::detail(&format!("running cold: {why}"));
+        return Ok(None);
+    }
+    let (began, clock) = (SystemTime::now(), Instant::now());
+    let (connection, pid) = match request(spec, runtime, variables, streams) {
+        Ok(run) => run,
+        Err(why) => {
+            ui::status(&format!("running cold: {why:#}"));
+            return Ok(None);
+        }
+    };
+    let kills = process::memory_kills();
+    let (status, timed_out) = follow(connection, pid, spec.options.timeout)?;
+    let wall = clock.elapsed();
+    let mark = variables.get(OsStr::new(offspring::MARK)).cloned().unwrap_or_default();
+    let strays =
+        offspring::end_marked(&mark, Some(pid), matches!(status, Some(Status::Code(_))) && !timed_out);
+    let status = status.ok_or_else(|| {
+        refusal("the warm server died during the run, so the script was stopped", "run it again")
+    })?;
+    let out_of_memory = status == Status::Signal(SIGKILL) && !timed_out && process::memory_kills() > kills;
+    Ok(Some(Ending { status, timed_out, out_of_memory, began, wall, strays }))
+}
+
+type Connection = BufReader<UnixStream>;
+
+fn receive(connection: &mut Connection) -> io::Result<Value> {
+    let mut line = String::new();
+    connection.read_line(&mut line)?;
+    Ok(serde_json::from_str(&line)?)
+}
+
+/// Gets as far as a process that waits for the go-ahead.
+fn request(
+    spec: &Spec,
+    runtime: &Path,
+    variables: &Variables,
+    streams: &Streams,
+) -> Result<(Connection, Pid)> {
+    let server = Server::named(&key::of(spec, runtime, variables)?)?;
+    // A second time for the successor of a server that has found itself stale.
+    for _ in 0..2 {
+        let mut connection = BufReader::new(server.connect_or_start(spec, runtime, variables)?);
+        let mut exchange = || {
+            connection.get_ref().set_read_timeout(Some(if server.is_ready() {
+                ANSWERING
+            } else {
+                STARTING
+            }))?;
+            receive(&mut connection)?;
+            connection.get_ref().set_read_timeout(Some(ANSWERING))?;
+            connection.get_ref().set_write_timeout(Some(ANSWERING))?;
+            submit(connection.get_ref(), spec, variables, streams)?;
+            receive(&mut connection)
+        };
+        match exchange() {
+            Ok(answer) if answer == "stale" => {}
+            Ok(answer) => match answer.as_i64().and_then(|pid| Pid::from_raw(pid.try_into().ok()?)) {
+                Some(pid) => return Ok((connection, pid)),
+                None => bail!("the warm server cannot take on this run's open files"),
+            },
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                server.stop();
+                bail!("the warm server was stuck, and has been stopped");
+            }
+            Err(_) => bail!("the warm server ended without an answer"),
+        }
+    }
+    bail!("the warm server's imports keep going stale")
+}
+
+fn submit(mut socket: &UnixStream, spec: &Spec, variables: &Variables, streams: &Streams) -> io::Result<()> {
+    let latin1 = |text: &OsStr| text.as_bytes().iter().copied().map(char::from).collect::<String>();
+    let numbers = inherited_files(socket.as_raw_fd())?;
+    let replaced = |number: RawFd| streams.get(number as usize)?.as_ref().map(AsRawFd::as_raw_fd);
+    // SAFETY: each is open in this process, and nothing closes it while it is borrowed here.
+    let files: Vec<_> = numbers
+        .iter()
+        .map(|number| unsafe { BorrowedFd::borrow_raw(replaced(*number).unwrap_or(*number)) })
+        .collect();
+    let umask = rustix::process::umask(rustix::fs::Mode::empty());
+    rustix::process::umask(umask);
+    let request = Request {
+        words: spec.python_words().iter().map(|word| latin1(word)).collect(),
+        folder: latin1(std::env::current_dir()?.as_os_str()),
+        variables: variables.iter().map(|(name, value)| (latin1(name), latin1(value))).collect(),
+        umask: umask.bits() as _,
+        ignored_signals: process::ignored_signals().collect(),
+        files: numbers,
+    };
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_FILES))];
+    let mut attachments = SendAncillaryBuffer::new(&mut space);
+    if !attachments.push(SendAncillaryMessage::ScmRights(&files)) {
+        return Err(io::Error::other("too many open files"));
+    }
+    rustix::net::sendmsg(socket, &[IoSlice::new(b".")], &mut attachments, SendFlags::empty())?;
+    socket.write_all((serde_json::to_string(&request)? + "\n").as_bytes())
+}
+
+/// The files that a child would inherit, such as a shell's `<(command)`.
+fn inherited_files(own: RawFd) -> io::Result<Vec<RawFd>> {
+    let listed: Vec<RawFd> = std::fs::read_dir("/proc/self/fd")?
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect();
+    // SAFETY: asking for the flags of a number does no harm, whether or not it is still open.
+    Ok(listed
+        .into_iter()
+        .filter(|number| *number != own && unsafe { libc::fcntl(*number, libc::F_GETFD) } == 0)
+        .collect())
+}
+
+/// Gives the go-ahead, and passes signals on until the run's status comes. None if it never does.
+fn follow(
+    mut connection: Connection,
+    pid: Pid,
+    limit: Option<Duration>,
+) -> io::Result<(Option<Status>, bool)> {
+    let mut signals = Signals::catch(&[SIGTSTP])?;
+    connection.get_ref().set_read_timeout(None)?;
+    // If the server has just died, the reader finds that out.
+    let _ = connection.get_ref().write_all(b".");
+    let (sender, ending) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let _ = sender.send(
+            receive(&mut connection).ok().and_then(|status| Some(Status::of_wait(status.as_i64()? as i32))),
+        );
+        send(getpid(), SIGCHLD, false);
+    });
+    let mut deadline = Deadline::after(limit);
+    loop {
+        if let Ok(status) = ending.try_recv() {
+            return Ok((status, deadline.passed));
+        }
+        if let Some(signal) = deadline.due() {
+            send(pid, signal, false);
+        }
+        // The run is in a session of its own, so what a terminal sends has reached only this process.
+        for (signal, from_terminal) in signals.wait(deadline.next)? {
+            if signal == SIGTSTP {
+                send(pid, SIGSTOP, true);
+                signal_hook::low_level::raise(SIGSTOP)?;
+                send(pid, SIGCONT, true);
+            } else {
+                send(pid, signal, from_terminal || signal == SIGINT);
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The user's warm servers: `KEY.socket`, `KEY.json` and, once it has imported, `KEY.ready`.
+
+use std::fs::File;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use rustix::process::Pid;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Variables;
+use crate::launch::process::send;
+use crate::launch::{Spec, offspring};
+use crate::resolve::Accelerator;
+use crate::support::{files, text, ui};
+
+/// Each holds about half a gigabyte. A further one takes the place of the oldest.
+const MOST_SERVERS: usize = 4;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Description {
+    pub pid: i32,
+    pub python: PathBuf,
+    pub accelerators: Vec<Accelerator>,
+    /// In RFC 3339.
+    pub started: String,
+}
+
+pub struct Server {
+    stem: PathBuf,
+}
+
+/// A folder that only this user can enter, which is what keeps others from the sockets.
+fn folder() -> PathBuf {
+    let parent = files::path_variable("XDG_RUNTIME_DIR")
+        .filter(|folder| folder.is_dir())
+        .unwrap_or_else(std::env::temp_dir);
+    std::path::absolute(&parent)
+        .unwrap_or(parent)
+        .join(format!("accelrun-warm-v1-{}", rustix::process::geteuid().as_raw()))
+}
+
+fn is_private(folder: &Path) -> bool {
+    folder.symlink_metadata().is_ok_and(|found| {
+        found.is_dir() && found.uid() == rustix::process::geteuid().as_raw() && found.mode() & 0o077 == 0
+    })
+}
+
+/// Those that are running, the oldest first.
+pub fn running() -> Vec<(Server, Description)> {
+    let entries =
+        Some(folder()).filter(|folder| is_private(folder)).and_then(|folder| std::fs::read_dir(folder).ok());
+    let described = entries
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| path.extension().is_some_and(|kind| kind == "json"));
+    let mut servers: Vec<_> = described
+        .map(|path| Server { stem: path.with_extension("") })
+        .filter_map(|server| server.describe().map(|found| (server, found)))
+        .collect();
+    servers.sort_by(|a, b| a.1.started.cmp(&b.1.started));
+    servers
+}
+
+impl Server {
+    pub fn named(key: &str) -> Result<Self> {
+        let folder = folder();
+        let _ = std::fs::DirBuilder::new().mode(0o700).create(&folder);
+        ensure!(is_private(&folder), "{} is not a private folder of yours", folder.display());
+        Ok(Self { stem: folder.join(key) })
+    }
+
+    fn file(&self, kind: &str) -> PathBuf {
+        self.stem.with_extension(kind)
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.file("ready").exists()
+    }
+
+    /// None unless the process of that number is still this server.
+    fn describe(&self) -> Option<Description> {
+        let description: Description =
+            serde_json::from_slice(&std::fs::read(self.file("json")).ok()?).ok()?;
+        let words = std::fs::read(format!("/proc/{}/cmdline", description.pid)).ok()?;
+        words
+            .split(|byte| *byte == 0)
+            .any(|word| word == self.stem.as_os_str().as_encoded_bytes())
+            .then_some(description)
+    }
+
+    /// It lets the runs under way finish.
+    pub fn stop(&self) {
+        if let Some(pid) = self.describe().and_then(|description| Pid::from_raw(description.pid)) {
+            send(pid, libc::SIGTERM, false);
+            send(pid, libc::SIGCONT, false);
+        }
+        for kind in ["ready", "json", "socket"] {
+            let _ = std::fs::remove_file(self.file(kind));
+        }
+    }
+
+    /// The socket listens before the server has imported anything, so that clients can wait in line.
+    pub fn connect_or_start(&self, spec: &Spec, runtime: &Path, variables: &Variables) -> Result<UnixStream> {
+        let lock = File::open(files::folder_of(&self.stem))?;
+        lock.lock()?;
+        if let Ok(connection) = UnixStream::connect(self.file("socket")) {
+            return Ok(connection);
+        }
+        self.stop();
+        for (oldest, _) in running().iter().rev().skip(MOST_SERVERS - 1) {
+            oldest.stop();
+        }
+        let listener = UnixListener::bind(self.file("socket"))
+            .with_context(|| format!("cannot listen at {}", self.file("socket").display()))?;
+        let connection = UnixStream::connect(self.file("socket"))?;
+        ui::status("starting a warm server; `accelrun warm stop` ends it");
+        let mut settings: serde_json::Value =
+            serde_json::from_str(&text::lossy(&variables[std::ffi::OsStr::new("_ACCELRUN_RUN")]))?;
+        settings["folder"] = serde_json::Value::Null;
+        let mut command = Command::new(spec.python);
+        command
+            .arg(runtime.join("warm.py"))
+            .arg(&self.stem)
+            .env_clear()
+            .envs(variables)
+            .env_remove(offspring::MARK);
+        command
+            .env("_ACCELRUN_MAIN", "server")
+            .env("_ACCELRUN_RUN", settings.to_string())
+            .env("PYTHONUNBUFFERED", "1");
+        command.stdin(OwnedFd::from(listener)).stdout(Stdio::null()).stderr(Stdio::null());
+        // SAFETY: the closure makes one system call, and allocates nothing.
+        unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
+        let started = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
+        let pid = command.spawn()?.id() as i32;
+        let description = Description {
+            pid,
+            python: spec.python.to_owned(),
+            accelerators: spec.plan.accelerators.clone(),
+            started,
+        };
+        files::write_atomic(&self.file("json"), &serde_json::to_vec(&description)?)?;
+        Ok(connection)
+    }
+}

@@ -1,0 +1,240 @@
+//! What the report says of one process, under the real cuML and cuDF.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+use crate::tools::*;
+
+crate::cold_and_warm!(every_ending_leaves_its_calls, fallbacks_have_a_reason_and_a_line);
+
+fn report(sandbox: &Sandbox, options: &str, script: &str) -> (Ran, Value) {
+    sandbox.write("s.py", script);
+    (sandbox.run(&format!("--json r.json {options} s.py")), sandbox.json("r.json"))
+}
+
+fn every_ending_leaves_its_calls(sandbox: &Sandbox) {
+    for (ending, code, signal, words) in [
+        ("raise", Some(1), None, "raised ZeroDivisionError"),
+        ("exit", Some(3), None, "exited with status 3"),
+        ("hard-exit", Some(4), None, "exited with status 4"),
+        ("term", None, Some(15), "ended by SIGTERM"),
+        ("kill", None, Some(9), "SIGKILL"),
+    ] {
+        let ran =
+            sandbox.run(&format!("--json r.json {} {ending} --cpu-only", workload("ending.py"))).says(words);
+        let report = sandbox.json("r.json");
+        assert_eq!((ran.code, ran.signal, &ran.stdout[..]), (code, signal, "no newline after this"));
+        assert_eq!((&report["exit"]["code"], &report["exit"]["signal"]), (&json!(code), &json!(signal)));
+        assert_eq!((&report["totals"]["cpu_calls"], &report["complete"]), (&json!(1), &json!(true)));
+    }
+}
+
+fn fallbacks_have_a_reason_and_a_line(sandbox: &Sandbox) {
+    let script = format!(
+        "{FALLBACK}import pandas as pd\ntable = pd.DataFrame({{'a': [1.0, 2.0]}})\n\
+         table.T; table.values; table.sum; hasattr(table, 'nothing'); pd.api.types.is_bool_dtype(bool)\n\
+         fit().predict(table)\nRidge().fit(table, [1.0, 2.0])\n"
+    );
+    let (ran, report) = report(sandbox, "", &script);
+    ran.exits(1).says("so  Ridge.predict").says("CUDA could not start").omits("_accelrun").omits("runpy");
+    let names: std::collections::BTreeSet<_> =
+        report["calls"].as_array().unwrap().iter().map(|call| call["function"].as_str().unwrap()).collect();
+    assert_eq!(
+        Vec::from_iter(names),
+        ["DataFrame", "DataFrame.T", "DataFrame.values", "Ridge.fit", "Ridge.predict"]
+    );
+    assert_eq!((&report["totals"]["gpu_calls"], &report["totals"]["failed_calls"]), (&json!(0), &json!(1)));
+    let (frame, fit) = (call(&report["calls"], "DataFrame"), call(&report["calls"], "Ridge.fit"));
+    assert_eq!(
+        (&frame["sites"][0]["line"], &frame["sites"][0]["text"]),
+        (&json!(4), &json!("table = pd.DataFrame({'a': [1.0, 2.0]})"))
+    );
+    assert!(frame["reasons"][0].as_str().unwrap().to_lowercase().contains("cuda"));
+    assert_eq!(
+        (&fit["reasons"], &fit["sites"][0]["file"]),
+        (&json!(["`positive=True` is not supported"]), &json!("s.py"))
+    );
+    assert_eq!(call(&report["calls"], "Ridge.predict")["caused_by"], "Ridge.fit");
+    assert!(report["folded_calls"].as_array().unwrap().iter().any(|call| call["origin"] == "nested"));
+    let parts = ["startup", "gpu", "cpu_fallback", "cpu_only", "other"]
+        .map(|part| report["time"][format!("{part}_seconds")].as_f64().unwrap());
+    assert!((parts.iter().sum::<f64>() - report["wall_seconds"].as_f64().unwrap()).abs() < 1e-6);
+}
+
+#[test]
+fn counts_agree_with_upstreams_own_tables() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write("fits.py", format!("{FALLBACK}for _ in range(3): fit().score([[1.0], [2.0]], [1.0, 2.0])"));
+    for (launcher, script) in [("cudf.pandas", workload("frames.py")), ("cuml.accel", "fits.py".to_owned())] {
+        sandbox.write(
+            "upstream.log",
+            sandbox
+                .command(&*RAPIDS)
+                .args(["-m", launcher, "--profile", &script])
+                .env("COLUMNS", "200")
+                .ran()
+                .ok()
+                .stdout,
+        );
+        sandbox.run(&format!("--json r.json {script}")).ok();
+        let counts = |report: Value| -> std::collections::BTreeSet<_> {
+            report["calls"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|call| format!("{} {} {}", call["function"], call["gpu_calls"], call["cpu_calls"]))
+                .collect()
+        };
+        assert_eq!(
+            counts(sandbox.json("r.json")),
+            counts(sandbox.run("report --json - upstream.log").ok().json())
+        );
+    }
+}
+
+#[test]
+fn a_time_limit_ends_even_a_script_that_ignores_it() {
+    let sandbox = WarmSandbox(Sandbox::with_rapids());
+    // Warm, so that the imports are not part of the time that is limited.
+    let script = format!(
+        "{FALLBACK}import signal, time\nsignal.signal(signal.SIGTERM, signal.SIG_IGN)\nfit()\ntime.sleep(500)"
+    );
+    let (ran, report) = report(&sandbox, "--warm --timeout 10s", &script);
+    ran.exits(124).says("reached its time limit");
+    assert_eq!((&report["exit"]["timed_out"], &report["totals"]["cpu_calls"]), (&json!(true), &json!(1)));
+    sandbox.run("--device cpu --timeout 0.2 -c 'import time; time.sleep(500)'").exits(124).says("time limit");
+}
+
+#[test]
+fn estimators_with_no_gpu_version_are_timed_once() {
+    let script = format!(
+        "{FALLBACK}from sklearn import ensemble, pipeline, preprocessing\nX, y = [[1.0], [2.0], [3.0]], [0, 1, 1]\n\
+         pipeline.make_pipeline(preprocessing.RobustScaler(), ensemble.GradientBoostingClassifier()).fit(X, y)\n\
+         ensemble.RandomForestClassifier(4, ccp_alpha=0.1, n_jobs=2).fit(X, y)\n"
+    );
+    let (ran, report) = report(&Sandbox::with_rapids(), "", &script);
+    ran.ok();
+    let timed: std::collections::BTreeSet<_> = report["cpu_only"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|call| format!("{} {}", call["function"].as_str().unwrap(), call["sites"][0]["line"]))
+        .collect();
+    assert_eq!(Vec::from_iter(timed), ["GradientBoostingClassifier.fit 5", "RobustScaler.fit_transform 5"]);
+}
+
+#[test]
+fn a_librarys_calls_are_its_own_unless_it_is_the_users() {
+    let mut sandbox = Sandbox::with_rapids();
+    let code = format!(
+        "{FALLBACK}import pandas\ndef work(): fit(); pandas.Series([1])\ndef run(model): model.fit([[1.0], [2.0]], [0, 1])"
+    );
+    wheel(&mut sandbox, "vendor", "1.0", &[], &code);
+    let script = "import vendor\nfrom sklearn.ensemble import RandomForestClassifier as Forest\nvendor.work()\nvendor.run(Forest(1, ccp_alpha=0.1))";
+    let functions = |calls: &Value| {
+        calls
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|call| call["origin"] != "nested")
+            .map(|call| call["function"].as_str().unwrap().to_owned())
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    let (_, theirs) = report(&sandbox, "--accel both --with vendor", script);
+    assert_eq!(Vec::from_iter(functions(&theirs["calls"])), ["RandomForestClassifier.fit"]);
+    assert_eq!(Vec::from_iter(functions(&theirs["folded_calls"])), ["Ridge.fit", "Series"]);
+    let (_, own) = report(&sandbox, "--accel both --with vendor --own vendor", script);
+    assert_eq!(functions(&own["calls"]).len(), 3);
+    assert!(call(&own["calls"], "Series")["sites"][0]["file"].as_str().unwrap().ends_with("vendor.py"));
+}
+
+#[test]
+fn saved_models_load_anywhere_and_saved_frames_get_a_warning() {
+    let sandbox = Sandbox::with_rapids();
+    let script = format!(
+        "{FALLBACK}import copy, pickle, joblib, pandas as pd\ntable = pd.DataFrame({{'a': [1.0, 2.0]}})\n\
+         pickle.dump(Ridge(positive=True).fit(table, [1.0, 2.0]), open('model', 'wb')); table.to_pickle('safe'); copy.deepcopy(table)\n\
+         pickle.dump(table, open('frame', 'wb'))\njoblib.dump([table], 'frames')\n"
+    );
+    report(&sandbox, "", &script)
+        .0
+        .ok()
+        .says("s.py:6 pickles a pandas object")
+        .says("s.py:7 pickles")
+        .omits("s.py:5 pickles");
+    let load = |name| {
+        format!(
+            "import pickle, sys; sys.modules.update(cudf=None, cuml=None); pickle.load(open('{name}', 'rb'))"
+        )
+    };
+    assert_eq!(
+        ["model", "safe", "frame"].map(|name| sandbox.command(&*RAPIDS).args(["-c", &load(name)]).ran().code),
+        [0, 0, 1].map(Some)
+    );
+}
+
+#[test]
+fn where_hooks_have_changed_the_script_runs_and_upstreams_tables_serve() {
+    let mut sandbox = Sandbox::with_rapids();
+    // The real libraries, each with one private name changed as the probe looks at it.
+    let rename = "from _accelrun import cudf_probe, cuml_probe\n\
+                  def without(probe, name):\n    attach = probe.attach\n    \
+                  probe.attach = lambda module: attach(type('Changed', (), {k: v for k, v in vars(module).items() if k != name}))\n\
+                  without(cudf_probe, '_slow_function_call'); without(cuml_probe, 'ProxyBase')\n\
+                  from _accelrun import hooks; hooks.lay()";
+    sandbox.write(
+        "own/sitecustomize.py",
+        format!("import sys\nif '_accelrun.main' in sys.modules: exec({rename:?})"),
+    );
+    sandbox.set("PYTHONPATH", sandbox.path("own"));
+    for accel in ["cuml", "both"] {
+        let (ran, report) = report(
+            &sandbox,
+            &format!("--accel {accel}"),
+            &format!("{FALLBACK}import pandas\nfit(); pandas.Series([1]); print('out')"),
+        );
+        assert_eq!(ran.ok().says("incomplete: the probe could not attach to cuml").stdout, "out\n");
+        assert_eq!(
+            (&report["complete"], &call(&report["calls"], "Ridge.fit")["reasons"][0]),
+            (&json!(false), &json!("`positive=True` is not supported"))
+        );
+        assert_eq!(report["calls"].as_array().unwrap().len(), if accel == "both" { 2 } else { 1 });
+    }
+}
+
+#[test]
+fn records_are_private_and_grow_with_sites_not_with_calls() {
+    let script = "import glob, os, pandas as pd\ncolumn = pd.Series([1])\n\
+                  for number in range(3000):\n    try: column[f'{number} ' + 'secret ' * 500]\n    except KeyError: pass\n\
+                  for path in glob.glob(os.environ['TMPDIR'] + '/accelrun-*/*.journal'):\n    \
+                  print(oct(os.stat(os.path.dirname(path)).st_mode)[-3:], oct(os.stat(path).st_mode)[-3:], os.path.getsize(path))";
+    let (ran, report) = report(&Sandbox::with_rapids(), "", script);
+    assert_eq!(ran.ok().stdout, "700 600 65536\n");
+    let lookups = call(&report["calls"], "Series.__getitem__");
+    assert_eq!((&lookups["failed_calls"], lookups["errors"].as_array().unwrap().len()), (&json!(3000), 6));
+    assert!(lookups["errors"][0].as_str().unwrap().chars().count() <= 240);
+}
+
+#[test]
+fn no_profile_accelerates_and_claims_nothing() {
+    let (ran, report) = report(
+        &Sandbox::with_rapids(),
+        "--no-profile",
+        &format!("{FALLBACK}import cuml.accel\nprint(cuml.accel.is_proxy(fit()))"),
+    );
+    assert_eq!(ran.ok().stdout, "True\n");
+    assert_eq!((&report["complete"], &report["totals"]["gpu_calls"]), (&json!(false), &json!(null)));
+}
+
+#[test]
+fn a_rapids_that_cannot_start_is_not_blamed_on_the_script() {
+    let mut sandbox = Sandbox::with_rapids();
+    sandbox.write("own/rmm.py", "raise ImportError('a broken install')");
+    sandbox.set("PYTHONPATH", sandbox.path("own"));
+    sandbox
+        .run("-c 'import pandas'")
+        .exits(125)
+        .says("a broken install")
+        .says("RAPIDS failed to start")
+        .says("accelrun doctor");
+}

@@ -1,0 +1,81 @@
+//! Where settings come from, and which source wins.
+
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::*;
+
+#[test]
+fn each_source_outranks_the_next() {
+    let mut sandbox = Sandbox::h100();
+    let release =
+        |sandbox: &Sandbox, flag: &str| sandbox.run(&format!("--dry-run {flag} project/deep/s.py")).ok();
+    sandbox.write("project/deep/s.py", "import pandas");
+    sandbox.write("../home/.config/accelrun/accelrun.toml", "rapids = 25.10");
+    release(&sandbox, "")
+        .prints("25.10  (fixed by `rapids` in")
+        .prints(".config/accelrun/accelrun.toml, line 1");
+    sandbox.write("project/pyproject.toml", "[project]\nname = 'p'\n[tool.accelrun]\nrapids = '25.12'");
+    release(&sandbox, "").prints("25.12  (").prints("pyproject.toml, line 4");
+    sandbox.write("project/deep/accelrun.toml", "rapids = '26.2'");
+    release(&sandbox, "").prints("26.02  (");
+    sandbox.write(
+        "project/deep/s.py",
+        "# /// script\n# [tool.accelrun]\n# rapids = '26.04'\n# ///\nimport pandas",
+    );
+    release(&sandbox, "").prints("26.04  (").prints("s.py, line 3");
+    sandbox.set("ACCELRUN_RAPIDS", "26.06");
+    release(&sandbox, "").prints("26.06  (fixed by ACCELRUN_RAPIDS)");
+    release(&sandbox, "--rapids 26.08").prints("26.08  (fixed by --rapids)");
+}
+
+#[test]
+fn lists_add_up_and_a_variable_can_turn_a_switch_off() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("accelrun.toml", "with = ['alpha']\nno-install = true");
+    sandbox.set("ACCELRUN_WITH", "'beta>=1,<2' gamma");
+    sandbox.run("--dry-run -c pass").exits(125).says("--no-install");
+    sandbox.set("ACCELRUN_NO_INSTALL", "0");
+    sandbox.run("--dry-run --with delta -c pass").ok().prints("alpha 'beta>=1,<2' delta gamma");
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line() {
+    let mut sandbox = Sandbox::new();
+    for (config, problem, hint) in [
+        (
+            "\nfail_on_fallback = true",
+            "line 2: unknown key `fail_on_fallback`",
+            "did you mean `fail-on-fallback`?",
+        ),
+        ("device = 'gpuu'", "line 1: invalid value for `device`", "auto, gpu, cpu"),
+        ("\n\ntimeout = [1]", "line 3: invalid value", "a single value"),
+        ("device = ", "line 1:", "correct the TOML"),
+    ] {
+        sandbox.write("accelrun.toml", config);
+        sandbox.run("-c pass").exits(2).says(problem).says(hint);
+    }
+    sandbox.set("ACCELRUN_NVIDIA_INDEX", "ftp://me:secret@host/");
+    sandbox.run("-c pass").exits(2).says("ACCELRUN_NVIDIA_INDEX").omits("secret");
+}
+
+#[test]
+fn a_config_that_others_can_write_chooses_neither_interpreter_nor_index() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("accelrun.toml", "python = './planted'\nnvidia-index = 'http://127.0.0.1:9/'\ndevice = 'cpu'");
+    sandbox.run("--dry-run -c pass").exits(2).says("planted");
+    std::fs::set_permissions(sandbox.path(""), PermissionsExt::from_mode(0o777)).unwrap();
+    sandbox
+        .run("--dry-run -c pass")
+        .ok()
+        .says("ignoring `python`")
+        .says("ignoring `nvidia-index`")
+        .prints("`device` in");
+}
+
+#[test]
+fn a_script_gets_the_python_that_it_requires_or_a_refusal() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.py", "# /// script\n# requires-python = '>=4'\n# ///\n");
+    sandbox.run("s.py").exits(125).says("requires Python >=4").says("--python");
+}

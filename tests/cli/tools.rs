@@ -1,0 +1,143 @@
+//! What several of this binary's modules need.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex};
+
+use serde_json::Value;
+
+use crate::support::*;
+
+/// A call that the real cuML hands back to scikit-learn, with or without a GPU.
+pub const FALLBACK: &str = "from sklearn.linear_model import Ridge\n\
+                            def fit(_=None): return Ridge(positive=True).fit([[1.0], [2.0]], [1.0, 2.0])\n";
+
+pub fn capture(name: &str) -> String {
+    project("tests/data/profiles").join(name).display().to_string()
+}
+
+#[track_caller]
+pub fn call<'a>(calls: &'a Value, function: &str) -> &'a Value {
+    let found = calls.as_array().unwrap().iter().find(|call| call["function"] == function);
+    found.unwrap_or_else(|| panic!("no {function} in {calls:#}"))
+}
+
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten();
+    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+pub fn environments(sandbox: &Sandbox) -> Vec<Value> {
+    sandbox.run("env list --json -").ok().json()["environments"].as_array().unwrap().clone()
+}
+
+pub fn start(command: &mut Command) -> Child {
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+pub fn finish(child: Child) -> Ran {
+    child.wait_with_output().unwrap().into()
+}
+
+/// Waits for a file that a script writes in one go, and returns its text.
+pub fn awaited(sandbox: &Sandbox, name: &str) -> String {
+    eventually(name, || sandbox.path(name).metadata().is_ok_and(|file| file.len() > 0));
+    sandbox.read(name)
+}
+
+/// Builds a wheel of one module in the folder `wheels`, which installers are then told about.
+pub fn wheel(sandbox: &mut Sandbox, name: &str, version: &str, requires: &[&str], code: &str) -> PathBuf {
+    sandbox.set("PIP_FIND_LINKS", sandbox.root("wheels"));
+    let mut build = sandbox.command(&*BARE_PYTHON);
+    build
+        .arg(project("tests/data/make_wheel.py"))
+        .arg(sandbox.root("wheels"))
+        .args([name, version, code])
+        .args(requires);
+    build.ran().ok().stdout.trim().into()
+}
+
+/// An HTTP server on loopback. `answer` gets each request's path, and gives the bytes to send.
+pub struct Server {
+    pub address: String,
+    pub requests: Arc<Mutex<Vec<String>>>,
+}
+
+impl Server {
+    pub fn start(answer: impl Fn(&str) -> Vec<u8> + Send + Sync + 'static) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let server = Self { address: listener.local_addr().unwrap().to_string(), requests: Arc::default() };
+        let (requests, answer) = (Arc::clone(&server.requests), Arc::new(answer));
+        std::thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                let (requests, answer) = (Arc::clone(&requests), Arc::clone(&answer));
+                std::thread::spawn(move || {
+                    let head: Vec<_> = BufReader::new(&stream)
+                        .lines()
+                        .map_while(Result::ok)
+                        .take_while(|line| !line.is_empty())
+                        .collect();
+                    let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default();
+                    requests.lock().unwrap().push(path.to_owned());
+                    let _ = stream.write_all(&answer(path));
+                });
+            }
+        });
+        server
+    }
+
+    /// An index of one wheel. `send` gets the wheel's whole response, and may delay or cut it.
+    pub fn index(wheel: &Path, send: impl Fn(Vec<u8>) -> Vec<u8> + Send + Sync + 'static) -> Self {
+        let (name, content) =
+            (wheel.file_name().unwrap().to_str().unwrap().to_owned(), std::fs::read(wheel).unwrap());
+        Self::start(move |path| match path {
+            _ if path.ends_with(".whl") => send(response(200, &content)),
+            _ if path.contains(name.split('-').next().unwrap()) => {
+                response(200, format!("<a href='/{name}'>{name}</a>").as_bytes())
+            }
+            _ => response(404, b""),
+        })
+    }
+}
+
+pub fn response(status: u16, body: &[u8]) -> Vec<u8> {
+    let head = format!(
+        "HTTP/1.1 {status} X\r\nContent-Type: text/html\r\nConnection: close\r\nContent-Length: {}\r\n\r\n",
+        body.len()
+    );
+    [head.as_bytes(), body].concat()
+}
+
+/// Stops the sandbox's warm servers when a test ends, however it ends.
+pub struct WarmSandbox(pub Sandbox);
+
+impl Drop for WarmSandbox {
+    fn drop(&mut self) {
+        self.0.run("warm stop");
+    }
+}
+
+impl std::ops::Deref for WarmSandbox {
+    type Target = Sandbox;
+
+    fn deref(&self) -> &Sandbox {
+        &self.0
+    }
+}
+
+/// Declares a test twice: for a cold run, and for a warm one.
+#[macro_export]
+macro_rules! cold_and_warm {
+    ($($test:ident),* $(,)?) => {
+        mod cold { $(#[test] fn $test() { super::$test(&$crate::support::Sandbox::with_rapids()); })* }
+        mod warm { $(#[test] fn $test() {
+            let mut sandbox = $crate::support::Sandbox::with_rapids();
+            sandbox.set("ACCELRUN_WARM", "1");
+            let sandbox = $crate::tools::WarmSandbox(sandbox);
+            super::$test(&sandbox);
+            sandbox.run("warm status").prints("PID");
+        })* }
+    };
+}

@@ -1,0 +1,120 @@
+//! Every process of a run is accelerated like the first, and counted once.
+
+use serde_json::json;
+
+use crate::support::*;
+use crate::tools::*;
+
+crate::cold_and_warm!(
+    joblibs_workers_are_counted_at_the_line_that_sent_them,
+    so_is_every_other_kind_of_worker
+);
+
+fn joblibs_workers_are_counted_at_the_line_that_sent_them(sandbox: &Sandbox) {
+    let script = std::fs::read_to_string(workload("workers.py"))
+        .unwrap()
+        .replace("(Ridge(), ", "(Ridge(2, positive=True), ");
+    sandbox.write("s.py", script);
+    sandbox
+        .run("--json r.json s.py")
+        .ok()
+        .says("0 GPU calls, 16 CPU calls")
+        .says("in workers")
+        .omits("left running");
+    let report = sandbox.json("r.json");
+    let site = &call(&report["calls"], "Ridge.fit")["sites"][0];
+    assert_eq!(
+        (&site["line"], &site["cpu_calls"], &report["time"]["cpu_fallback_seconds"]),
+        (&json!(9), &json!(8), &json!(0.0))
+    );
+}
+
+fn so_is_every_other_kind_of_worker(sandbox: &Sandbox) {
+    sandbox.write("work.py", format!("{FALLBACK}def task(_=None): fit()\nif __name__ == '__main__': fit()"));
+    let script = "import concurrent.futures as futures, multiprocessing, subprocess\nfrom work import task\n\
+                  if __name__ == '__main__':\n    task()\n    multiprocessing.set_forkserver_preload(['work'])\n    \
+                  for method in ('spawn', 'forkserver', 'fork'):\n        \
+                  with futures.ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool: list(pool.map(task, range(2)))\n    \
+                  with futures.ThreadPoolExecutor(4) as pool: list(pool.map(task, range(100)))\n    \
+                  subprocess.run(['python', 'work.py'], check=True)";
+    sandbox.write("s.py", script);
+    sandbox.run("--json r.json s.py").ok();
+    let report = sandbox.json("r.json");
+    assert_eq!(
+        (&call(&report["calls"], "Ridge.fit")["cpu_calls"], &report["complete"]),
+        (&json!(1 + 3 * 2 + 100 + 1), &json!(true))
+    );
+}
+
+#[test]
+fn a_child_loads_what_it_uses_in_the_parents_order_and_with_its_memory_settings() {
+    let sandbox = Sandbox::with_rapids();
+    let show = "import os, sys; print([name for name in sys.modules if name in ('cudf.pandas', 'cuml.accel')], os.environ['CUDF_PANDAS_RMM_MODE'])";
+    let script = format!(
+        "import subprocess\nfor name in ('json', 'pandas', 'sklearn'): subprocess.run(['python', '-c', f'import {{name}}; ' + {show:?}])"
+    );
+    sandbox.write("s.py", script);
+    assert_eq!(
+        sandbox.run("--accel both --no-managed-memory s.py").ok().stdout,
+        "[] pool\n['cudf.pandas'] pool\n['cudf.pandas', 'cuml.accel'] pool\n"
+    );
+}
+
+#[test]
+fn a_fork_server_leaves_cuda_to_its_children() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write(
+        "early.py",
+        "import pandas, sys\npandas.Series([1])\nSTARTED = sys.modules['_accelrun.cuda']._thread is not None",
+    );
+    let script = "import multiprocessing, sys\n\
+                  def look(): print(sys.modules['early'].STARTED, sys.modules['_accelrun.cuda']._thread is not None)\n\
+                  if __name__ == '__main__':\n    multiprocessing.set_forkserver_preload(['early'])\n    \
+                  child = multiprocessing.get_context('forkserver').Process(target=look); child.start(); child.join()";
+    sandbox.write("s.py", script);
+    sandbox
+        .run("--accel cudf s.py")
+        .ok()
+        .prints("False True")
+        .says("a fork server leaves CUDA to its children");
+}
+
+#[test]
+fn pytest_and_its_workers_run_under_a_gate() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write("test_it.py", format!("{FALLBACK}def test_one(): fit()\ndef test_two(): fit()\n"));
+    sandbox
+        .run("--accel cuml --fail-on-fallback -m pytest -q -n 2")
+        .exits(123)
+        .prints("2 passed")
+        .says("2 CPU calls")
+        .says("Ridge.fit (test_it.py:2)");
+}
+
+#[test]
+fn workers_can_be_spread_over_the_gpus() {
+    let mut sandbox = Sandbox::with_rapids();
+    sandbox.nvidia_smi(
+        "for n in 0 1; do echo \"$n, GPU-0000$n, 81559, 580.1, Disabled, 9.0, NVIDIA H100\"; done",
+    );
+    sandbox.set("CUDA_VISIBLE_DEVICES", "GPU-00000,GPU-00001");
+    let child = "import os, pandas; print(os.environ['CUDA_VISIBLE_DEVICES'])";
+    sandbox.write(
+        "s.py",
+        format!("import subprocess\nfor _ in range(3): subprocess.run(['python', '-c', {child:?}])"),
+    );
+    assert_eq!(
+        sandbox.run("--accel cudf --spread-workers s.py").ok().stdout,
+        "GPU-00000\nGPU-00001\nGPU-00000\n"
+    );
+}
+
+#[test]
+fn a_child_with_no_rapids_makes_the_report_incomplete() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write("elsewhere/pandas.py", "");
+    let child =
+        format!("subprocess.run([{:?}, '-c', 'import pandas'], cwd='elsewhere', check=True)", *BARE_PYTHON);
+    sandbox.write("s.py", format!("import subprocess\n{child}"));
+    sandbox.run("--accel cudf s.py").ok().says("incomplete: a child process").says("could not load cudf");
+}
