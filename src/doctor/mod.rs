@@ -141,14 +141,10 @@ fn disk(needs_room: bool) -> Check {
     let Some(store) = files::store() else {
         return Check::problem("disk", needs_room, "there is no place for the store: HOME is not set", fix);
     };
-    let is_writable = store
-        .ancestors()
-        .find(|folder| folder.exists())
-        .is_some_and(|folder| tempfile::tempfile_in(folder).is_ok());
     let free = files::free_space(&store).unwrap_or_default();
     let detail = format!("{} free for {}", text::bytes(free), store.display());
     match free {
-        _ if !is_writable => {
+        _ if !files::is_writable(&store) => {
             Check::problem("disk", needs_room, format!("{} cannot be written", store.display()), fix)
         }
         ..env::RAPIDS_BYTES => Check::problem(

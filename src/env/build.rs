@@ -124,7 +124,12 @@ fn fill(request: &Request, entry: &Entry) -> Result<Manifest> {
         cuda: request.plan.cuda,
         release: request.plan.release,
         requirements: order.missing.iter().map(|line| text::redact(line)).collect(),
-        modules: python.modules.iter().filter(|module| site.join(module).is_dir() || site.join(format!("{module}.py")).exists()).cloned().collect(),
+        modules: python
+            .modules
+            .iter()
+            .filter(|module| site.join(module).is_dir() || site.join(format!("{module}.py")).exists())
+            .cloned()
+            .collect(),
         relies_on: needed
             .into_iter()
             .map(|name| (name.clone(), base.version_of(&name).map(str::to_owned)))
@@ -141,7 +146,8 @@ fn check_imports(request: &Request, python: &Python) -> Result<()> {
         let _progress = ui::Progress::start(&format!("checking that {module} imports"));
         let check = duct::cmd!(&python.executable, "-c", format!("import {module}"))
             .dir("/")
-            .env("RAPIDS_NO_INITIALIZE", "1");
+            .env("RAPIDS_NO_INITIALIZE", "1")
+            .env("CUPY_CACHE_DIR", &python.prefix);
         let answer = command::ask(&check, Duration::from_secs(600))?;
         if !answer.succeeded() {
             let hint = "try --isolated or another --rapids, and see `accelrun doctor`";

@@ -140,7 +140,12 @@ impl Spec<'_> {
             variables.extend(own("_ACCELRUN_RUN").map(|_| ("_ACCELRUN_RUN", None)));
             return Ok(variables);
         }
-        if let Some(kernels) = runtime::kernel_folder().filter(|_| self.plan.device == Device::Gpu) {
+        // CuPy does not even import without a cache that it can write to, which by default is in the home.
+        let homeless = || {
+            scratch.filter(|_| !files::path_variable("HOME").is_some_and(|home| files::is_writable(&home)))
+        };
+        let kernels = runtime::kernel_folder().or_else(|| homeless().map(Path::to_owned));
+        if let Some(kernels) = kernels.filter(|_| self.plan.device == Device::Gpu) {
             let unset = KERNEL_CACHES.into_iter().filter(|(name, _)| own(name).is_none());
             variables.extend(unset.map(|(name, folder)| (name, Some(kernels.join(folder).into()))));
         }

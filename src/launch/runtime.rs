@@ -50,9 +50,7 @@ pub fn folder() -> Option<PathBuf> {
 
 /// Where compiled kernels are kept, if the store can be written.
 pub fn kernel_folder() -> Option<PathBuf> {
-    let folder = files::store()?.join("kernels-v1");
-    let nearest = folder.ancestors().find(|folder| folder.exists())?;
-    rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK).is_ok().then_some(folder)
+    Some(files::store()?.join("kernels-v1")).filter(|folder| files::is_writable(folder))
 }
 
 pub fn is_runtime(folder: &Path) -> bool {

@@ -192,7 +192,7 @@ impl Journal {
             Record::Log { text } => format!("cuml.accel says: {text}"),
             Record::Note { text } => text,
             Record::Pickled { text } => format!(
-                "{text} pickles a pandas object, which then loads only where cuDF is installed. `to_pickle` and `to_parquet` write files that load anywhere"
+                "{text} pickles a pandas object, which then loads only where cuDF is installed. `to_parquet` writes a file that loads anywhere"
             ),
             Record::Forked => "a worker was forked after CUDA had started, so it could not use the GPU. \
                                Start workers with multiprocessing's \"spawn\" or \"forkserver\" method"

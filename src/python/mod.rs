@@ -15,6 +15,8 @@ pub use facts::{Cache, inspect};
 pub use find::find;
 use requirement::Requirement;
 
+use crate::support::{files, text};
+
 /// The answers of `inspect.py`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Python {
@@ -79,9 +81,24 @@ impl Python {
 
     /// Changes when the interpreter or its set of packages does.
     pub fn stamp(&self) -> String {
-        crate::support::files::digest(
-            self.watched.iter().chain([&self.executable]).map(|path| crate::support::files::stamp(path)),
-        )
+        let stamp = |path: &PathBuf| {
+            if !self.other_paths.contains(path) {
+                return files::stamp(path);
+            }
+            // Scripts write their results into such a folder, so only what can be imported counts.
+            let names = std::fs::read_dir(path)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| text::lossy(entry.file_name()));
+            let is_importable = |name: &String| {
+                name != "__pycache__"
+                    && (!name.contains('.')
+                        || [".py", ".so", "-info"].iter().any(|ending| name.ends_with(ending)))
+            };
+            files::digest(names.filter(is_importable).collect::<BTreeSet<_>>())
+        };
+        files::digest(self.watched.iter().chain([&self.executable]).map(stamp))
     }
 
     /// The same interpreter, as an isolated environment sees it.

@@ -114,6 +114,12 @@ pub fn walk(folder: &Path, descend: &dyn Fn(&Path) -> bool) -> Vec<(PathBuf, std
     found
 }
 
+/// Whether this folder, or the nearest above it that exists, can be written.
+pub fn is_writable(folder: &Path) -> bool {
+    let nearest = folder.ancestors().find(|folder| folder.exists());
+    nearest.is_some_and(|folder| rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok())
+}
+
 pub fn free_space(path: &Path) -> Option<u64> {
     let disk = path.ancestors().find_map(|folder| rustix::fs::statvfs(folder).ok())?;
     Some(disk.f_bavail.saturating_mul(disk.f_frsize))

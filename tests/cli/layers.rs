@@ -15,8 +15,7 @@ const EDITABLE: &str = "[project]\nname = 'mine'\nversion = '1'\n[project.script
 fn user_with(sandbox: &mut Sandbox, packages: &[&str]) -> PathBuf {
     let python = venv(&sandbox.root("own"), &[]);
     let mut install = sandbox.command(&*UV);
-    install.args(["pip", "install", "--python"])
-        .arg(&python);
+    install.args(["pip", "install", "--python"]).arg(&python);
     if sandbox.root("wheels").exists() {
         install.arg("--find-links").arg(sandbox.root("wheels")).arg("--no-index");
     }

@@ -153,14 +153,14 @@ fn saved_models_load_anywhere_and_saved_frames_get_a_warning() {
     let sandbox = Sandbox::with_rapids();
     let script = format!(
         "{FALLBACK}import copy, pickle, joblib, pandas as pd\ntable = pd.DataFrame({{'a': [1.0, 2.0]}})\n\
-         pickle.dump(Ridge(positive=True).fit(table, [1.0, 2.0]), open('model', 'wb')); table.to_pickle('safe'); copy.deepcopy(table)\n\
-         pickle.dump(table, open('frame', 'wb'))\njoblib.dump([table], 'frames')\n"
+         pickle.dump(Ridge(positive=True).fit(table, [1.0, 2.0]), open('model', 'wb')); copy.deepcopy(table)\n\
+         pickle.dump(table, open('frame', 'wb'))\njoblib.dump([table], 'frames')\ntable.to_pickle('own')\n"
     );
     report(&sandbox, "", &script)
         .0
         .ok()
         .says("s.py:6 pickles a pandas object")
-        .says("s.py:7 pickles")
+        .says("s.py:7 pickles").says("s.py:8 pickles")
         .omits("s.py:5 pickles");
     let load = |name| {
         format!(
@@ -168,8 +168,8 @@ fn saved_models_load_anywhere_and_saved_frames_get_a_warning() {
         )
     };
     assert_eq!(
-        ["model", "safe", "frame"].map(|name| sandbox.command(&*RAPIDS).args(["-c", &load(name)]).ran().code),
-        [0, 0, 1].map(Some)
+        ["model", "own", "frame"].map(|name| sandbox.command(&*RAPIDS).args(["-c", &load(name)]).ran().code),
+        [0, 1, 1].map(Some)
     );
 }
 

@@ -14,7 +14,15 @@ def accelrun(tmp_path):
         if code is not None:
             (tmp_path / "script.py").write_text(textwrap.dedent(code))
             args = (*args, "script.py")
-        words = [os.environ["ACCELRUN"], *command, "--device", "gpu", "--json", "report.json", *map(str, args)]
+        words = [
+            os.environ["ACCELRUN"],
+            *command,
+            "--device",
+            "gpu",
+            "--json",
+            "report.json",
+            *map(str, args),
+        ]
         ran = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=600)
         assert ran.returncode == status, ran.stdout + ran.stderr
         ran.report = json.loads((tmp_path / "report.json").read_text())

@@ -31,7 +31,9 @@ def test_grid_search(accelrun):
 
 def test_pandas_pipeline(accelrun):
     on_gpu = accelrun("--fail-on-fallback", "--allow", "*.itertuples", EXAMPLES / "pandas_pipeline.py").stdout
-    plain = subprocess.check_output([os.environ["ACCELRUN_PYTHON"], EXAMPLES / "pandas_pipeline.py"], text=True)
+    plain = subprocess.check_output(
+        [os.environ["ACCELRUN_PYTHON"], EXAMPLES / "pandas_pipeline.py"], text=True
+    )
     assert on_gpu == plain
 
 

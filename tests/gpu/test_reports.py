@@ -102,7 +102,15 @@ def test_gates_pass_and_fail(accelrun, tmp_path):
     script = WORKLOADS / "estimators.py"
     accelrun("--fail-on-fallback", script, status=123)
     (tmp_path / "report.json").rename(tmp_path / "baseline.json")
-    gates = ["--fail-on-fallback", "--allow", "Ridge.*", "--min-gpu-share", "10", "--baseline", "baseline.json"]
+    gates = [
+        "--fail-on-fallback",
+        "--allow",
+        "Ridge.*",
+        "--min-gpu-share",
+        "10",
+        "--baseline",
+        "baseline.json",
+    ]
     assert [gate["passed"] for gate in accelrun(*gates, script).report["gates"]] == [True] * 3
 
 
@@ -111,7 +119,9 @@ def test_each_piece_of_advice_works(accelrun):
     entries = tomllib.loads((PROJECT / "src/report/advice.toml").read_text())["advice"]
     lines = [entry.get(key, "pass") for entry in entries for key in ("before", "after")]
     ran = accelrun(code="\n".join(prelude + lines))
-    fallbacks = [(site["line"], call) for call in ran.calls.values() for site in call["sites"] if site["cpu_calls"]]
+    fallbacks = [
+        (site["line"], call) for call in ran.calls.values() for site in call["sites"] if site["cpu_calls"]
+    ]
     for number, entry in enumerate(entries):
         before = len(prelude) + 2 * number + 1
         given = [text for line, call in fallbacks if line == before for text in call["advice"]]

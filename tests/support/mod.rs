@@ -7,7 +7,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
@@ -201,6 +201,16 @@ impl Sandbox {
             .envs(self.variables.iter().cloned())
             .current_dir(self.root("work"))
             .stdin(Stdio::null());
+        // A shell that starts the tests in the background has them ignore these, and children inherit that.
+        let heed_signals = || {
+            for signal in [libc::SIGINT, libc::SIGQUIT, libc::SIGHUP] {
+                // SAFETY: restoring a default touches no memory.
+                unsafe { libc::signal(signal, libc::SIG_DFL) };
+            }
+            Ok(())
+        };
+        // SAFETY: the closure only makes system calls.
+        unsafe { command.pre_exec(heed_signals) };
         command
     }
 

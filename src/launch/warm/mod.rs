@@ -52,6 +52,8 @@ pub fn obstacle(spec: &Spec) -> Option<&'static str> {
         Some("no accelerator is loaded")
     } else if matches!(spec.program.kind, Kind::Notebook(..)) {
         Some("a notebook has a kernel of its own")
+    } else if super::runtime::kernel_folder().is_none() {
+        Some("the store cannot be written")
     } else {
         std::env::var_os("SLURM_JOB_ID").map(|_| "a server would outlive its Slurm job")
     }

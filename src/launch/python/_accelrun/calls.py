@@ -106,6 +106,8 @@ def _open(key: Key, worker: bool) -> journal.Counter:
     if counter is None:
         if cuda.lost_to_fork and outcome != "cpu_only":
             journal.tell("forked", "")
+        if function.endswith("to_pickle") and outcome != "failed":
+            note_pickling(file, line)
         counter = journal.counters[bounded] = journal.append(
             {
                 "kind": "call",
@@ -120,6 +122,10 @@ def _open(key: Key, worker: bool) -> journal.Counter:
             }
         )
     return counter
+
+
+def note_pickling(file: str | None, line: int) -> None:
+    journal.tell("pickled", f"{os.path.basename(file)}:{line}" if file else "a worker")
 
 
 def _after_fork() -> None:

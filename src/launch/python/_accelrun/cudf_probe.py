@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import functools
 import inspect
-import os
 import sys
 from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
-from . import calls, config, cuda, journal
+from . import calls, config, cuda
 from .ownership import PLUMBING, USER, classify
 from .sites import drop_frame, locate
 
@@ -50,9 +49,7 @@ def attach(proxies: Any) -> None:
             return f"numpy.{func.__self__.__name__}", False
         return (None if attribute.startswith("_") else f"{type(subject).__name__}.{attribute}"), True
 
-    def finish(
-        thread: calls.Thread, func: Any, args: tuple[Any, ...], outcome: str, seconds: float
-    ) -> None:
+    def finish(thread: calls.Thread, func: Any, args: tuple[Any, ...], outcome: str, seconds: float) -> None:
         try:
             name, is_lookup = identify(func, args)
         except Exception:
@@ -125,9 +122,7 @@ def _watch_pickling(reduce: Callable[[Any], Any]) -> Callable[[Any], Any]:
             frame = frame.f_back
         by_joblib = frame.f_globals.get("__name__") == "joblib.numpy_pickle"
         if by_joblib or classify(frame.f_code.co_filename) == USER:
-            file, line, _, _ = locate(caller)
-            if file is not None:
-                journal.tell("pickled", f"{os.path.basename(file)}:{line}")
+            calls.note_pickling(*locate(caller)[:2])
         return reduce(self)
 
     return watched

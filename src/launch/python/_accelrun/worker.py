@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import itertools
 import os
 import sys
@@ -23,11 +24,17 @@ def accelerate(settings: str, wanted: str) -> None:
     pending = chosen[: chosen.index(wanted) + 1] if wanted in chosen else []
     pending = [accelerator for accelerator in pending if accelerator not in _loaded]
     calls.live = False
+    collects = gc.isenabled()
+    # As in the main process: collections during these imports, and at exit, would free nothing.
+    gc.disable()
     try:
         for accelerator in pending:
             _load(accelerator)
+            gc.freeze()
     finally:
         calls.live = True
+        if collects:
+            gc.enable()
 
 
 def _prepare(settings: str) -> None:

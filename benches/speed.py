@@ -1,0 +1,169 @@
+"""Times accelrun and the command that one would type by hand, in turn, and prints ratios of medians.
+
+usage: speed.py [--accelrun PATH] [--python PATH] [--runs N] GROUP...
+
+gpu      whole runs, cold and warm, and the probe's cost. Needs a GPU, and RAPIDS in --python
+cpu      accelrun's own time and memory, and `report` on a 1 GB log
+install  a cold install of cuML with uv, against pip. Downloads several GB for each run
+calls    memory and disk over ten million calls. Needs RAPIDS in --python
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[1]
+WORKLOADS = PROJECT / "tests/data/workloads"
+
+Words = Sequence[str | Path]
+Measure = Callable[[], float]
+
+
+def output(words: Words, **variables: str) -> str:
+    ran = subprocess.run(words, capture_output=True, text=True, env={**os.environ, **variables})
+    if ran.returncode != 0:
+        sys.exit(f"{words} failed:\n{ran.stdout}{ran.stderr}")
+    return ran.stdout
+
+
+def timed(words: Words, **variables: str) -> Measure:
+    def measure() -> float:
+        start = time.perf_counter()
+        output(words, **variables)
+        return time.perf_counter() - start
+
+    return measure
+
+
+def in_turn(runs: int, *measures: Measure, warm_up: bool = True) -> list[float]:
+    rounds = [[measure() for measure in measures] for _ in range(runs + warm_up)]
+    return [statistics.median(side) for side in zip(*rounds[warm_up:], strict=True)]
+
+
+def show(case: str, ours: float, theirs: float, target: float) -> None:
+    verdict = "met" if ours / theirs <= target else "MISSED"
+    print(f"{case:26} {ours:8.3f} s {theirs:8.3f} s  ratio {ours / theirs:.2f}, at most {target}: {verdict}")
+
+
+def peak_megabytes(words: Words) -> float:
+    """Of the process itself and its own copies, read while it runs: a wait would count Python too."""
+    process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    peaks: dict[str, int] = {}
+    while process.poll() is None:
+        try:
+            children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+            for pid in [str(process.pid), *children]:
+                if os.path.samefile(f"/proc/{pid}/exe", words[0]):
+                    peaks[pid] = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
+        except (OSError, IndexError):
+            pass
+        time.sleep(0.01)
+    return sum(peaks.values()) * 1024 / 1e6
+
+
+def gpu(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    ours: list[str | Path] = [accelrun, "--python", python, "--device", "gpu"]
+    cuml, cudf = [python, "-m", "cuml.accel", "--profile"], [python, "-m", "cudf.pandas"]
+    cases = (
+        ("estimators.py", cuml, 0.95, 0.30),
+        ("frames.py", cudf, None, 0.35),
+        ("workers.py", cuml, 1.0, 0.60),
+    )
+    for name, by_hand, cold_target, warm_target in cases:
+        script = WORKLOADS / name
+        commands: tuple[Words, ...] = (
+            [*ours, script],
+            [*ours, "--warm", script],
+            [*by_hand, script],
+            [python, script],
+        )
+        cold, warm, theirs, plain = in_turn(runs, *map(timed, commands))
+        if cold_target is not None:
+            show(name, cold, theirs, cold_target)
+        show(f"{name} --warm", warm, theirs, warm_target)
+        print(f"{name + ', plain Python':26} {plain:8.3f} s")
+    output([accelrun, "warm", "stop"])
+
+    def own_figure(words: Words) -> Measure:
+        return lambda: float(output([*words, WORKLOADS / "chatty.py"]).split()[1])
+
+    probed, unprofiled = in_turn(runs, own_figure(ours), own_figure(cudf))
+    show("chatty.py's own figure", probed, unprofiled, 1.10)
+
+
+def cpu(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    empty, log = scratch / "empty.py", scratch / "big.log"
+    empty.touch()
+    ours = [accelrun, "--python", python, "--device", "cpu"]
+    with_us, bare = in_turn(20 * runs, timed([*ours, empty]), timed([python, empty]))
+    memory = peak_megabytes([*ours, "-c", "import time; time.sleep(0.3)"])
+    print(f"{'empty script':26} {1e3 * (with_us - bare):.1f} ms over {1e3 * bare:.1f} ms, in {memory:.1f} MB")
+    lines = (
+        f"2026-01-01T00:00:00.{n:06}Z epoch {n} loss 0.{n * 7919 % 9973} accuracy rising\n"
+        for n in range(20_000)
+    )
+    block = "".join(lines).encode()
+    with log.open("wb") as file:
+        while file.tell() < 10**9:
+            file.write(block)
+        file.write((PROJECT / "tests/data/profiles/both-mixed.txt").read_bytes())
+    report = [accelrun, "report", str(log)]
+    reading, searching = in_turn(runs, timed(report), timed(["grep", "-c", "cuml.accel profile", log]))
+    show("report on a 1 GB log", reading, searching, 5)
+    print(f"{'':26} in {peak_megabytes(report):.1f} MB")
+
+
+def install(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    ours = [accelrun, "install", "--python", python, "--isolated", "--cuda", "cu13", "--installer", "uv"]
+    wanted = json.loads(output([*ours, "--dry-run", "--json", "-"], ACCELRUN_CACHE_DIR=str(scratch)))
+    folder = scratch / "cold"
+
+    def with_uv() -> float:
+        shutil.rmtree(folder, ignore_errors=True)
+        return timed(ours, ACCELRUN_CACHE_DIR=f"{folder}/store", UV_CACHE_DIR=f"{folder}/uv")()
+
+    def with_pip() -> float:
+        shutil.rmtree(folder, ignore_errors=True)
+        output([python, "-m", "venv", folder])
+        pip: list[str | Path] = [folder / "bin/python", "-m", "pip", "install", "--no-cache-dir"]
+        output([*pip, "--upgrade", "pip"])
+        return timed([*pip, *wanted["requirements"]])()
+
+    fast, slow = in_turn(runs, with_uv, with_pip, warm_up=False)
+    show("cold install of cuML", fast, slow, 0.5)
+
+
+def calls(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    report = scratch / "report.json"
+    ours = [accelrun, "--python", python, "--skip-cuda-check", "--json", str(report)]
+    print(output([*ours, Path(__file__).with_name("many_calls.py")]), end="")
+    totals = json.loads(report.read_text())["totals"]
+    print(f"the report has {totals['gpu_calls'] + totals['cpu_calls']:,} calls")
+
+
+def main() -> None:
+    groups = {group.__name__: group for group in (gpu, cpu, install, calls)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--accelrun", default=str(PROJECT / "target/release/accelrun"))
+    parser.add_argument("--python", default=sys.executable)
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("groups", nargs="+", choices=groups)
+    args = parser.parse_args()
+    for name in args.groups:
+        with tempfile.TemporaryDirectory() as scratch:
+            groups[name](args.accelrun, args.python, args.runs, Path(scratch))
+        sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()
