@@ -12,6 +12,7 @@ mod resolve;
 mod script;
 mod settings;
 mod support;
+mod target;
 #[cfg(test)]
 mod testing;
 

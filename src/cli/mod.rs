@@ -11,6 +11,10 @@ mod plan;
 mod prepare;
 mod report;
 mod run;
+mod skyward;
+mod slurm;
+mod spark;
+mod ssh;
 mod words;
 
 use std::ffi::OsString;
@@ -70,6 +74,16 @@ enum Command {
     /// List and remove stored environments
     #[command(subcommand)]
     Env(env::Command),
+    /// Run on a Slurm cluster
+    #[command(subcommand)]
+    Slurm(slurm::Command),
+    /// Run on another machine, over ssh
+    Ssh(ssh::Args),
+    /// Run on a GPU rented through Skyward
+    Skyward(skyward::Args),
+    /// Run a PySpark job with the RAPIDS plugin
+    #[command(subcommand)]
+    Spark(spark::Command),
     /// Print a shell's completion script
     Completions {
         #[arg(ignore_case = true)]
@@ -156,6 +170,10 @@ fn dispatch(args: Vec<OsString>) -> Result<Status> {
         Command::Report(args) => report::run(&args, &invocation),
         Command::Diff(args) => diff::run(&args, &invocation),
         Command::Env(command) => env::run(command, &invocation),
+        Command::Slurm(command) => slurm::run(command, &invocation),
+        Command::Ssh(args) => ssh::run(args, &invocation),
+        Command::Skyward(args) => skyward::run(args, &invocation),
+        Command::Spark(command) => spark::run(command, &invocation),
         Command::Completions { shell } => {
             ui::answer(&completions(shell))?;
             Ok(Status::SUCCESS)

@@ -1,0 +1,9 @@
+//! The same run elsewhere. Each target builds a command or a script as a value, and then runs it.
+//!
+//! None decides about CUDA from the machine that it is typed on: it starts accelrun where the GPU is.
+
+pub mod container;
+pub mod skyward;
+pub mod slurm;
+pub mod spark;
+pub mod ssh;
