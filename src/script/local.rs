@@ -10,16 +10,18 @@ use crate::support::{files, text};
 const MOST_FILES: usize = 5000;
 
 struct Survey<'a> {
-    python: &'a Python,
+    python: Option<&'a Python>,
     roots: Vec<PathBuf>,
     pending: Vec<PathBuf>,
     needs: Needs,
 }
 
-pub(super) fn survey(program: &Program, python: &Python) -> Needs {
+pub(super) fn survey(program: &Program, python: Option<&Python>) -> Needs {
     let folder = program.folder();
-    let editable = python.packages.values().filter(|package| package.editable).filter_map(Package::folder);
-    let others = python.other_paths.iter().cloned().chain(editable.flat_map(|root| [root.join("src"), root]));
+    let packages = python.iter().flat_map(|python| python.packages.values());
+    let editable = packages.filter(|package| package.editable).filter_map(Package::folder);
+    let others = python.iter().flat_map(|python| python.other_paths.iter().cloned());
+    let others = others.chain(editable.flat_map(|root| [root.join("src"), root]));
     // Cluster modules put whole site-packages folders on PYTHONPATH.
     let others = others.filter(|path| !text::lossy(path).ends_with("-packages"));
     let roots = std::iter::once(folder.clone()).chain(others).collect();
@@ -72,11 +74,12 @@ impl Survey<'_> {
         let is_regular = |root: &&PathBuf| {
             root.join(format!("{top}.py")).is_file() || root.join(top).join("__init__.py").is_file()
         };
+        let is_stdlib = self.python.is_some_and(|python| python.stdlib.contains(top));
         // A plain folder is a namespace package, which any installed package of its name outranks.
         let is_namespace = |root: &&PathBuf| {
             !files_in(root, name).is_empty()
-                && !self.python.stdlib.contains(top)
-                && !self.python.packages.contains_key(top)
+                && !is_stdlib
+                && !self.python.is_some_and(|python| python.packages.contains_key(top))
         };
         let root = match dots {
             0 => self
@@ -89,11 +92,12 @@ impl Survey<'_> {
         };
         match root {
             Some(root) => {
+                self.needs.roots.extend((dots == 0).then(|| root.to_owned()));
                 let unseen =
                     files_in(root, name).into_iter().filter(|file| self.needs.files.insert(file.clone()));
                 self.pending.extend(unseen);
             }
-            None if top.is_empty() || self.python.stdlib.contains(top) => {}
+            None if top.is_empty() || is_stdlib => {}
             None => drop(self.needs.imports.insert(top.to_owned())),
         }
     }

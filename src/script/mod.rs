@@ -53,6 +53,8 @@ pub struct Needs {
     pub starts_processes: bool,
     /// The local modules that were followed.
     pub files: BTreeSet<PathBuf>,
+    /// The folders on `sys.path` that they were found in.
+    pub roots: BTreeSet<PathBuf>,
     pub is_notebook: bool,
 }
 
@@ -128,7 +130,12 @@ impl Program {
     }
 
     pub fn needs(&self, python: &Python) -> Needs {
-        local::survey(self, python)
+        local::survey(self, Some(python))
+    }
+
+    /// Where there is no interpreter to ask. `imports` then includes the standard library.
+    pub fn needs_without_python(&self) -> Needs {
+        local::survey(self, None)
     }
 }
 

@@ -3,6 +3,7 @@
 //! None decides about CUDA from the machine that it is typed on: it starts accelrun where the GPU is.
 
 pub mod container;
+pub mod remote;
 pub mod skyward;
 pub mod slurm;
 pub mod spark;

@@ -1,0 +1,97 @@
+//! The far end: takes a job on stdin, runs it in a folder of its own, and answers on stdout.
+
+mod relay;
+mod workspace;
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use rustix::process::Pid;
+
+use super::job::{End, Job};
+use super::wire::{self, Kind, Watched};
+use crate::launch::Status;
+use crate::launch::offspring::{self, Watchdog};
+use crate::launch::process::{self, Deadline, Signals};
+use crate::support::command;
+use relay::{Line, Order};
+use workspace::Workspace;
+
+/// The line that tells the other end that frames follow.
+pub const GREETING: &str = "accelrun: ready";
+const TICK: Duration = Duration::from_millis(50);
+
+pub fn serve() -> Result<Status> {
+    let mut input = Watched(File::from(io::stdin().as_fd().try_clone_to_owned()?), None);
+    let mut line = Line(Arc::new(Mutex::new(File::from(io::stdout().as_fd().try_clone_to_owned()?))));
+    io::Write::write_all(&mut line, format!("\n{GREETING}\n").as_bytes())?;
+    line.keep_pinging();
+    let (kind, job) = wire::receive(&mut input).context("no job came")?;
+    ensure!(kind == Kind::Job, "no job came");
+    let job: Job = serde_json::from_slice(&job).context("the two accelruns differ")?;
+    let version = env!("CARGO_PKG_VERSION");
+    ensure!(job.version == version, "accelrun {} sent a job to accelrun {version}", job.version);
+    input.1 = job.expects_pings.then_some(wire::SILENCE);
+
+    let mut workspace = Workspace::new(&job)?;
+    let watchdog = Watchdog::start(Some(workspace.path()));
+    workspace.fill(&mut input)?;
+    let mut command = workspace.command(&job)?;
+    command.env(offspring::MARK, &watchdog.mark);
+    // With the other end gone there is nobody to answer.
+    if let Some(status) = supervise(command, input, &mut line)? {
+        let end = workspace.send_results(&job, End::of(status), &mut line)?;
+        drop(workspace);
+        wire::send(&mut line, Kind::End, &serde_json::to_vec(&end)?)?;
+    }
+    Ok(Status::SUCCESS)
+}
+
+/// Runs the command to its end. None where the connection was lost, which ends it.
+fn supervise(mut command: Command, input: Watched<File>, line: &mut Line) -> Result<Option<Status>> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+    command::die_with_parent(&mut command);
+    let mut signals = Signals::catch()?;
+    let mut child = command.spawn().context("cannot start accelrun")?;
+    wire::send(line, Kind::Start, &[])?;
+    let (pid, (orders, ordered)) = (Pid::from_child(&child), mpsc::channel());
+    let (has_ended, is_deaf, never) =
+        (AtomicBool::new(false), AtomicBool::new(false), AtomicBool::new(false));
+    let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    relay::listen(input, stdin.context("no stdin")?, line.clone(), orders);
+    let mut farewell: Option<Deadline> = None;
+    let mut wait = || loop {
+        if let Some(status) = child.try_wait()? {
+            return io::Result::Ok(status);
+        }
+        let own = signals.wait(Some(Instant::now() + TICK))?.into_iter();
+        let own = own.filter(|(signal, _)| [libc::SIGTERM, libc::SIGINT, libc::SIGHUP].contains(signal));
+        for order in own.map(|(signal, _)| Order::Signal(signal)).chain(ordered.try_iter()) {
+            match order {
+                Order::Signal(signal) => process::send(pid, signal, false),
+                Order::CloseStdout => is_deaf.store(true, Ordering::Relaxed),
+                Order::Abandon => farewell = Some(Deadline::after(Some(Duration::ZERO))),
+            }
+        }
+        if let Some(signal) = farewell.as_mut().and_then(Deadline::due) {
+            process::send(pid, signal, false);
+        }
+    };
+    let (out, err) = (line.clone(), line.clone());
+    let status = std::thread::scope(|scope| {
+        scope.spawn(|| stdout.map(|pipe| relay::pump(pipe, Kind::Stdout, out, &has_ended, &is_deaf)));
+        scope.spawn(|| stderr.map(|pipe| relay::pump(pipe, Kind::Stderr, err, &has_ended, &never)));
+        let status = wait();
+        has_ended.store(true, Ordering::Relaxed);
+        status
+    })?;
+    let status = status.signal().map_or(Status::Code(status.code().unwrap_or(1) as u8), Status::Signal);
+    Ok(farewell.is_none().then_some(status))
+}
