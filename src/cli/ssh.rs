@@ -10,7 +10,6 @@ use serde::Serialize;
 
 use super::Invocation;
 use crate::launch::Status;
-use crate::python::{self, Cache};
 use crate::report::SCHEMA;
 use crate::settings::Settings;
 use crate::settings::options::EnvOptions;
@@ -55,9 +54,7 @@ pub fn run(Args { host, away: args }: Args, invocation: &Invocation) -> Result<S
         Some(python) if is_for_this_machine(&text::lossy(python), &settings) => (Some(python), None),
         python => (None, python),
     };
-    // It only knows of editable installs and PYTHONPATH. A laptop may have no Python at all.
-    let python = python::find(local, None, if env.dry_run { Cache::ReadOnly } else { Cache::ReadWrite });
-    let needs = python.map_or_else(|_| program.needs_without_python(), |(python, _)| program.needs(&python));
+    let needs = away::needs(&program, local, env.dry_run);
     let mut away = Away::new(&args, &program, &needs, &settings)?;
     away.bundle.job.expects_pings = true;
     if let Some(python) = remote {

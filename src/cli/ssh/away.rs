@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::cli::words::ProgramArgs;
 use crate::cli::{Invocation, complain, run};
 use crate::launch::Status;
+use crate::python::{self, Cache};
 use crate::report::gates::Gates;
 use crate::report::output::{Outputs, Stdout};
 use crate::script::{Kind, Needs, Program};
@@ -121,6 +122,14 @@ impl Away {
         }
         let words = program.words().iter().map(text::lossy).collect();
         Ok(Delivery { outputs, gates: Gates::new(gates)?, notebook, words })
+    }
+}
+
+/// The interpreter only adds what is on PYTHONPATH or installed as editable. A laptop may have none.
+pub fn needs(program: &Program, python: Option<&Path>, is_dry_run: bool) -> Needs {
+    match python::find(python, None, if is_dry_run { Cache::ReadOnly } else { Cache::ReadWrite }) {
+        Ok((python, _)) => program.needs(&python),
+        Err(_) => program.needs_without_python(),
     }
 }
 

@@ -1,1 +1,181 @@
-//! The skyward target.
+//! A run on machines that Skyward rents: the whole script on one, or its joblib work on several.
+
+mod driver;
+pub mod rental;
+
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use anyhow::{Context, Result};
+
+use super::remote::binary::Binary;
+use super::remote::bundle::Bundle;
+use super::remote::fetch::Fetch;
+use super::remote::results::{self, Results};
+use super::remote::wire::{self, Kind};
+use super::remote::{AGENT, agent};
+use crate::env::Environment;
+use crate::launch::Status;
+use crate::launch::process::Signals;
+use crate::profile::{Counts, Profile, Tally};
+use crate::report::Report;
+use crate::resolve::{Accelerator, Device};
+use crate::script::{Needs, Program};
+use crate::settings::options::RunOptions;
+use crate::support::error;
+use crate::support::{files, text};
+use driver::{Driver, Outcome, Work};
+use rental::{Rental, Software};
+
+/// The releases whose API the driver is written for.
+const VERSIONS: &str = ">=0.12.1,<0.13";
+pub const PYTHON: &str = ">=3.12";
+/// A task travels in memory, as one message of at most 1 GiB.
+pub const LARGEST_BUNDLE: u64 = 512 * files::MIB;
+/// Providers whose own library comes with an extra of their name.
+const PROVIDER_EXTRAS: [&str; 3] = ["aws", "gcp", "salad"];
+
+/// What this machine needs to drive Skyward. The scikit-learn plugin imports joblib here.
+pub fn requirements(provider: &str) -> Vec<String> {
+    let own = PROVIDER_EXTRAS.into_iter().filter(|extra| *extra == provider);
+    let extras: Vec<_> = ["cli", "client", "server"].into_iter().chain(own).collect();
+    vec![format!("skyward[{}]{VERSIONS}", extras.join(",")), "joblib".to_owned()]
+}
+
+pub struct Lease<'a> {
+    pub environment: &'a Environment,
+    pub rental: &'a Rental,
+    pub software: &'a Software,
+}
+
+pub enum Ending<T> {
+    /// With whether the machines were seen to be given back.
+    Ran(T, bool),
+    Interrupted(i32),
+}
+
+impl Lease<'_> {
+    /// The node runs accelrun's agent, whose frames the driver passes on.
+    pub fn on_worker(&self, binary: &Binary, bundle: &Bundle, fetch: &Fetch) -> Result<Ending<Results>> {
+        let driver = Driver::new(&self.environment.python.executable)?;
+        let job = driver.path("job");
+        let mut frames = BufWriter::new(fs_err::File::create(&job)?);
+        bundle.send(&mut frames).and_then(|()| wire::send(&mut frames, Kind::Input, &[]))?;
+        frames.flush()?;
+        let machine = binary.machine.unwrap_or_default();
+        let work = Work::Worker { binary: &binary.path, machine, job: &job, command: ["ssh", AGENT] };
+        let mut command = driver.command(self.rental, self.software, &work, &[])?;
+        let mut signals = Signals::catch()?;
+        let mut child =
+            command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().context("cannot start Python")?;
+        let mut from = BufReader::new(child.stdout.take().context("no pipe from the driver")?);
+        let (heard, outcome) = std::thread::scope(|scope| {
+            // Dropping the pipe after bad frames makes the driver give up.
+            let listener = scope.spawn(move || {
+                skip_greeting(&mut from)?;
+                let results = results::receive(&mut from, bundle, fetch, drop)?;
+                io::copy(&mut from, &mut io::sink()).map(|_| results)
+            });
+            let outcome = driver.wait(&mut child, &mut signals);
+            (listener.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), outcome)
+        });
+        match (heard, outcome?) {
+            (Ok(results), outcome) => Ok(Ending::Ran(results, outcome.is_released())),
+            (_, Outcome { interrupted: Some(signal), .. }) => Ok(Ending::Interrupted(signal)),
+            (Err(bad), _) if bad.kind() == io::ErrorKind::InvalidData => Err(error::refusal(
+                format!("stopped listening to the node: {bad}"),
+                "check the binary that was sent",
+            )),
+            (Err(_), outcome) => Err(outcome.into_error("the node stopped before the run had ended")),
+        }
+    }
+
+    /// The script runs here, inside the `with` block, where alone the joblib backend works.
+    pub fn fanned_out(
+        &self,
+        program: &Program,
+        needs: &Needs,
+        options: &RunOptions,
+    ) -> Result<Ending<(Status, Report)>> {
+        let driver = Driver::new(&self.environment.python.executable)?;
+        let work = Work::FanOut {
+            includes: stage_modules(needs, &driver.path("modules"))?,
+            timeout: options.timeout.map(|limit| limit.as_secs_f64()),
+            profile: !options.no_profile,
+        };
+        let mut command = driver.command(self.rental, self.software, &work, &program.words())?;
+        let mut signals = Signals::catch()?;
+        let mut outcome = driver.wait(&mut command.spawn().context("cannot start Python")?, &mut signals)?;
+        let Some(exit) = outcome.exit.take() else {
+            return match outcome.interrupted {
+                Some(signal) => Ok(Ending::Interrupted(signal)),
+                None => Err(outcome.into_error("the script ended its own process, and left no report")),
+            };
+        };
+        let status = match exit.signal {
+            _ if exit.timed_out => Status::Code(error::TIMED_OUT),
+            Some(signal) => Status::Signal(signal),
+            None => Status::Code(exit.code.unwrap_or(1) as u8),
+        };
+        let is_released = outcome.is_released();
+        let report = Report {
+            exit,
+            program: Some(program.words().iter().map(text::lossy).collect()),
+            ..self.report_of_batches(outcome, options)
+        };
+        Ok(Ending::Ran((status, report), is_released))
+    }
+
+    fn report_of_batches(&self, outcome: Outcome, options: &RunOptions) -> Report {
+        let mut gaps =
+            vec!["what ran outside joblib's batches ran here, on the CPU, and is not recorded".to_owned()];
+        gaps.extend(
+            outcome.gaps.into_iter().chain(options.no_profile.then(|| "--no-profile is set".to_owned())),
+        );
+        let note = match outcome.batches {
+            0 => "no joblib work reached the nodes: only calls with `n_jobs` fan out".to_owned(),
+            1 => format!("1 joblib batch ran on {}", self.rental.summary()),
+            batches => format!("{batches} joblib batches ran on {}", self.rental.summary()),
+        };
+        let calls = outcome.calls.into_iter().collect::<Tally>().calls;
+        let totals = options.no_profile.then(Counts::default);
+        let report = Report::new(Profile { calls, totals, gaps, notes: vec![note], ..Profile::default() });
+        let own = ("accelrun".to_owned(), env!("CARGO_PKG_VERSION").to_owned());
+        Report {
+            // Nothing but a call on it shows that a node has a GPU.
+            device: report.totals.has_gpu().then_some(Device::Gpu),
+            wall_seconds: outcome.wall_seconds,
+            cuda: Some(self.software.cuda),
+            release: Some(self.software.release.clone()),
+            accelerators: vec![Accelerator::Cuml],
+            versions: outcome.versions.into_iter().chain([own]).collect(),
+            shadowed: self.environment.shadowed.clone(),
+            ..report
+        }
+    }
+}
+
+fn skip_greeting(from: &mut impl BufRead) -> io::Result<()> {
+    let expected = format!("\n{}\n", agent::GREETING);
+    let mut greeting = vec![0; expected.len()];
+    from.read_exact(&mut greeting)?;
+    if greeting == expected.as_bytes() {
+        Ok(())
+    } else {
+        Err(wire::violation("it did not answer as accelrun"))
+    }
+}
+
+/// Copies the imported modules alone, since Skyward sends a folder whole. Gives the top-level entries.
+fn stage_modules(needs: &Needs, stage: &Path) -> Result<Vec<PathBuf>> {
+    fs_err::create_dir(stage)?;
+    for file in &needs.files {
+        let names = needs.roots.iter().filter_map(|root| file.strip_prefix(root).ok());
+        if let Some(name) = names.min_by_key(|name| name.components().count()) {
+            fs_err::create_dir_all(files::folder_of(&stage.join(name)))?;
+            fs_err::copy(file, stage.join(name))?;
+        }
+    }
+    Ok(fs_err::read_dir(stage)?.flatten().map(|entry| entry.path()).collect())
+}

@@ -1,0 +1,160 @@
+//! Runs the Python program that speaks to Skyward, and hears how it went.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use super::rental::{Rental, Software};
+use crate::launch::offspring::Watchdog;
+use crate::launch::process::{self, Signals};
+use crate::profile::Call;
+use crate::report::Exit;
+use crate::support::error::{refusal, usage};
+use crate::support::{files, text, ui};
+
+const FILES: [(&str, &str); 3] = [
+    ("driver.py", include_str!("python/driver.py")),
+    ("_accelrun_fan_out.py", include_str!("python/_accelrun_fan_out.py")),
+    ("_accelrun_node.py", include_str!("python/_accelrun_node.py")),
+];
+const STOPPING: [i32; 4] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
+
+/// The driver's orders. The user's words stay data, and never become Python source.
+#[derive(Serialize)]
+struct Orders<'a> {
+    rental: &'a Rental,
+    software: &'a Software,
+    work: &'a Work<'a>,
+    quiet: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "mode", rename_all = "kebab-case")]
+pub enum Work<'a> {
+    Worker { binary: &'a Path, machine: &'a str, job: &'a Path, command: [&'a str; 2] },
+    FanOut { includes: Vec<PathBuf>, timeout: Option<f64>, profile: bool },
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Outcome {
+    failure: Option<Failure>,
+    /// The signal that stopped the driver.
+    pub interrupted: Option<i32>,
+    /// The name of a compute that was not seen to be deleted.
+    unreleased: Option<String>,
+    /// The rest is of a script that ran here.
+    pub exit: Option<Exit>,
+    pub wall_seconds: Option<f64>,
+    pub calls: Vec<Call>,
+    pub batches: u64,
+    pub gaps: Vec<String>,
+    pub versions: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct Failure {
+    message: String,
+    hint: String,
+    is_usage: bool,
+}
+
+pub struct Driver<'a> {
+    python: &'a Path,
+    folder: TempDir,
+    _watchdog: Watchdog,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(python: &'a Path) -> Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        let folder = builder.prefix("accelrun-").permissions(PermissionsExt::from_mode(0o700)).tempdir()?;
+        for (name, source) in FILES {
+            fs_err::write(folder.path().join(name), source)?;
+        }
+        Ok(Self { python, _watchdog: Watchdog::start(Some(folder.path())), folder })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn command(
+        &self,
+        rental: &Rental,
+        software: &Software,
+        work: &Work,
+        words: &[OsString],
+    ) -> Result<Command> {
+        let orders = Orders { rental, software, work, quiet: ui::is_quiet() };
+        fs_err::write(self.path("orders.json"), serde_json::to_vec(&orders)?)?;
+        let mut command = Command::new(self.python);
+        command.arg(self.path("driver.py")).args(words).env("CUML_ACCEL_ENABLED", "0");
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::process::{Signal, set_parent_process_death_signal};
+            use std::os::unix::process::CommandExt;
+            // SAFETY: the closure makes one system call, and allocates nothing.
+            unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::TERM))?)) };
+        }
+        Ok(command)
+    }
+
+    /// Never kills: the driver needs its time to give the machines back, and Skyward's daemon,
+    /// which it may have started, has to outlive it in case it could not.
+    pub fn wait(&self, child: &mut Child, signals: &mut Signals) -> Result<Outcome> {
+        let pid = rustix::process::Pid::from_child(child);
+        let status = loop {
+            if let Some(status) = child.try_wait()? {
+                break status;
+            }
+            for (signal, from_terminal) in signals.wait(Some(Instant::now() + Duration::from_secs(1)))? {
+                if STOPPING.contains(&signal) && (!from_terminal || signal == libc::SIGHUP) {
+                    process::send(pid, signal, false);
+                }
+            }
+        };
+        let said = files::read_text(&self.path("outcome.json"), 64 * files::MIB).ok();
+        let mut outcome: Outcome = said
+            .map_or(Ok(Outcome::default()), |json| serde_json::from_str(&json))
+            .context("cannot read the driver's outcome")?;
+        if let Some(name) = &outcome.unreleased {
+            let sky = text::lossy(self.python.with_file_name("sky"));
+            let sky = if Path::new(&sky).exists() { text::quote(&sky) } else { "sky".to_owned() };
+            ui::warn(&format!(
+                "the compute {name} was not seen to end, and may still cost money: \
+                 check `{sky} compute list`, and end it with `{sky} compute delete {name}`"
+            ));
+        }
+        if !status.success() && outcome.failure.is_none() {
+            outcome.failure = Some(Failure {
+                message: format!("the process that drives Skyward ended early ({status})"),
+                hint: "any message above says why".to_owned(),
+                is_usage: false,
+            });
+        }
+        Ok(outcome)
+    }
+}
+
+impl Outcome {
+    pub fn is_released(&self) -> bool {
+        self.unreleased.is_none()
+    }
+
+    /// Why there is no result.
+    pub fn into_error(self, otherwise: &str) -> anyhow::Error {
+        match self.failure {
+            Some(Failure { message, hint, is_usage: true }) => usage(message, hint),
+            Some(Failure { message, hint, .. }) => refusal(message, hint),
+            None => refusal(otherwise, "any message above says why"),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+"""Rents the machines through Skyward, has the work done, and gives them back.
+
+Its orders are in orders.json beside it, and it leaves outcome.json there.
+"""
+
+# mypy: disable-error-code="import-not-found"
+
+from __future__ import annotations
+
+import contextlib
+import difflib
+import importlib.metadata
+import json
+import os
+import signal
+import sys
+import uuid
+from pathlib import Path
+from typing import Any
+
+import _accelrun_fan_out as fan_out
+import _accelrun_node as node
+import cloudpickle
+import skyward as sky
+from skyward.core.console import render
+from skyward.shared import accelerators, providers
+
+HERE = Path(__file__).parent
+#: Skyward's own five minutes leave little for a machine to boot and install 4 GB.
+READY_SECONDS = 1800
+RELEASE_SECONDS = 300
+ARCHITECTURES = {"x86_64": "x86_64", "aarch64": "arm64"}
+
+
+class Mistake(Exception):
+    """Something that the user has to correct: a message and a hint."""
+
+
+def choose_provider(name: str) -> Any:
+    known = {provider.kind: provider for provider in providers.Provider.__subclasses__()}
+    if name not in known:
+        raise Mistake(f"Skyward has no provider `{name}`", f"choose one of {', '.join(sorted(known))}")
+    return known[name]()
+
+
+def choose_accelerator(name: str, count: int) -> Any:
+    known = [key for key, card in accelerators.CATALOG.items() if card.manufacturer == "NVIDIA"]
+    found, _ = accelerators.resolve(name)
+    if found not in known:
+        close = difflib.get_close_matches(name.lower(), known) or ["l4", "a100", "h100"]
+        raise Mistake(f"Skyward knows no NVIDIA GPU `{name}`", f"try {', '.join(close)}")
+    return sky.Accelerator(found, count)
+
+
+def describe(orders: dict[str, Any], name: str) -> Any:
+    """The compute. Nothing is contacted until it is entered."""
+    rental, software, work = orders["rental"], orders["software"], orders["work"]
+    fans_out = work["mode"] == "fan-out"
+
+    def show(event: Any, _view: Any) -> None:
+        if (line := render(event)) and not orders["quiet"]:
+            print(f"skyward: {line}", file=sys.stderr)
+
+    # An estimator has to be unpickled by the version that pickled it.
+    scikit_learn = importlib.metadata.version("scikit-learn") if fans_out else software["scikit_learn"]
+    return sky.Compute(
+        sky.Spec(
+            provider=choose_provider(rental["provider"]),
+            accelerator=choose_accelerator(rental["accelerator"], rental["gpus_per_node"]),
+            region=rental["region"],
+            architecture=ARCHITECTURES.get(work.get("machine")),
+            max_hourly_cost=rental["max_hourly_cost"],
+        ),
+        name=name,
+        nodes=rental["nodes"],
+        allocation="spot" if rental["spot"] else "on_demand",
+        image=sky.Image(
+            python="{}.{}".format(*sys.version_info),
+            # They go into a shell command as they are, where `>` would redirect.
+            pip=[f'"{package}"' for package in software["packages"]],
+            includes=work.get("includes", ()),
+            bootstrap_timeout=READY_SECONDS,
+        ),
+        plugins=[sky.plugins.Cuml(cuda=software["cuda"]), sky.plugins.Sklearn(version=scikit_learn)],
+        # A process for each batch keeps their counts apart.
+        executor=sky.Executor(type="process" if fans_out else "thread", concurrency=rental["concurrency"]),
+        options=sky.Options(ready_timeout=READY_SECONDS, shutdown_timeout=RELEASE_SECONDS),
+        console=False,
+        callbacks=[show],
+    )
+
+
+def run_on_worker(pool: Any, work: dict[str, Any], frames: int) -> None:
+    binary, job = Path(work["binary"]).read_bytes(), Path(work["job"]).read_bytes()
+    parts = sky.stream(node.serve)(binary, work["command"], job) >> pool
+    with contextlib.closing(parts), open(frames, "wb") as out:
+        for part in parts:
+            out.write(part)
+            out.flush()
+
+
+def take_stdout() -> int:
+    """Keeps stdout for frames: whatever else is printed goes to stderr."""
+    frames = os.dup(1)
+    os.dup2(2, 1)
+    return frames
+
+
+def save(outcome: dict[str, Any]) -> None:
+    # The folder is gone if accelrun was killed.
+    with contextlib.suppress(OSError):
+        (HERE / "outcome.json").write_text(json.dumps(outcome))
+
+
+def lease(orders: dict[str, Any], outcome: dict[str, Any]) -> None:
+    work, name = orders["work"], f"accelrun-{uuid.uuid4().hex[:8]}"
+    frames = take_stdout() if work["mode"] == "worker" else None
+    pool = describe(orders, name)
+    # Saved now, for the case that this process is killed.
+    outcome["unreleased"] = name
+    save(outcome)
+    try:
+        with pool:
+            try:
+                if frames is None:
+                    fan_out.run(pool, work, outcome)
+                else:
+                    run_on_worker(pool, work, frames)
+            finally:
+                fan_out.ignore_signals()
+    finally:
+        fan_out.ignore_signals()
+        if not pool.id or is_deleted(pool.id):
+            outcome["unreleased"] = None
+
+
+def is_deleted(compute: str) -> bool:
+    """Asks the daemon, since Skyward hides a failed teardown, and leaves a compute up that has tasks."""
+    import httpx
+    from skyward.core.client import DEFAULT_URL
+
+    try:
+        answer = httpx.get(f"{os.environ.get('SKYWARD_URL') or DEFAULT_URL}/v1/computes/{compute}", timeout=30)
+        return bool(answer.json()["status"]["state"] == "deleted")
+    except (httpx.HTTPError, ValueError, KeyError):
+        return False
+
+
+def main() -> None:
+    orders = json.loads((HERE / "orders.json").read_text())
+    outcome: dict[str, Any] = {}
+    # The nodes have no copy of this module.
+    cloudpickle.register_pickle_by_value(node)
+    fan_out.catch_signals()
+    try:
+        lease(orders, outcome)
+    except fan_out.Stopped as stop:
+        outcome["interrupted"] = stop.signal
+    except KeyboardInterrupt:
+        outcome["interrupted"] = signal.SIGINT
+    except Mistake as mistake:
+        outcome["failure"] = {"message": mistake.args[0], "hint": mistake.args[1], "is_usage": True}
+    except Exception as error:
+        outcome["failure"] = {
+            "message": f"Skyward failed: {str(error) or type(error).__name__}",
+            "hint": "check the provider's credentials and quota, and that it offers this machine at this price",
+            "is_usage": False,
+        }
+    save(outcome)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,153 @@
+//! What is rented, and what Skyward installs on it.
+
+use anyhow::Result;
+use pep440_rs::Operator;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::python::requirement::Requirement;
+use crate::resolve::table::{Row, TABLE};
+use crate::settings::values::{Cuda, Release};
+use crate::support::error::usage;
+use crate::support::text;
+
+/// The plugins are chosen before there is a driver to ask, and this runs on the most drivers and GPUs.
+const USUAL_CUDA: Cuda = Cuda::Cu12;
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Rental {
+    pub provider: String,
+    pub accelerator: String,
+    pub gpus_per_node: u16,
+    pub nodes: u16,
+    /// Batches at a time on each node.
+    pub concurrency: u16,
+    pub region: Option<String>,
+    pub spot: bool,
+    /// In US dollars, for each node.
+    pub max_hourly_cost: Option<f64>,
+}
+
+impl Rental {
+    pub fn summary(&self) -> String {
+        format!(
+            "{} with {} x {} from {}{}, {}",
+            text::count(self.nodes.into(), "node"),
+            self.gpus_per_node,
+            self.accelerator,
+            self.provider,
+            self.region.as_ref().map_or_else(String::new, |region| format!(" in {region}")),
+            if self.spot { "spot" } else { "on demand" }
+        )
+    }
+
+    pub fn price(&self) -> String {
+        match self.max_hourly_cost {
+            Some(each) => {
+                format!("the cheapest offer, at most ${:.2} an hour in all", each * f64::from(self.nodes))
+            }
+            None => "the cheapest offer, whatever it costs: --max-hourly-cost sets a limit".to_owned(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Software {
+    /// For the cuML plugin.
+    pub cuda: Cuda,
+    pub release: String,
+    /// For the scikit-learn plugin. Null where it is the version that the script has here.
+    pub scikit_learn: Option<String>,
+    /// Installed beside the plugins' packages.
+    pub packages: Vec<String>,
+    #[serde(skip)]
+    row: Row,
+}
+
+impl Software {
+    /// The plugins pin nothing, and the newest scikit-learn can be too new for cuML.
+    pub fn choose(cuda: Option<Cuda>, release: Option<Release>) -> Result<Self> {
+        let cuda = cuda.unwrap_or(USUAL_CUDA);
+        let row = release.map_or_else(|| TABLE.newest().clone(), |release| TABLE.row(release));
+        if !row.pypi || !row.drivers.contains_key(&cuda) {
+            return Err(usage(
+                format!("Skyward cannot install RAPIDS {} for {cuda}", row.version),
+                "its plugin needs wheels on PyPI: use cu12 or cu13, and 25.10 or later",
+            ));
+        }
+        let mut software = Self {
+            cuda,
+            release: row.version.into(),
+            scikit_learn: None,
+            packages: vec![format!("cuml-{cuda}=={}.*", row.version)],
+            row,
+        };
+        software.scikit_learn = software.newest_scikit_learn();
+        Ok(software)
+    }
+
+    fn scikit_learn_bounds(&self) -> Option<&pep440_rs::VersionSpecifiers> {
+        self.row.caps(self.cuda).find(|(name, _)| name == "scikit-learn").map(|(_, bounds)| bounds)
+    }
+
+    /// The plugin takes a version, not a range.
+    fn newest_scikit_learn(&self) -> Option<String> {
+        self.scikit_learn_bounds()?.iter().find_map(|bound| {
+            match (bound.operator(), bound.version().release()) {
+                (Operator::LessThanEqual, _) => Some(bound.version().to_string()),
+                (Operator::LessThan, [major, minor]) => Some(format!("{major}.{}.*", minor.checked_sub(1)?)),
+                _ => None,
+            }
+        })
+    }
+
+    pub fn scikit_learn_requirement(&self) -> String {
+        format!("scikit-learn{}", self.scikit_learn_bounds().map(ToString::to_string).unwrap_or_default())
+    }
+
+    /// Skyward writes package names into a shell script as they are, so only plain ones may pass.
+    pub fn add(&mut self, requirement: &Requirement) -> Result<()> {
+        let written = requirement.to_string().replace(' ', "");
+        if !written.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,[]<>=!~*+".contains(c)) {
+            return Err(Self::cannot_install(&requirement.to_string()));
+        }
+        self.packages.push(written);
+        Ok(())
+    }
+
+    pub fn cannot_install(line: &str) -> anyhow::Error {
+        usage(
+            format!("with --fan-out, Skyward cannot install `{line}` on the nodes"),
+            "give a name and versions alone, such as 'rich>=14', or run without --fan-out",
+        )
+    }
+
+    /// Functions reach a node as bytecode, so it gets the Python of this side.
+    pub fn check_python(&self, minor_version: &str) -> Result<()> {
+        let (oldest, newest) = self.row.python;
+        if minor_version.parse().is_ok_and(|version| (oldest..=newest).contains(&version)) {
+            return Ok(());
+        }
+        Err(usage(
+            format!(
+                "the nodes would get Python {minor_version}, and RAPIDS {} needs {oldest} to {newest}",
+                self.release
+            ),
+            format!("choose another with --python {newest}"),
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_release_that_can_be_installed_gets_a_scikit_learn_within_its_caps() {
+        for row in TABLE.rows.iter().filter(|row| row.pypi) {
+            let software = Software::choose(None, Some(row.version)).unwrap();
+            let pin = software.scikit_learn.as_ref().unwrap().replace('*', "99");
+            assert!(Requirement::parse(&software.scikit_learn_requirement()).unwrap().accepts(&pin), "{pin}");
+        }
+    }
+}
