@@ -1,0 +1,7 @@
+//! `accelrun ssh` against a real sshd on loopback, and `accelrun skyward` against the real package.
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
+
+mod process;
+mod ssh;
+#[path = "../support/mod.rs"]
+mod support;
