@@ -16,11 +16,11 @@ use crate::report::gates::Gates;
 use crate::script::requirements::Requested;
 use crate::script::{Kind, Program};
 use crate::settings::Settings;
-use crate::settings::options::EnvOptions;
+use crate::settings::options::{EnvOptions, RunOptions};
 use crate::settings::values::DeviceChoice;
 use crate::support::error::{self, refusal, usage};
 use crate::support::{text, ui};
-use crate::target::skyward::rental::{Rental, Software};
+use crate::target::skyward::rental::{self, Rental, Software};
 use crate::target::skyward::{self, Ending, Lease};
 
 #[derive(clap::Args)]
@@ -154,6 +154,7 @@ fn plan(args: &Args, program: &Program, settings: &Settings, away: &mut Away) ->
         region: args.region.clone(),
         spot: args.spot,
         max_hourly_cost: args.max_hourly_cost,
+        lifetime_seconds: rental::lifetime(settings.get::<RunOptions>()?.timeout),
     };
     let mut software = Software::choose(env.cuda, env.rapids)?;
     let mut local_requirements = skyward::requirements(&rental.provider);
@@ -266,6 +267,13 @@ impl Document {
         let lines = [
             line("rent", &rental.summary()),
             line("price", &rental.price()),
+            line(
+                "until",
+                &format!(
+                    "the run ends; most providers' nodes stop after {}",
+                    text::seconds(rental.lifetime_seconds as f64)
+                ),
+            ),
             line("plugins", &format!("cuML for {}, scikit-learn {scikit_learn}", software.cuda)),
             line("install", &text::shell_line(&software.packages)),
             line("here", &text::shell_line(&self.local_requirements)),

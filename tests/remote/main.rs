@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail as the test does")]
 
 mod process;
+mod skyward;
 mod ssh;
 #[path = "../support/mod.rs"]
 mod support;

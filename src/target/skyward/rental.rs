@@ -1,5 +1,7 @@
 //! What is rented, and what Skyward installs on it.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use pep440_rs::Operator;
 use schemars::JsonSchema;
@@ -26,6 +28,14 @@ pub struct Rental {
     pub spot: bool,
     /// In US dollars, for each node.
     pub max_hourly_cost: Option<f64>,
+    /// After this long a node shuts itself down, where the provider has Skyward arrange that.
+    pub lifetime_seconds: u64,
+}
+
+/// Skyward's own limit is ten minutes, whatever is running by then.
+pub fn lifetime(timeout: Option<Duration>) -> u64 {
+    const HOUR: u64 = 3600;
+    timeout.map_or(24 * HOUR, |limit| limit.as_secs() + HOUR)
 }
 
 impl Rental {
@@ -75,13 +85,11 @@ impl Software {
                 "its plugin needs wheels on PyPI: use cu12 or cu13, and 25.10 or later",
             ));
         }
-        let mut software = Self {
-            cuda,
-            release: row.version.into(),
-            scikit_learn: None,
-            packages: vec![format!("cuml-{cuda}=={}.*", row.version)],
-            row,
-        };
+        // Unless numba is named, uv takes a beta of it to get the newest numpy, and cuML cannot be imported.
+        let numba = row.bounds(cuda).filter(|(name, _)| name == "numba");
+        let numba = numba.map(|(name, bounds)| format!("{name}{bounds}").replace(' ', ""));
+        let packages = [format!("cuml-{cuda}=={}.*", row.version)].into_iter().chain(numba).collect();
+        let mut software = Self { cuda, release: row.version.into(), scikit_learn: None, packages, row };
         software.scikit_learn = software.newest_scikit_learn();
         Ok(software)
     }

@@ -69,7 +69,6 @@ class Batches:
 
     def __init__(self, pool: Any, profile: bool) -> None:
         self.submit, self.profile = pool.start, profile
-        self.running: set[Future[Any]] = set()
         self.calls: list[dict[str, Any]] = []
         self.gaps: set[str] = set()
         self.count = 0
@@ -79,12 +78,10 @@ class Batches:
         BatchPickler(pickled).dump((pending.fn, pending.args, pending.kwargs))
         task = self.submit(sky.function(node.run_batch)(pickled.getvalue(), self.profile))
         answer: Future[Any] = Future()
-        self.running.add(task)
         task.add_done_callback(lambda done: self.settle(done, answer))
         return answer
 
     def settle(self, task: Future[Any], answer: Future[Any]) -> None:
-        self.running.discard(task)
         self.count += not task.cancelled()
         try:
             result, calls, gaps = task.result()
@@ -95,11 +92,6 @@ class Batches:
             self.calls += calls
             self.gaps.update(gaps)
             answer.set_result(result)
-
-    def cancel(self) -> None:
-        """Skyward keeps the machines for as long as a task is left."""
-        for task in list(self.running):
-            task.cancel()
 
 
 def execute(words: list[str]) -> dict[str, Any]:
@@ -140,7 +132,6 @@ def run(pool: Any, work: dict[str, Any], outcome: dict[str, Any]) -> None:
     outcome["wall_seconds"] = time.perf_counter() - began
     ignore_signals()
     sys.stdout.flush()
-    batches.cancel()
     versions = {name: importlib.metadata.version(name) for name in ("scikit-learn", "skyward")}
     outcome["versions"] = {**versions, "python": platform.python_version()}
     outcome.update(calls=list(batches.calls), gaps=sorted(batches.gaps), batches=batches.count)

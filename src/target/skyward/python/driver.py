@@ -21,7 +21,9 @@ from typing import Any
 import _accelrun_fan_out as fan_out
 import _accelrun_node as node
 import cloudpickle
+import httpx
 import skyward as sky
+from skyward.core.client import DEFAULT_URL
 from skyward.core.console import render
 from skyward.shared import accelerators, providers
 
@@ -30,6 +32,8 @@ HERE = Path(__file__).parent
 READY_SECONDS = 1800
 RELEASE_SECONDS = 300
 ARCHITECTURES = {"x86_64": "x86_64", "aarch64": "arm64"}
+BEFORE_START = "check the provider's credentials and quota, and that it offers this machine at this price"
+AFTER_START = "the node failed or was taken away; `sky log` has its account, and --rapids tries another cuML"
 
 
 class Mistake(Exception):
@@ -63,9 +67,12 @@ def describe(orders: dict[str, Any], name: str) -> Any:
 
     # An estimator has to be unpickled by the version that pickled it.
     scikit_learn = importlib.metadata.version("scikit-learn") if fans_out else software["scikit_learn"]
+    provider = choose_provider(rental["provider"])
+    # With such a provider `ttl` is a node's whole life. With others it is its time without a connection.
+    lifetime = {"ttl": rental["lifetime_seconds"]} if hasattr(provider, "instance_timeout") else {}
     return sky.Compute(
         sky.Spec(
-            provider=choose_provider(rental["provider"]),
+            provider=provider,
             accelerator=choose_accelerator(rental["accelerator"], rental["gpus_per_node"]),
             region=rental["region"],
             architecture=ARCHITECTURES.get(work.get("machine")),
@@ -87,6 +94,7 @@ def describe(orders: dict[str, Any], name: str) -> Any:
         options=sky.Options(ready_timeout=READY_SECONDS, shutdown_timeout=RELEASE_SECONDS),
         console=False,
         callbacks=[show],
+        **lifetime,
     )
 
 
@@ -121,6 +129,7 @@ def lease(orders: dict[str, Any], outcome: dict[str, Any]) -> None:
     save(outcome)
     try:
         with pool:
+            outcome["was_ready"] = True
             try:
                 if frames is None:
                     fan_out.run(pool, work, outcome)
@@ -135,10 +144,7 @@ def lease(orders: dict[str, Any], outcome: dict[str, Any]) -> None:
 
 
 def is_deleted(compute: str) -> bool:
-    """Asks the daemon, since Skyward hides a failed teardown, and leaves a compute up that has tasks."""
-    import httpx
-    from skyward.core.client import DEFAULT_URL
-
+    """Asks the daemon, since Skyward hides a teardown that fails after a failed start."""
     try:
         answer = httpx.get(f"{os.environ.get('SKYWARD_URL') or DEFAULT_URL}/v1/computes/{compute}", timeout=30)
         return bool(answer.json()["status"]["state"] == "deleted")
@@ -161,11 +167,9 @@ def main() -> None:
     except Mistake as mistake:
         outcome["failure"] = {"message": mistake.args[0], "hint": mistake.args[1], "is_usage": True}
     except Exception as error:
-        outcome["failure"] = {
-            "message": f"Skyward failed: {str(error) or type(error).__name__}",
-            "hint": "check the provider's credentials and quota, and that it offers this machine at this price",
-            "is_usage": False,
-        }
+        message = f"Skyward failed: {str(error) or type(error).__name__}"
+        hint = AFTER_START if outcome.get("was_ready") else BEFORE_START
+        outcome["failure"] = {"message": message, "hint": hint, "is_usage": False}
     save(outcome)
 
 
