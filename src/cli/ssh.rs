@@ -22,7 +22,7 @@ use away::{Away, AwayArgs, Cargo};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Where to run, as ssh takes it: a name from your ssh config, USER@HOST, or ssh://USER@HOST:PORT
+    /// Where to run, as ssh takes it: a name from your ssh config, USER@HOST, or ssh://HOST:PORT
     #[arg(value_hint = ValueHint::Hostname)]
     host: String,
     #[command(flatten)]

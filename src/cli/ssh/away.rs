@@ -210,6 +210,10 @@ impl Delivery {
         if let Some(copy) = self.notebook.as_ref().filter(|_| !notebook.is_empty()) {
             problems.extend(files::write_atomic(copy, &notebook).err().map(|error| error.to_string()));
         }
+        if let Some(first) = end.left_out.first() {
+            let count = text::count(end.left_out.len() as u64, "link or special file");
+            ui::warn(&format!("did not fetch {count}, such as {first}"));
+        }
         if fetched > 0 {
             ui::status(&format!("fetched {}", text::count(fetched, "file")));
         }

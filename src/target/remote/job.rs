@@ -90,6 +90,9 @@ pub struct End {
     pub root: String,
     /// What was to be fetched, and could not be.
     pub problems: Vec<String>,
+    /// Links to folders, and special files, which are never fetched.
+    #[serde(default)]
+    pub left_out: Vec<String>,
 }
 
 impl End {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
@@ -50,6 +51,8 @@ pub struct Outcome {
     pub interrupted: Option<i32>,
     /// The name of a compute that was not seen to be deleted.
     unreleased: Option<String>,
+    /// In US dollars, by Skyward's count.
+    cost: Option<f64>,
     /// The rest is of a script that ran here.
     pub exit: Option<Exit>,
     pub wall_seconds: Option<f64>,
@@ -97,10 +100,13 @@ impl<'a> Driver<'a> {
         fs_err::write(self.path("orders.json"), serde_json::to_vec(&orders)?)?;
         let mut command = Command::new(self.python);
         command.arg(self.path("driver.py")).args(words).env("CUML_ACCEL_ENABLED", "0");
+        // Away from a terminal, a signal to this group should reach it once, and not again from here.
+        if std::fs::File::open("/dev/tty").is_err() {
+            command.process_group(0);
+        }
         #[cfg(target_os = "linux")]
         {
             use rustix::process::{Signal, set_parent_process_death_signal};
-            use std::os::unix::process::CommandExt;
             // SAFETY: the closure makes one system call, and allocates nothing.
             unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::TERM))?)) };
         }
@@ -116,7 +122,11 @@ impl<'a> Driver<'a> {
                 break status;
             }
             for (signal, from_terminal) in signals.wait(Some(Instant::now() + Duration::from_secs(1)))? {
-                if STOPPING.contains(&signal) && (!from_terminal || signal == libc::SIGHUP) {
+                if !STOPPING.contains(&signal) {
+                    continue;
+                }
+                ui::status("stopping: the machines are given back before accelrun ends");
+                if !from_terminal || signal == libc::SIGHUP {
                     process::send(pid, signal, false);
                 }
             }
@@ -132,6 +142,9 @@ impl<'a> Driver<'a> {
                 "the compute {name} was not seen to end, and may still cost money: \
                  check `{sky} compute list`, and end it with `{sky} compute delete {name}`"
             ));
+        }
+        if let Some(cost) = outcome.cost {
+            ui::status(&format!("the rental has ended, and cost ${cost:.2} by Skyward's count"));
         }
         if !status.success() && outcome.failure.is_none() {
             outcome.failure = Some(Failure {

@@ -78,7 +78,15 @@ impl Trip<'_> {
         let status = dismiss(&mut ssh)?;
         match (result, stopped_by) {
             (Ok(results), _) => Ok(Outcome::Ended(Box::new(results))),
-            (Err(_), Some(signal)) => Ok(Outcome::Interrupted(signal)),
+            (Err(_), Some(signal)) => {
+                if has_started.into_inner() {
+                    ui::warn(&format!(
+                        "hung up on {}, which stops the script; no results came back",
+                        self.host
+                    ));
+                }
+                Ok(Outcome::Interrupted(signal))
+            }
             (Err(trouble), None) => Err(self.explain(trouble, status, has_started.into_inner())),
         }
     }
@@ -123,6 +131,7 @@ impl Trip<'_> {
                 ),
                 std::io::ErrorKind::TimedOut => lost(&format!(": {error}")),
                 _ if is_cut => lost(""),
+                _ if has_started && ssh.success() => lost(", which heard nothing from here for too long"),
                 _ => refusal(
                     format!("accelrun on {host} stopped early ({ssh})"),
                     "any message above says why. On the host, ACCELRUN_CACHE_DIR and TMPDIR say where accelrun writes",

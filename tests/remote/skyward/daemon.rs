@@ -35,13 +35,41 @@ fn the_daemon_takes_the_definition_and_a_failed_rental_is_cleaned_up() {
     sandbox.set("SKYWARD_URL", format!("http://127.0.0.1:{}", running.line()));
     let _daemon = Daemon(running.child);
 
-    let ran = sandbox.run(&format!("{RENT} --yes --max-hourly-cost 0.01 -c pass"));
-    println!("{}", ran.stderr);
-    let ran2 = sandbox.run(&format!("{RENT} --yes -c pass"));
-    println!("{}", ran2.stderr);
-    let listed =
-        sandbox.command(python.with_file_name("sky")).args(["compute", "list", "--output", "json"]).ran();
-    println!("{listed:?}");
-    ran.exits(125).says("nothing on offer").omits("may still cost");
-    panic!();
+    let too_little = sandbox.run(&format!("{RENT} --yes --max-hourly-cost 0.01 -c pass"));
+    too_little
+        .exits(125)
+        .says("nothing on offer")
+        .says("cost $0.00")
+        .omits("may still cost")
+        .omits("Traceback");
+    // An offer fits, and this provider has no machine to give.
+    sandbox.write("main.py", "");
+    sandbox
+        .run(&format!("{RENT}:8 --yes --spot --fan-out --nodes 2 main.py"))
+        .exits(125)
+        .says("cannot provision");
+    let mut list = sandbox.command(python.with_file_name("sky"));
+    let computes = list.args(["compute", "list", "--output", "json"]).ran().ok().json();
+    let states: Vec<_> = computes.as_array().unwrap().iter().map(|compute| &compute["state"]).collect();
+    assert_eq!(states, ["deleted", "deleted"]);
+}
+
+#[test]
+fn a_node_outlives_skywards_ten_minutes_where_the_provider_would_shut_it_down() {
+    let sandbox = with_skyward!(laptop(Sandbox::new()));
+    let plan = sandbox.run(&format!("{RENT} --dry-run --json plan.json --timeout 2h -c pass")).ok();
+    plan.prints("stop after 3 h");
+    // Definitions alone, for every provider: a compute contacts nothing until it is entered.
+    let describe = "
+import json, driver
+plan = json.load(open('plan.json'))
+for provider in driver.providers.Provider.__subclasses__():
+    plan['rental']['provider'] = provider.kind
+    spec = driver.describe({**plan, 'work': {'mode': 'worker', 'machine': 'aarch64'}}, 'test')._spec
+    print(spec.specs[0].provider.kind, spec.specs[0].architecture, spec.ttl)";
+    let mut python = sandbox.command(CLIENT.as_ref().unwrap());
+    python
+        .args(["-B", "-c", describe])
+        .env("PYTHONPATH", crate::support::project("src/target/skyward/python"));
+    python.ran().ok().prints("aws arm64 10800\n").prints("runpod arm64 600\n");
 }

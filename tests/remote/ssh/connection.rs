@@ -24,6 +24,14 @@ fn a_host_with_another_version_gets_a_copy_once() {
 }
 
 #[test]
+fn the_hosts_sh_may_be_bash() {
+    let pair = pair!();
+    fs::remove_file(pair.host.root("bin/accelrun")).unwrap();
+    std::os::unix::fs::symlink("/bin/bash", pair.host.root("bin/sh")).unwrap();
+    pair.run("-c 'print(6 * 7)'").ok().says("copying accelrun to box").prints("42");
+}
+
+#[test]
 fn a_binary_for_another_machine_is_not_sent() {
     let pair = pair!();
     fs::remove_file(pair.host.root("bin/accelrun")).unwrap();

@@ -50,7 +50,7 @@ fn the_third_ctrl_c_ends_a_script_that_will_not_stop() {
         assert_eq!(run.line(), "no");
     }
     run.press_ctrl_c();
-    assert_eq!(run.finish().signal, Some(libc::SIGINT));
+    assert_eq!(run.finish().says("hung up on box").signal, Some(libc::SIGINT));
     nothing_stays(&pair, &pids);
 }
 

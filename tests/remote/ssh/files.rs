@@ -126,8 +126,8 @@ fn what_the_run_made_comes_back_even_when_it_fails() {
 #[test]
 fn fetching_everything_leaves_out_what_was_sent() {
     let pair = pair!();
-    pair.laptop.write("main.py", "open('made', 'w')");
-    pair.run("--fetch . --fetch-to results/1 main.py").ok().says("fetched 1 file");
+    pair.laptop.write("main.py", "import os\nopen('made', 'w')\nos.symlink('.', 'latest')");
+    pair.run("--fetch . --fetch-to results/1 main.py").ok().says("fetched 1 file").says("such as latest");
     assert!(pair.laptop.path("results/1/made").exists() && !pair.laptop.path("results/1/main.py").exists());
 }
 

@@ -30,7 +30,7 @@ fn an_executed_notebook_comes_back() {
 }
 
 #[test]
-fn the_example_runs_as_its_page_says() {
+fn the_example_runs_on_the_hosts_cpu() {
     let pair = pair!(Sandbox::with_rapids());
     for name in ["train.py", "features.py", "readings.csv"] {
         pair.laptop.write(name, std::fs::read(project("examples/ssh").join(name)).unwrap());

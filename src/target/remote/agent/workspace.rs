@@ -106,7 +106,7 @@ impl Workspace {
                 wire::send_all(to, kind, file)?;
             }
         }
-        for path in self.to_fetch(job, &mut end.problems) {
+        for path in self.to_fetch(job, &mut end) {
             let name = paths::route(&self.working, &path);
             if path.is_dir() {
                 wire::send(to, Kind::Folder, name.as_os_str().as_bytes())?;
@@ -121,12 +121,12 @@ impl Workspace {
     }
 
     /// What the run made or changed. A file that it left alone may have been edited at home meanwhile.
-    fn to_fetch(&self, job: &Job, problems: &mut Vec<String>) -> BTreeSet<PathBuf> {
+    fn to_fetch(&self, job: &Job, end: &mut End) -> BTreeSet<PathBuf> {
         let mut found = BTreeSet::new();
         for asked in &job.fetch {
             let path = self.working.join(asked);
             if !path.exists() {
-                problems.push(format!("{}: the run did not make it", asked.display()));
+                end.problems.push(format!("{}: the run did not make it", asked.display()));
                 continue;
             }
             let below = files::walk(&path, &|folder| !is_clutter(folder)).into_iter().map(|(entry, _)| entry);
@@ -135,7 +135,7 @@ impl Workspace {
                 if !entry.is_file() && !entry.is_dir()
                     || entry.is_dir() && entry.is_symlink() && name != *asked
                 {
-                    problems.push(format!("{}: it is a link or a special file", name.display()));
+                    end.left_out.push(text::lossy(&name));
                 } else if !fetch::is_git(&name) && self.stamps.get(&entry) != Some(&files::stamp(&entry)) {
                     found.insert(entry);
                 }

@@ -23,6 +23,8 @@ import skyward as sky
 
 STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 ACCELERATED = ("sklearn.", "umap.", "hdbscan.")
+#: The signal that stopped this process, once one has.
+received: list[int] = []
 
 
 class Stopped(BaseException):
@@ -33,13 +35,13 @@ class Stopped(BaseException):
 
 
 def stop(number: int, _frame: FrameType | None) -> None:
-    if number == signal.SIGINT:
-        raise KeyboardInterrupt
     ignore_signals()
+    received.append(number)
     raise Stopped(number)
 
 
 def catch_signals() -> None:
+    signal.signal(signal.SIGALRM, stop)
     for number in STOPPING:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, stop)
@@ -48,7 +50,7 @@ def catch_signals() -> None:
 def ignore_signals() -> None:
     """An impatient second Ctrl-C must not leave a machine running."""
     signal.setitimer(signal.ITIMER_REAL, 0)
-    for number in STOPPING:
+    for number in (*STOPPING, signal.SIGALRM):
         signal.signal(number, signal.SIG_IGN)
 
 
@@ -94,9 +96,10 @@ class Batches:
             answer.set_result(result)
 
 
-def execute(words: list[str]) -> dict[str, Any]:
+def execute(words: list[str], timeout: float | None) -> dict[str, Any]:
     """Runs the program as `python WORDS` would, and says how it ended."""
     try:
+        signal.setitimer(signal.ITIMER_REAL, timeout or 0)
         if words[0] == "-m":
             sys.argv, sys.path[0] = words[1:], os.getcwd()
             runpy.run_module(words[1], run_name="__main__", alter_sys=True)
@@ -124,11 +127,10 @@ def execute(words: list[str]) -> dict[str, Any]:
 def run(pool: Any, work: dict[str, Any], outcome: dict[str, Any]) -> None:
     batches = Batches(pool, work["profile"])
     pool.start = batches.start
-    if work["timeout"]:
-        signal.signal(signal.SIGALRM, stop)
-        signal.setitimer(signal.ITIMER_REAL, work["timeout"])
+    if signal.getsignal(signal.SIGINT) is stop:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     began = time.perf_counter()
-    outcome["exit"] = execute(sys.argv[1:])
+    outcome["exit"] = execute(sys.argv[1:], work["timeout"])
     outcome["wall_seconds"] = time.perf_counter() - began
     ignore_signals()
     sys.stdout.flush()

@@ -30,7 +30,9 @@ def serve(binary: bytes, command: list[str], job: bytes) -> Iterator[bytes]:
         variables = {**os.environ, "PATH": path, "ACCELRUN_PYTHON": sys.executable}
         pipe = subprocess.PIPE
         # Leaving this block closes the agent's stdin, which ends a script that still runs.
-        with subprocess.Popen([program, *command], stdin=pipe, stdout=pipe, stderr=errors, env=variables) as agent:
+        with subprocess.Popen(
+            [program, *command], stdin=pipe, stdout=pipe, stderr=errors, env=variables
+        ) as agent:
             assert agent.stdin and agent.stdout
             with contextlib.suppress(BrokenPipeError):
                 agent.stdin.write(job)
@@ -66,7 +68,7 @@ def fill(estimator: Any, state: Any) -> None:
 
 @contextlib.contextmanager
 def counting(calls: dict[tuple[str, str], dict[str, Any]]) -> Iterator[None]:
-    """Counts at the profiler's two entry points. Its public results take a call that raised for a good one."""
+    """Counts at the profiler's two entry points. Its own results take a failed call for a good one."""
     from cuml.accel import profilers
     from cuml.internals.interop import UnsupportedOnGPU
 

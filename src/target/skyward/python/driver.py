@@ -11,9 +11,11 @@ import contextlib
 import difflib
 import importlib.metadata
 import json
+import logging
 import os
 import signal
 import sys
+import threading
 import uuid
 from pathlib import Path
 from typing import Any
@@ -31,6 +33,7 @@ HERE = Path(__file__).parent
 #: Skyward's own five minutes leave little for a machine to boot and install 4 GB.
 READY_SECONDS = 1800
 RELEASE_SECONDS = 300
+POLL_SECONDS = 1
 ARCHITECTURES = {"x86_64": "x86_64", "aarch64": "arm64"}
 BEFORE_START = "check the provider's credentials and quota, and that it offers this machine at this price"
 AFTER_START = "the node failed or was taken away; `sky log` has its account, and --rapids tries another cuML"
@@ -120,6 +123,29 @@ def save(outcome: dict[str, Any]) -> None:
         (HERE / "outcome.json").write_text(json.dumps(outcome))
 
 
+def look_up(compute: str) -> dict[str, Any]:
+    """The daemon's record of a compute. Empty where it gives none."""
+    try:
+        daemon = os.environ.get("SKYWARD_URL") or DEFAULT_URL
+        return dict(httpx.get(f"{daemon}/v1/computes/{compute}", timeout=30).json())
+    except (httpx.HTTPError, ValueError):
+        return {}
+
+
+def give_up_if_refused(pool: Any, outcome: dict[str, Any], is_over: threading.Event) -> None:
+    """With a wrong key, or no such machine on offer, Skyward would keep trying in silence."""
+    while not is_over.wait(POLL_SECONDS):
+        refusal = look_up(pool.id).get("placement") if pool.id else None
+        if refusal and not is_over.is_set():
+            outcome["failure"] = failure(f"Skyward could not rent it: {refusal['reason']}", BEFORE_START)
+            os.kill(os.getpid(), signal.SIGALRM)
+            return
+
+
+def failure(message: str, hint: str, is_usage: bool = False) -> dict[str, Any]:
+    return {"message": message, "hint": hint, "is_usage": is_usage}
+
+
 def lease(orders: dict[str, Any], outcome: dict[str, Any]) -> None:
     work, name = orders["work"], f"accelrun-{uuid.uuid4().hex[:8]}"
     frames = take_stdout() if work["mode"] == "worker" else None
@@ -127,8 +153,11 @@ def lease(orders: dict[str, Any], outcome: dict[str, Any]) -> None:
     # Saved now, for the case that this process is killed.
     outcome["unreleased"] = name
     save(outcome)
+    wait_is_over = threading.Event()
+    threading.Thread(target=give_up_if_refused, args=(pool, outcome, wait_is_over), daemon=True).start()
     try:
         with pool:
+            wait_is_over.set()
             outcome["was_ready"] = True
             try:
                 if frames is None:
@@ -138,18 +167,12 @@ def lease(orders: dict[str, Any], outcome: dict[str, Any]) -> None:
             finally:
                 fan_out.ignore_signals()
     finally:
+        wait_is_over.set()
         fan_out.ignore_signals()
-        if not pool.id or is_deleted(pool.id):
-            outcome["unreleased"] = None
-
-
-def is_deleted(compute: str) -> bool:
-    """Asks the daemon, since Skyward hides a teardown that fails after a failed start."""
-    try:
-        answer = httpx.get(f"{os.environ.get('SKYWARD_URL') or DEFAULT_URL}/v1/computes/{compute}", timeout=30)
-        return bool(answer.json()["status"]["state"] == "deleted")
-    except (httpx.HTTPError, ValueError, KeyError):
-        return False
+        # Skyward hides a teardown that fails after a failed start.
+        record = look_up(pool.id) if pool.id else {}
+        if not pool.id or record.get("status", {}).get("state") == "deleted":
+            outcome.update(unreleased=None, cost=record.get("cost"))
 
 
 def main() -> None:
@@ -160,17 +183,22 @@ def main() -> None:
     fan_out.catch_signals()
     try:
         lease(orders, outcome)
-    except fan_out.Stopped as stop:
-        outcome["interrupted"] = stop.signal
+    except Mistake as mistake:
+        outcome["failure"] = failure(mistake.args[0], mistake.args[1], is_usage=True)
     except KeyboardInterrupt:
         outcome["interrupted"] = signal.SIGINT
-    except Mistake as mistake:
-        outcome["failure"] = {"message": mistake.args[0], "hint": mistake.args[1], "is_usage": True}
-    except Exception as error:
-        message = f"Skyward failed: {str(error) or type(error).__name__}"
-        hint = AFTER_START if outcome.get("was_ready") else BEFORE_START
-        outcome["failure"] = {"message": message, "hint": hint, "is_usage": False}
+    except BaseException as error:
+        # A signal can come out as another error, from what it cut short inside Skyward.
+        if not fan_out.received:
+            hint = AFTER_START if outcome.get("was_ready") else BEFORE_START
+            outcome["failure"] = failure(f"Skyward failed: {str(error) or type(error).__name__}", hint)
+        elif "failure" not in outcome:
+            outcome["interrupted"] = fan_out.received[0]
     save(outcome)
+    if "failure" in outcome or "interrupted" in outcome:
+        # Skyward's abandoned wait would print a traceback as Python ends.
+        sys.unraisablehook = lambda _: None
+        logging.getLogger("asyncio").disabled = True
 
 
 if __name__ == "__main__":

@@ -36,7 +36,11 @@ def install():
         pool.stack = stack = contextlib.ExitStack()
         stack.callback((log / "released").touch)
         node = subprocess.Popen(
-            [os.environ["NODE_PYTHON"], Path(__file__).with_name("node.py"), msgspec.json.encode(spec.plugins)],
+            [
+                os.environ["NODE_PYTHON"],
+                Path(__file__).with_name("node.py"),
+                msgspec.json.encode(spec.plugins),
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=log,
