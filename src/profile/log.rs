@@ -1,4 +1,4 @@
-//! Finds upstream's profile tables in any log, and adds them up.
+//! Finds upstream's profile tables in any log, and adds them up. The same pass serves Spark's lines.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use regex::bytes::Regex;
 
 pub use super::lines::decoded;
+use super::spark::driver::{self, DriverLog};
+use super::spark::unpack::DAMAGE;
 use super::tables::{Kind, Table, discount_gpu};
 use super::{Call, Counts, Engine, Profile, Tally, add_distinct, lines};
 use crate::support::text;
@@ -45,13 +47,45 @@ struct Tables {
     profile: Profile,
 }
 
+/// Each is None when the log holds nothing of its kind.
+pub struct Found {
+    pub tables: Option<Profile>,
+    pub spark: Option<DriverLog>,
+}
+
+#[derive(Default)]
+struct Readers {
+    tables: Tables,
+    spark: DriverLog,
+}
+
+impl lines::Reader for Readers {
+    fn is_attentive(&self) -> bool {
+        self.tables.is_attentive()
+    }
+
+    fn line(&mut self, line: &str) {
+        if line == DAMAGE.trim() {
+            let gap = "the compressed log is cut short or damaged";
+            self.tables.gap(gap);
+            add_distinct(&mut self.spark.gaps, [gap.to_owned()]);
+        }
+        self.tables.line(line);
+        self.spark.line(line);
+    }
+}
+
+pub fn scan(input: impl Read) -> io::Result<Found> {
+    let signs = ["cuml.accel", CUDF_TITLE, NO_GPU, DAMAGE.trim()].into_iter().chain(driver::SIGNS);
+    let signs = Regex::new(&signs.map(regex::escape).collect::<Vec<_>>().join("|")).map_err(io::Error::other)?;
+    let mut readers = Readers::default();
+    lines::scan(input, &signs, &mut readers)?;
+    Ok(Found { tables: readers.tables.finish(), spark: readers.spark.finish() })
+}
+
 /// None when the log holds nothing of upstream's.
 pub fn read(input: impl Read) -> io::Result<Option<Profile>> {
-    let signs = Regex::new(&["cuml.accel", CUDF_TITLE, NO_GPU].map(regex::escape).join("|"))
-        .map_err(io::Error::other)?;
-    let mut tables = Tables::default();
-    lines::scan(input, &signs, &mut tables)?;
-    Ok(tables.finish())
+    Ok(scan(input)?.tables)
 }
 
 /// The number in `12: text`, which may follow a timestamp.

@@ -3,6 +3,7 @@
 pub mod journal;
 mod lines;
 pub mod log;
+pub mod spark;
 mod tables;
 
 use std::collections::HashMap;
@@ -24,6 +25,7 @@ pub enum Engine {
     Cudf,
     #[default]
     Cuml,
+    Spark,
 }
 
 impl From<Accelerator> for Engine {
@@ -103,7 +105,7 @@ impl Counts {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Call {
     pub accelerator: Engine,
-    /// As in upstream's tables. It ends in `…` where a log has cut it.
+    /// As in upstream's tables, or the class of a Spark operator. It ends in `…` where a log has cut it.
     pub function: String,
     #[serde(default)]
     pub origin: Origin,

@@ -37,6 +37,10 @@ pub fn annotate(calls: &mut [Call]) {
             .find(|cause| call.reasons == [CONSEQUENCE] && class(cause) == class(&call.function));
         call.caused_by = cause.cloned();
         call.advice.clear();
+        if super::spark::is_operator(call) {
+            call.advice.extend(super::spark::advice(call));
+            continue;
+        }
         // Without CUDA everything falls back, and no change to the script would help.
         for reason in
             call.reasons.iter().filter(|reason| cause.is_none() && !reason.to_lowercase().contains("cuda"))

@@ -57,17 +57,22 @@ impl Gates {
             ));
         }
         if let Some(least) = self.options.min_gpu_share {
+            let (share, whole) = match report.only_spark() {
+                Some(_) => (report.operator_share(), "the operators were"),
+                None => (report.gpu_share(), "the tracked time was"),
+            };
             let said = |share: f64| {
                 format!(
-                    "{}% of the tracked time was on the GPU, and {least}% is required",
+                    "{}% of {whole} on the GPU, and {least}% is required",
                     (share * 10.0).floor() / 10.0
                 )
             };
             results.push((
                 "min-gpu-share",
-                match report.gpu_share() {
+                match share {
                     Some(share) if share >= least => Ok(said(share)),
                     Some(share) => Err(said(share)),
+                    None if report.only_spark().is_some() => Err("the GPU's share of the operators is unknown".to_owned()),
                     None => Err("the GPU's share of the time is unknown".to_owned()),
                 },
             ));
@@ -85,7 +90,7 @@ impl Gates {
         let lack = lack_of_evidence(report);
         let verdicts = results.into_iter().map(|(gate, result)| {
             let result = match (&lack, result) {
-                (Some(lack), Err(problem)) if report.totals.has_cpu() => Err(format!("{lack}; {problem}")),
+                (Some(lack), Err(problem)) if report.totals.has_cpu() && !report.is_prediction() => Err(format!("{lack}; {problem}")),
                 (Some(lack), _) => Err(lack.clone()),
                 (None, result) => result,
             };
@@ -111,7 +116,9 @@ impl Gates {
 }
 
 pub fn lack_of_evidence(report: &Report) -> Option<String> {
-    if report.device == Some(Device::Cpu) {
+    if report.is_prediction() {
+        Some("the counts are a prediction, and nothing ran on a GPU".to_owned())
+    } else if report.device == Some(Device::Cpu) {
         Some("the run did not use a GPU".to_owned())
     } else if !report.complete {
         Some(format!(

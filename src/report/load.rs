@@ -1,12 +1,15 @@
 //! Reads a report back: from saved JSON, or from a log.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::{Report, SCHEMA};
-use crate::profile::{Engine, log};
+use crate::profile::spark::driver::DriverLog;
+use crate::profile::spark::events::{self, EventLog};
+use crate::profile::spark::{self, DRIVER_LOG, unpack};
+use crate::profile::{Engine, Profile, log};
 use crate::resolve::{Accelerator, Device};
 use crate::support::error::usage;
 use crate::support::files::{self, MIB};
@@ -18,27 +21,90 @@ const HEAD: u64 = 4096;
 
 /// `-` is stdin.
 pub fn load(path: &Path) -> Result<Report> {
-    match text::lossy(path) {
-        name if name == "-" => read(std::io::stdin().lock(), "stdin"),
-        name => read(files::open(path)?, &name),
+    load_all(&[path])
+}
+
+/// Several as one. Spark's logs are read together, as one kind has the counts and the other the reasons.
+pub fn load_all(paths: &[impl AsRef<Path>]) -> Result<Report> {
+    let mut found = Found::default();
+    paths.iter().try_for_each(|path| found.add_path(path.as_ref()))?;
+    let mut reports = found.reports;
+    reports.extend(spark::jobs(found.events, found.drivers).into_iter().map(Report::of_spark));
+    if reports.iter().any(Report::is_prediction) && !reports.iter().all(Report::is_prediction) {
+        return Err(usage(
+            "a prediction from explain-only mode cannot be added to what really ran",
+            "report each by itself, or compare them with `accelrun diff`",
+        ));
+    }
+    Report::merge(reports).context("no report was given")
+}
+
+#[derive(Default)]
+struct Found {
+    reports: Vec<Report>,
+    events: Vec<EventLog>,
+    drivers: Vec<DriverLog>,
+}
+
+fn unreadable(name: &str, error: &io::Error) -> anyhow::Error {
+    match error.kind() {
+        io::ErrorKind::Unsupported => usage(
+            format!("cannot read {name}: {error}"),
+            "decompress it first. Spark writes zstd, which accelrun reads, with spark.eventLog.compression.codec=zstd",
+        ),
+        _ => files::unreadable(name, error),
     }
 }
 
-fn read(input: impl Read, name: &str) -> Result<Report> {
-    let mut input = log::decoded(input);
-    let mut head = Vec::new();
-    input.by_ref().take(HEAD).read_to_end(&mut head).map_err(|error| files::unreadable(name, &error))?;
-    let start = String::from_utf8_lossy(&head).into_owned();
-    let whole = head.chain(input);
-    if start.trim_start().starts_with('{')
-        && ["\"schema\"", "\"accelerators\"", "\"calls\""].iter().any(|key| start.contains(key))
-    {
-        return from_json(&files::read_limited(whole, name, JSON_LIMIT)?, name);
+impl Found {
+    fn add_path(&mut self, path: &Path) -> Result<()> {
+        match text::lossy(path) {
+            name if name == "-" => self.add(io::stdin().lock(), "stdin"),
+            name if path.is_dir() => self.add_folder(path, &name),
+            name => self.add(files::open(path)?, &name),
+        }
     }
-    let profile = log::read(whole).map_err(|error| files::unreadable(name, &error))?.ok_or_else(|| {
-        let hint = "give it a file from `accelrun --json FILE`, or the output of `python -m cuml.accel --profile` or `python -m cudf.pandas --profile`";
-        usage(format!("{name} is no saved report, and holds no profile table"), hint)
-    })?;
+
+    /// A rolling event log, or a folder of event logs and the `driver.log` that a run keeps beside them.
+    fn add_folder(&mut self, folder: &Path, name: &str) -> Result<()> {
+        let mut logs = spark::folder::event_logs(folder).map_err(|error| unreadable(name, &error))?;
+        let driver_log = Some(folder.join(DRIVER_LOG)).filter(|path| path.is_file());
+        if logs.is_empty() && driver_log.is_none() {
+            return Err(usage(format!("{name} is a folder, and holds no Spark event log"), "name the files in it"));
+        }
+        self.events.append(&mut logs);
+        driver_log.map_or(Ok(()), |path| self.add_path(&path))
+    }
+
+    fn add(&mut self, input: impl Read, name: &str) -> Result<()> {
+        let unreadable = |error| unreadable(name, &error);
+        let mut input = log::decoded(unpack::plain(input).map_err(unreadable)?);
+        let mut head = Vec::new();
+        input.by_ref().take(HEAD).read_to_end(&mut head).map_err(unreadable)?;
+        let start = String::from_utf8_lossy(&head).into_owned();
+        let whole = head.chain(input);
+        if events::is_event_log(&start) {
+            self.events.extend(events::read(whole).map_err(unreadable)?);
+        } else if start.trim_start().starts_with('{')
+            && ["\"schema\"", "\"accelerators\"", "\"calls\""].iter().any(|key| start.contains(key))
+        {
+            self.reports.push(from_json(&files::read_limited(whole, name, JSON_LIMIT)?, name)?);
+        } else {
+            let log::Found { tables, spark } = log::scan(whole).map_err(unreadable)?;
+            // A profiled script may start Spark for something else.
+            let spark = spark.filter(|log| tables.is_none() || log.has_operators());
+            if tables.is_none() && spark.is_none() {
+                let hint = "give it a file from `accelrun --json FILE`, or the output of `python -m cuml.accel --profile` or `python -m cudf.pandas --profile`, or a Spark job's driver log or event log";
+                return Err(usage(format!("{name} is no saved report, and holds no profile table"), hint));
+            }
+            self.reports.extend(tables.map(from_tables));
+            self.drivers.extend(spark);
+        }
+        Ok(())
+    }
+}
+
+fn from_tables(profile: Profile) -> Report {
     let lacked_gpu = profile.lacked_gpu;
     let mut report = Report::new(profile);
     if report.totals.has_gpu() {
@@ -51,7 +117,7 @@ fn read(input: impl Read, name: &str) -> Result<Report> {
         report.calls.iter().any(|call| call.accelerator == Engine::from(*accelerator))
     };
     report.accelerators = [Accelerator::Cudf, Accelerator::Cuml].into_iter().filter(is_used).collect();
-    Ok(report)
+    report
 }
 
 fn from_json(bytes: &[u8], name: &str) -> Result<Report> {

@@ -9,6 +9,7 @@ mod of_run;
 pub mod output;
 pub mod page;
 pub mod render;
+mod spark;
 mod summary;
 
 use std::collections::BTreeMap;
@@ -21,6 +22,7 @@ pub use of_run::RunFacts;
 use crate::env::Shadowed;
 use crate::gpu::Gpu;
 use crate::profile::journal::Spent;
+use crate::profile::spark::Spark;
 use crate::profile::{Call, Counts, Origin, Profile, Tally, add_distinct};
 use crate::resolve::{Accelerator, Device};
 use crate::settings::values::Cuda;
@@ -76,6 +78,9 @@ pub struct Report {
     pub notes: Vec<String>,
     #[serde(default)]
     pub gates: Vec<gates::Verdict>,
+    /// Only a Spark job's report has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spark: Option<Spark>,
     /// The lines of the files and cells that `sites` name. Only a run has them.
     #[serde(skip)]
     pub sources: BTreeMap<(String, Option<u32>), Vec<String>>,
@@ -191,6 +196,7 @@ impl Report {
             common(&mut all.release, next.release);
             common(&mut all.program, next.program);
             common(&mut all.command, next.command);
+            all.spark = spark::merge(all.spark, next.spark);
             all.versions.retain(|name, version| next.versions.get(name) == Some(version));
             add_distinct(&mut all.gaps, next.gaps);
             add_distinct(&mut all.notes, next.notes);

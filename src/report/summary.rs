@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::page::{Block, Check, Page, Row, Share, SourceLine, Tone};
-use super::{Exit, Report};
+use super::{Exit, Report, spark};
 use crate::profile::{Call, Counts, Origin, Site};
 use crate::resolve::Device;
 use crate::support::text;
@@ -38,7 +38,11 @@ pub fn fallback_row(call: &Call) -> Row {
     let details =
         [labelled("why", &call.reasons), places(call, Counts::has_cpu), labelled("try", &call.advice)]
             .concat();
-    Row { details, ..Row::new(&call.function, cells(call.counts.cpu_calls, call.counts.cpu_seconds)) }
+    let cells = match spark::is_operator(call) {
+        true => vec![spark::operators(call.counts.cpu_calls, ""), String::new()],
+        false => cells(call.counts.cpu_calls, call.counts.cpu_seconds),
+    };
+    Row { details, ..Row::new(&call.function, cells) }
 }
 
 pub fn ending(exit: &Exit) -> Option<String> {
@@ -68,12 +72,15 @@ pub fn context(report: &Report) -> Vec<String> {
     let release =
         report.release.as_ref().zip(report.cuda).map(|(release, cuda)| format!("RAPIDS {release} ({cuda})"));
     let parts: Vec<_> =
-        gpu.into_iter().chain(release).chain(report.accelerators.iter().map(ToString::to_string)).collect();
+        gpu.into_iter().chain(release).chain(report.accelerators.iter().map(ToString::to_string)).chain(report.spark_context()).collect();
     if parts.is_empty() { Vec::new() } else { vec![parts.join(", ")] }
 }
 
 impl Report {
     fn verdict(&self) -> (Tone, String) {
+        if let Some(spark) = self.only_spark() {
+            return self.spark_verdict(spark);
+        }
         let totals = &self.totals;
         let failed = totals
             .failed_calls
@@ -130,6 +137,9 @@ impl Report {
     }
 
     fn blocks(&self) -> Vec<Block> {
+        if let Some(spark) = self.only_spark() {
+            return self.spark_blocks(spark);
+        }
         let failed = self.calls.iter().filter(|call| call.counts.has_failed()).map(|call| Row {
             details: [labelled("why", &call.errors), places(call, Counts::has_failed)].concat(),
             ..Row::new(&call.function, vec![calls(call.counts.failed_calls, "call")])
@@ -252,7 +262,7 @@ impl Report {
 
     fn remarks(&self) -> Vec<(Tone, &'static str, String)> {
         let mut remarks = Vec::new();
-        let is_plain_cpu_run = self.device == Some(Device::Cpu) && self.command.is_some();
+        let is_plain_cpu_run = self.device == Some(Device::Cpu) && self.command.is_some() && self.spark.is_none();
         remarks.extend(
             self.gaps
                 .iter()
@@ -296,8 +306,10 @@ impl Report {
         });
         let calls = self.calls.iter().map(|call| {
             let counts = call.counts;
-            let head =
-                format!("{}, {}", calls(counts.gpu_calls, "GPU call"), calls(counts.cpu_calls, "CPU call"));
+            let head = match spark::is_operator(call) {
+                true => spark::counts(&counts),
+                false => format!("{}, {}", calls(counts.gpu_calls, "GPU call"), calls(counts.cpu_calls, "CPU call")),
+            };
             let details =
                 fallback_row(call).details.into_iter().map(|(label, text)| format!("{label}: {text}"));
             let seconds = counts.gpu_seconds.zip(counts.cpu_seconds).map(|(gpu, cpu)| gpu + cpu);
