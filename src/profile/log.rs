@@ -77,7 +77,8 @@ impl lines::Reader for Readers {
 
 pub fn scan(input: impl Read) -> io::Result<Found> {
     let signs = ["cuml.accel", CUDF_TITLE, NO_GPU, DAMAGE.trim()].into_iter().chain(driver::SIGNS);
-    let signs = Regex::new(&signs.map(regex::escape).collect::<Vec<_>>().join("|")).map_err(io::Error::other)?;
+    let signs =
+        Regex::new(&signs.map(regex::escape).collect::<Vec<_>>().join("|")).map_err(io::Error::other)?;
     let mut readers = Readers::default();
     lines::scan(input, &signs, &mut readers)?;
     Ok(Found { tables: readers.tables.finish(), spark: readers.spark.finish() })

@@ -62,17 +62,16 @@ impl Gates {
                 None => (report.gpu_share(), "the tracked time was"),
             };
             let said = |share: f64| {
-                format!(
-                    "{}% of {whole} on the GPU, and {least}% is required",
-                    (share * 10.0).floor() / 10.0
-                )
+                format!("{}% of {whole} on the GPU, and {least}% is required", (share * 10.0).floor() / 10.0)
             };
             results.push((
                 "min-gpu-share",
                 match share {
                     Some(share) if share >= least => Ok(said(share)),
                     Some(share) => Err(said(share)),
-                    None if report.only_spark().is_some() => Err("the GPU's share of the operators is unknown".to_owned()),
+                    None if report.only_spark().is_some() => {
+                        Err("the GPU's share of the operators is unknown".to_owned())
+                    }
                     None => Err("the GPU's share of the time is unknown".to_owned()),
                 },
             ));
@@ -90,7 +89,9 @@ impl Gates {
         let lack = lack_of_evidence(report);
         let verdicts = results.into_iter().map(|(gate, result)| {
             let result = match (&lack, result) {
-                (Some(lack), Err(problem)) if report.totals.has_cpu() && !report.is_prediction() => Err(format!("{lack}; {problem}")),
+                (Some(lack), Err(problem)) if report.totals.has_cpu() && !report.is_prediction() => {
+                    Err(format!("{lack}; {problem}"))
+                }
                 (Some(lack), _) => Err(lack.clone()),
                 (None, result) => result,
             };

@@ -70,7 +70,10 @@ impl Found {
         let mut logs = spark::folder::event_logs(folder).map_err(|error| unreadable(name, &error))?;
         let driver_log = Some(folder.join(DRIVER_LOG)).filter(|path| path.is_file());
         if logs.is_empty() && driver_log.is_none() {
-            return Err(usage(format!("{name} is a folder, and holds no Spark event log"), "name the files in it"));
+            return Err(usage(
+                format!("{name} is a folder, and holds no Spark event log"),
+                "name the files in it",
+            ));
         }
         self.events.append(&mut logs);
         driver_log.map_or(Ok(()), |path| self.add_path(&path))

@@ -71,8 +71,12 @@ pub fn context(report: &Report) -> Vec<String> {
     });
     let release =
         report.release.as_ref().zip(report.cuda).map(|(release, cuda)| format!("RAPIDS {release} ({cuda})"));
-    let parts: Vec<_> =
-        gpu.into_iter().chain(release).chain(report.accelerators.iter().map(ToString::to_string)).chain(report.spark_context()).collect();
+    let parts: Vec<_> = gpu
+        .into_iter()
+        .chain(release)
+        .chain(report.accelerators.iter().map(ToString::to_string))
+        .chain(report.spark_context())
+        .collect();
     if parts.is_empty() { Vec::new() } else { vec![parts.join(", ")] }
 }
 
@@ -262,7 +266,8 @@ impl Report {
 
     fn remarks(&self) -> Vec<(Tone, &'static str, String)> {
         let mut remarks = Vec::new();
-        let is_plain_cpu_run = self.device == Some(Device::Cpu) && self.command.is_some() && self.spark.is_none();
+        let is_plain_cpu_run =
+            self.device == Some(Device::Cpu) && self.command.is_some() && self.spark.is_none();
         remarks.extend(
             self.gaps
                 .iter()
@@ -308,7 +313,11 @@ impl Report {
             let counts = call.counts;
             let head = match spark::is_operator(call) {
                 true => spark::counts(&counts),
-                false => format!("{}, {}", calls(counts.gpu_calls, "GPU call"), calls(counts.cpu_calls, "CPU call")),
+                false => format!(
+                    "{}, {}",
+                    calls(counts.gpu_calls, "GPU call"),
+                    calls(counts.cpu_calls, "CPU call")
+                ),
             };
             let details =
                 fallback_row(call).details.into_iter().map(|(label, text)| format!("{label}: {text}"));

@@ -248,8 +248,10 @@ impl DriverLog {
             (totals.gpu_calls, totals.cpu_calls) = (is_off.then_some(0), None);
             gap(match is_off {
                 true => "without the plugin, a driver's log lists no operators",
-                false => "the driver's log has no plans: they need a SQL or DataFrame query, \
-                    spark.rapids.sql.explain=ALL and the log level WARN",
+                false => {
+                    "the driver's log has no plans: they need a SQL or DataFrame query, \
+                    spark.rapids.sql.explain=ALL and the log level WARN"
+                }
             });
         } else if !self.has_gpu_lines && self.lists_all != Some(true) {
             gap("the log lists only what is not on the GPU: spark.rapids.sql.explain=ALL lists the rest");

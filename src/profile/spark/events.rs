@@ -188,7 +188,9 @@ impl EventLog {
             Kind::JobEnd => {
                 // Adaptive execution cancels the jobs that it turns out not to need.
                 let message = event.job_result.and_then(|result| result.exception?.message);
-                self.add_failure(message.filter(|text| text.contains("aborted") || !text.contains("cancelled")));
+                self.add_failure(
+                    message.filter(|text| text.contains("aborted") || !text.contains("cancelled")),
+                );
             }
             Kind::ApplicationEnd => self.has_end = true,
         }
@@ -248,8 +250,12 @@ impl EventLog {
         let totals = total(&self.counted.calls);
         // A job can turn the plugin on after its start, and the plans have the last word.
         let plugin = if totals.has_gpu() { Some(Plugin::Enabled) } else { self.plugin };
-        let profile =
-            Profile { calls: self.counted.calls, totals: Some(totals), gaps: self.gaps, ..Profile::default() };
+        let profile = Profile {
+            calls: self.counted.calls,
+            totals: Some(totals),
+            gaps: self.gaps,
+            ..Profile::default()
+        };
         let spark = Spark { plugin, prediction: false, counted_from: Some(Source::EventLog) };
         Job { spark, profile, versions: self.versions }
     }

@@ -56,7 +56,8 @@ pub fn read(event: &[u8]) -> Option<Plan> {
                         object.node_name = serde_json::from_slice(last_string).ok();
                     }
                     (Some(SIMPLE_STRING), Some(object)) => {
-                        object.is_provisional = last_string.starts_with(b"\"AdaptiveSparkPlan isFinalPlan=false");
+                        object.is_provisional =
+                            last_string.starts_with(b"\"AdaptiveSparkPlan isFinalPlan=false");
                     }
                     _ => {}
                 }

@@ -57,4 +57,3 @@ impl<R: Read> Read for Frames<R> {
         self.decoder.read(buffer)
     }
 }
-
