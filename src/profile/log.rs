@@ -355,7 +355,7 @@ mod tests {
             let log = capture(name);
             for (end, _) in log[..log.find('└').unwrap()].char_indices() {
                 assert!(
-                    read(log[..end].as_bytes()).unwrap().is_none_or(|profile| !profile.gaps.is_empty()),
+                    read(&log.as_bytes()[..end]).unwrap().is_none_or(|profile| !profile.gaps.is_empty()),
                     "{name} cut at {end}"
                 );
             }

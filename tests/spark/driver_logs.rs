@@ -48,7 +48,7 @@ fn repeats_prefixes_and_lost_indentation_change_nothing() {
     for variant in [
         log().repeat(3),
         each_line(&|line| format!("2026-03-01T09:00:00Z [driver] {line}\r")),
-        each_line(&|line| line.replace("    ", "  ")),
+        each_line(&|line| line.trim_start().to_owned()),
         each_line(&|line| json!({"log": line}).to_string()),
         structured.collect(),
     ] {

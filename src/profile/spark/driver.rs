@@ -19,9 +19,18 @@ const STARTING: &str = "Running Spark version ";
 /// Spark logs this after it has loaded its plugins.
 const STARTED: &str = "Initialized BlockManager";
 const EXPLAIN_LEVEL: &str = ".explain is set to `";
-/// Every line that matters holds one of these.
-pub const SIGNS: [&str; 8] =
-    [HEADER, "n GPU", "GPU because", "RAPIDS Accelerator ", STARTING, STARTED, EXPLAIN_LEVEL, "SQLPlugin"];
+/// Every line that matters holds one of these. The search goes by their first bytes, so none begins
+/// with a word that fills Spark's logs, such as `Running`.
+pub const SIGNS: [&str; 8] = [
+    HEADER,
+    "n GPU",
+    "GPU because",
+    "RAPIDS Accelerator ",
+    "k version ",
+    "zed BlockManager",
+    EXPLAIN_LEVEL,
+    "SQLPlugin",
+];
 const MOST_OPERATORS: usize = 200_000;
 const LONGEST_REASON: usize = 500;
 
@@ -143,7 +152,10 @@ impl DriverLog {
     }
 
     fn node(&mut self, marker: char, kind: &str, class: &str, column: usize, line: &str) {
-        let is_outermost = self.current.as_ref().is_none_or(|operator| column <= operator.column);
+        // What the plugin has no rule for has no kind either.
+        let is_outermost = self.current.as_ref().is_none_or(|operator| {
+            column <= operator.column && !line.contains(".expressions.") && !class.ends_with("Command")
+        });
         let (roots, pointer) = reasons(line);
         if kind == "Exec" || (kind.is_empty() && (class.ends_with("Exec") || is_outermost)) {
             self.end_operator();

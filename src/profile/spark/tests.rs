@@ -7,8 +7,10 @@ use super::{events, plan, unpack};
 use crate::profile::log;
 
 /// A plan with odd text in it, and how many of its nodes are on the GPU and on the CPU.
-fn any_plan() -> impl Strategy<Value = (Value, (u64, u64))> {
-    let node = |(on_gpu, text, below): (bool, String, Vec<(Value, (u64, u64))>)| {
+type Counted = (Value, (u64, u64));
+
+fn any_plan() -> impl Strategy<Value = Counted> {
+    let node = |(on_gpu, text, below): (bool, String, Vec<Counted>)| {
         let own = (u64::from(on_gpu), u64::from(!on_gpu));
         let counts = below.iter().fold(own, |sum, (_, more)| (sum.0 + more.0, sum.1 + more.1));
         let children: Vec<_> = below.into_iter().map(|(child, _)| child).collect();
