@@ -118,6 +118,7 @@ fn what_may_be_missing_is_admitted() {
         report(format!("{}{event}\n", log()))
     };
     lacks(&job_end("Job aborted: GPU OutOfMemory\n at x"), "Job aborted: GPU OutOfMemory\"");
+    lacks(&job_end("Job 0 cancelled because SparkContext was shut down"), "a query failed");
     assert_eq!(job_end("Job 3 cancelled as it is not needed")["complete"], true);
 }
 

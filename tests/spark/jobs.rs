@@ -108,7 +108,8 @@ fn a_signal_stops_the_job_and_still_gives_a_report() {
             support::kill(child.id(), "TERM");
             assert_eq!(child.wait().unwrap().code(), Some(143));
             assert!(!support::is_running(&pid()));
-            assert_eq!(sandbox.json("r.json")["exit"]["code"], 143);
+            let report = sandbox.json("r.json");
+            assert_eq!((&report["exit"]["code"], &report["complete"]), (&json!(143), &json!(false)));
         },
     );
 }

@@ -148,6 +148,11 @@ fn place(description: &str) -> Option<(String, u32)> {
     Some((file.to_owned(), line.parse().ok()?)).filter(|_| file.ends_with(".py") && file.len() < 1000)
 }
 
+/// Adaptive execution cancels the jobs that it turns out not to need, and that is no failure.
+fn is_needless(message: &str) -> bool {
+    message.contains("cancelled") && !message.contains("aborted") && !message.contains("shut down")
+}
+
 fn plugin(properties: &BTreeMap<String, String>) -> Plugin {
     let value = |key: &str| properties.get(key).map_or("", |value| value.trim());
     if !value("spark.plugins").split(',').any(|class| class.trim() == PLUGIN_CLASS) {
@@ -186,11 +191,8 @@ impl EventLog {
             Kind::Plan => self.add_plan(&event, line),
             Kind::QueryEnd => self.add_failure(event.error_message),
             Kind::JobEnd => {
-                // Adaptive execution cancels the jobs that it turns out not to need.
                 let message = event.job_result.and_then(|result| result.exception?.message);
-                self.add_failure(
-                    message.filter(|text| text.contains("aborted") || !text.contains("cancelled")),
-                );
+                self.add_failure(message.filter(|text| !is_needless(text)));
             }
             Kind::ApplicationEnd => self.has_end = true,
         }

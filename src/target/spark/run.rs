@@ -152,7 +152,11 @@ impl Submission {
             (report.gpus, report.driver) = (gpus.visible.clone(), gpus.driver.clone());
         }
         report.cuda = self.plan.cuda.filter(|_| report.totals.has_gpu() && !report.is_prediction());
-        if !self.logs.has_driver && (timed_out || signal.is_some() || code > Some(128)) {
+        let was_stopped = timed_out || signal.is_some() || code > Some(128);
+        if was_stopped {
+            report.add_gap("the job was stopped, so operators of its last plans may not have run");
+        }
+        if was_stopped && !self.logs.has_driver {
             report
                 .notes
                 .push("only the submission was stopped: the job may still run on the cluster".to_owned());
