@@ -3,10 +3,12 @@
 use anyhow::Result;
 
 use super::prepare::{Prepared, Purpose};
+use super::run::place;
 use super::words::ProgramArgs;
 use super::{Invocation, plan};
 use crate::launch::Status;
 use crate::resolve::lock::Lock;
+use crate::settings::cluster::{ChannelOptions, PlaceOptions};
 use crate::settings::options::{EnvOptions, JsonOption};
 use crate::support::error::usage;
 use crate::support::{files, text, ui};
@@ -20,6 +22,10 @@ pub struct Args {
     env: EnvOptions,
     #[command(flatten)]
     json: JsonOption,
+    #[command(flatten)]
+    place: PlaceOptions,
+    #[command(flatten)]
+    channels: ChannelOptions,
 }
 
 pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
@@ -31,7 +37,8 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
     }
     let program = args.program.read_optional(&[])?;
     let settings = invocation.settings(program.as_ref())?;
-    let prepared = Prepared::new(&settings, settings.get()?, program.as_ref(), Purpose::Install)?;
+    let Some((_active, env)) = place::install(&settings)? else { return Ok(Status::SUCCESS) };
+    let prepared = Prepared::new(&settings, env.clone(), program.as_ref(), Purpose::Install)?;
     if let Some(program) = &program {
         super::run::check_command(program, &prepared)?;
     }
@@ -49,7 +56,7 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
         ui::status(&format!("wrote {} to {}", text::count(pinned.len() as u64, "pin"), path.display()));
     }
     if invocation.explicit()?.get::<JsonOption>()?.json.is_some() {
-        let after = Prepared::new(&settings, settings.get()?, program.as_ref(), Purpose::Install)?;
+        let after = Prepared::new(&settings, env, program.as_ref(), Purpose::Install)?;
         return plan::show(&after, None, invocation);
     }
     ui::answer(&format!("{}\n", environment.python.executable.display()))?;

@@ -1,5 +1,9 @@
 //! `accelrun SCRIPT`.
 
+pub mod forward;
+pub mod inside;
+pub mod place;
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -17,9 +21,12 @@ use crate::report::render::github;
 use crate::report::{Report, RunFacts};
 use crate::resolve::Plan;
 use crate::script::{Kind, Program};
+use crate::settings::Settings;
+use crate::settings::cluster::{FLAGS_ONLY, PlaceOptions};
 use crate::settings::options::{EnvOptions, GateOptions, OutputOptions, RunOptions};
 use crate::support::error::{self, refusal, usage};
 use crate::support::{files, text, ui};
+use crate::target::slurm::task::Task;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -27,25 +34,61 @@ pub struct Args {
     #[command(flatten)]
     program: ProgramArgs,
     #[command(flatten)]
-    env: EnvOptions,
+    env: Box<EnvOptions>,
     #[command(flatten)]
     run: RunOptions,
     #[command(flatten)]
     outputs: OutputOptions,
     #[command(flatten)]
     gates: GateOptions,
+    #[command(flatten)]
+    place: Box<PlaceOptions>,
+    #[command(flatten)]
+    task: Task,
+    /// Read no config file and no ACCELRUN_ setting: the accelrun that started this one has
+    #[arg(id = FLAGS_ONLY, long = "flags-only", hide = true)]
+    flags_only: bool,
 }
 
 pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
-    let program = args.program.read(&invocation.script_args)?;
+    args.task.record(|| run_program(args.program.read(&invocation.script_args)?, &args.task, invocation))
+}
+
+fn run_program(program: Program, task: &Task, invocation: &Invocation) -> Result<Status> {
     let settings = invocation.settings(Some(&program))?;
-    let (env, options, gates): (EnvOptions, RunOptions, GateOptions) =
-        (settings.get()?, settings.get()?, settings.get()?);
+    let place: PlaceOptions = settings.get()?;
+    let _active = place::activate(&place)?;
+    if let Some(image) = &place.container {
+        return inside::run(image, &program, &settings, task);
+    }
+    let (env, options): (EnvOptions, RunOptions) = (place::env_options(&settings)?, settings.get()?);
     if env.dry_run {
         let prepared = Prepared::new(&settings, env, Some(&program), Purpose::Run)?;
         check_command(&program, &prepared)?;
         return plan::show(&prepared, Some((&program, &options)), invocation);
     }
+    let (outputs, gates) = check_results(&program, &settings)?;
+    let prepared = Prepared::new(&settings, env, Some(&program), Purpose::Run)?;
+    check_command(&program, &prepared)?;
+    inside::check_image_suffices(&prepared)?;
+    let environment = prepared.environment()?;
+    let job = Job { prepared: &prepared, environment: &environment, program: &program, options: &options };
+    let (status, report) = task.supervise(&gates, || job.execute(&prepared.plan, None))?;
+    let is_uneventful = prepared.plan.cpu_reason.is_some()
+        && !prepared.plan.cpu_is_news
+        && report.notes.is_empty()
+        && gates.is_empty();
+    if is_uneventful && !ui::is_verbose() && !report.exit.timed_out {
+        // The user asked for the CPU, and got it.
+        ui::set_verbosity(true, false);
+    }
+    Ok(conclude(report, status, &gates, &outputs))
+}
+
+/// Finds out before the run whether its results can be written and judged.
+pub fn check_results(program: &Program, settings: &Settings) -> Result<(Outputs, Gates)> {
+    let (env, options, gates): (EnvOptions, RunOptions, GateOptions) =
+        (settings.get()?, settings.get()?, settings.get()?);
     let inputs: Vec<_> = program
         .path()
         .into_iter()
@@ -57,21 +100,7 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
     if let (Some(copy), Kind::Notebook(..)) = (&options.save_notebook, &program.kind) {
         files::check_writable(copy, "--save-notebook")?;
     }
-    let gates = Gates::new(gates)?;
-    let prepared = Prepared::new(&settings, env, Some(&program), Purpose::Run)?;
-    check_command(&program, &prepared)?;
-    let environment = prepared.environment()?;
-    let job = Job { prepared: &prepared, environment: &environment, program: &program, options: &options };
-    let (status, report) = job.execute(&prepared.plan, None)?;
-    let is_uneventful = prepared.plan.cpu_reason.is_some()
-        && !prepared.plan.cpu_is_news
-        && report.notes.is_empty()
-        && gates.is_empty();
-    if is_uneventful && !ui::is_verbose() && !report.exit.timed_out {
-        // The user asked for the CPU, and got it.
-        ui::set_verbosity(true, false);
-    }
-    Ok(conclude(report, status, &gates, &outputs))
+    Ok((outputs, Gates::new(gates)?))
 }
 
 /// Judges and delivers a report, and gives the status that the whole command ends with.

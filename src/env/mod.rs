@@ -2,6 +2,7 @@
 
 mod build;
 mod clash;
+pub mod conda;
 mod index;
 mod installer;
 mod layer;

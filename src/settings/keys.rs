@@ -5,10 +5,18 @@ use std::ffi::{OsStr, OsString};
 
 use clap::{Arg, ArgAction, Args, Command, ValueHint};
 
-use super::options;
+use super::{cluster, options};
+
+type Group = fn(Command) -> Command;
 
 /// The groups of settings, each under the name of its config table. The common ones have none.
-const SECTIONS: &[(&str, fn(Command) -> Command)] = &[("", options::Common::augment_args)];
+const SECTIONS: &[(&str, Group)] = &[
+    ("", options::Common::augment_args),
+    ("", cluster::PlaceOptions::augment_args),
+    ("", cluster::ChannelOptions::augment_args),
+    ("slurm", cluster::SlurmOptions::augment_args),
+    ("slurm", cluster::LogOption::augment_args),
+];
 
 /// Settings that can neither run another's code nor overwrite a file.
 const HARMLESS: &[&str] = &[
@@ -30,6 +38,12 @@ const HARMLESS: &[&str] = &[
     "quiet",
     "rapids",
     "skip-cuda-check",
+    "slurm.cpus",
+    "slurm.gpus",
+    "slurm.job-name",
+    "slurm.mem",
+    "slurm.partition",
+    "slurm.time",
     "spread-workers",
     "timeout",
     "verbose",
@@ -75,6 +89,10 @@ impl Key {
         match self.arg.get_value_hint() {
             ValueHint::FilePath | ValueHint::DirPath => value != "-",
             ValueHint::ExecutablePath => value.contains('/') || value.starts_with('.'),
+            _ if self.name == "container" => {
+                let is_file = cluster::IMAGE_ENDINGS.iter().any(|ending| value.ends_with(ending));
+                value.starts_with(['.', '~']) || (is_file && !value.contains("://"))
+            }
             _ => self.name == "with" && value.starts_with('.'),
         }
     }

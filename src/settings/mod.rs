@@ -2,6 +2,7 @@
 //!
 //! Every source is reduced to the flags that would say the same, so one parser checks them all.
 
+pub mod cluster;
 mod config;
 mod keys;
 pub mod options;
@@ -59,6 +60,9 @@ impl Settings {
         script_folder: Option<&Path>,
     ) -> Result<Self> {
         let mut settings = Self::without_files(matches)?;
+        if has_flags_only(matches) {
+            return Ok(settings);
+        }
         let keys = &settings.keys;
         let mut project = script_folder.map_or(Ok(None), |folder| config::nearest(folder, keys))?;
         if project.is_none() {
@@ -74,7 +78,7 @@ impl Settings {
     pub fn without_files(matches: &ArgMatches) -> Result<Self> {
         let keys = keys::all();
         let mut entries: Vec<_> = keys.iter().filter_map(|key| from_flag(key, matches)).collect();
-        for key in &keys {
+        for key in keys.iter().filter(|_| !has_flags_only(matches)) {
             entries.extend(from_variable(key)?);
         }
         Ok(Self { keys, entries })
@@ -96,9 +100,12 @@ impl Settings {
     }
 
     pub fn get<T: Args>(&self) -> Result<T> {
-        let matches =
-            T::augment_args(Command::new("")).no_binary_name(true).try_get_matches_from(self.flags::<T>())?;
-        Ok(T::from_arg_matches(&matches)?)
+        parse(self.flags::<T>())
+    }
+
+    /// Whether a key was given on the command line.
+    pub fn is_typed(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| entry.name == name && entry.source == Source::Flag)
     }
 
     /// Who set a key, in words: `--cuda`, `ACCELRUN_CUDA`, or `cuda in FILE, line N`.
@@ -109,6 +116,16 @@ impl Settings {
             Some(Source::Flag) | None => format!("--{}", name.rsplit('.').next().unwrap_or(name)),
         }
     }
+}
+
+/// A group of settings from the flags that `Settings::flags` gave.
+pub fn parse<T: Args>(flags: Vec<OsString>) -> Result<T> {
+    let matches = T::augment_args(Command::new("")).no_binary_name(true).try_get_matches_from(flags)?;
+    Ok(T::from_arg_matches(&matches)?)
+}
+
+fn has_flags_only(matches: &ArgMatches) -> bool {
+    matches!(matches.try_get_one::<bool>(cluster::FLAGS_ONLY), Ok(Some(true)))
 }
 
 fn from_flag(key: &Key, matches: &ArgMatches) -> Option<Entry> {

@@ -1,8 +1,0 @@
-//! `accelrun slurm`.
-
-#[derive(clap::Subcommand)]
-pub enum Command {}
-
-pub fn run(command: Command, _: &super::Invocation) -> anyhow::Result<crate::launch::Status> {
-    match command {}
-}
