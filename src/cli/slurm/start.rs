@@ -169,6 +169,9 @@ pub fn submit(args: SubmitArgs, invocation: &Invocation) -> Result<Status> {
     job.warn_of_local_files(partition.as_ref());
     let batch = batch(&job)?;
     if job.env.dry_run {
+        if !record.outputs.is_empty() || !record.gates.is_empty() {
+            ui::warn("an array's gates and files are not in its script: give them to `accelrun slurm wait`");
+        }
         Launch::of_script(batch.script()).show(forward::wants_json(&job.settings)?)?;
         return Ok(Status::SUCCESS);
     }

@@ -251,6 +251,10 @@ impl Container {
                 ));
             }
         }];
+        // ch-run shares the host's /tmp, and makes no mount point in it.
+        words.extend(
+            self.mounts.iter().any(|mount| mount.starts_with("/tmp")).then(|| "--private-tmp".to_owned()),
+        );
         if !is_folder || Path::new(&image).join("ch/environment").exists() {
             words.push("--set-env".to_owned());
         } else {
@@ -266,5 +270,7 @@ impl Container {
 /// To set over the image's own. Runtimes evaluate such values, so only a plain one qualifies.
 fn visible_devices() -> Option<String> {
     let is_plain = |list: &String| list.chars().all(|c| c.is_ascii_alphanumeric() || ",-/".contains(c));
-    std::env::var("CUDA_VISIBLE_DEVICES").ok().filter(is_plain)
+    let list = std::env::var("CUDA_VISIBLE_DEVICES").ok().filter(is_plain)?;
+    // Apptainer unsets an empty variable, and "none" would become "all".
+    Some(if list.is_empty() { "-1".to_owned() } else { list })
 }

@@ -45,9 +45,12 @@ impl Active {
             return Ok(());
         }
         let mut shell = Shell::run("-c", LOAD_MODULES, names)?;
-        if shell.code == Some(NO_MODULE_COMMAND) {
-            // Under `--export=NONE`, only a login shell has it.
-            shell = Shell::run("-lc", LOAD_MODULES, names)?;
+        if shell.variables.is_none() {
+            // Under `--export=NONE`, only a login shell has `module` and the user's MODULEPATH.
+            let login = Shell::run("-lc", LOAD_MODULES, names)?;
+            if login.variables.is_some() || shell.code == Some(NO_MODULE_COMMAND) {
+                shell = login;
+            }
         }
         if shell.code == Some(NO_MODULE_COMMAND) {
             return Err(refusal(
