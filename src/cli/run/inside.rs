@@ -153,10 +153,10 @@ pub fn check_present(image: &str, runtime: Runtime, options: &EnvOptions, gpu_is
 }
 
 /// accelrun fetches no image: they are large, and sites have rules on where and how.
-pub fn install(image: &str, runtime: Runtime, options: &EnvOptions) -> Result<()> {
+pub fn install(image: &str, runtime: Runtime, options: &EnvOptions, as_json: bool) -> Result<()> {
     let runtime = runtime.resolve(image, false);
     if options.dry_run {
-        return Launch::of_line(fetch_command(image, runtime, options, true)).show(false);
+        return Launch::of_line(fetch_command(image, runtime, options, true)).show(as_json);
     }
     check_present(image, runtime, options, true)?;
     ui::status("nothing was installed: a run in a container uses the image's packages");

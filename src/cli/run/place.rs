@@ -4,13 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::forward::{self, Launch};
 use super::inside;
 use crate::env::conda;
 use crate::gpu;
 use crate::resolve::table::{Row, TABLE};
 use crate::settings::Settings;
 use crate::settings::cluster::{ChannelOptions, PlaceOptions};
-use crate::settings::options::{EnvOptions, JsonOption};
+use crate::settings::options::EnvOptions;
 use crate::settings::values::{Cuda, DeviceChoice};
 use crate::support::error::{refusal, usage};
 use crate::support::ui;
@@ -64,7 +65,8 @@ pub fn install(settings: &Settings) -> Result<Option<(Active, EnvOptions)>> {
     let active = Active::begin();
     active.load_modules(&place.modules)?;
     if let Some(image) = &place.container {
-        return inside::install(image, place.runtime, &options).map(|()| None);
+        return inside::install(image, place.runtime, &options, forward::wants_json(settings)?)
+            .map(|()| None);
     }
     let Some(wanted) = &place.conda else { return Ok(Some((active, options))) };
     let existing = conda::find(wanted);
@@ -80,8 +82,7 @@ pub fn install(settings: &Settings) -> Result<Option<(Active, EnvOptions)>> {
         let channels = settings.get::<ChannelOptions>()?.channels;
         let order = conda::Order::new(wanted, existing.as_deref(), stack.as_ref(), &options, &channels)?;
         if options.dry_run {
-            let as_json = settings.is_typed("json") && settings.get::<JsonOption>()?.json.is_some();
-            return super::forward::Launch::of_line(order.shell_line()).show(as_json).map(|()| None);
+            return Launch::of_line(order.shell_line()).show(forward::wants_json(settings)?).map(|()| None);
         }
         order.run()?;
         ui::status(&format!("the conda environment {} is ready", wanted.display()));

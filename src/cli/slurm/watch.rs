@@ -117,7 +117,8 @@ fn watch(
             } else if Instant::now() >= next {
                 break;
             }
-            std::thread::sleep(TICK);
+            // A look at each log of a large array is work for a shared file system.
+            std::thread::sleep(TICK * (1 + standings.len() / 10).min(20) as u32);
         }
     }
 }
@@ -188,8 +189,8 @@ fn explain(record: &Record, task: Option<u32>) {
         let lines: Vec<_> = end.lines().collect();
         ui::labelled(
             ui::BOLD,
-            "its log ends",
-            &format!("\n{}", lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n")),
+            "log",
+            &format!("it ends with\n{}", lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n")),
         );
     }
     ui::labelled(

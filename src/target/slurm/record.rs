@@ -68,6 +68,13 @@ impl Record {
         Ok(files::write_atomic(&folder.join(format!("{}.json", self.id)), &serde_json::to_vec_pretty(self)?)?)
     }
 
+    /// Takes in what another accelrun has noted meanwhile, such as a `cancel` during a `wait`.
+    pub fn refresh(&mut self) {
+        if let Some(saved) = Self::load(self.id).filter(|saved| saved.submitted == self.submitted) {
+            self.endings.extend(saved.endings);
+        }
+    }
+
     pub fn task(&self, task: Option<u32>) -> JobId {
         JobId { job: self.id, task }
     }

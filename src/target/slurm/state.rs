@@ -82,6 +82,7 @@ type Said = BTreeMap<Option<u32>, (State, Option<String>)>;
 /// Fails only where Slurm does not answer and the job may still be there. Empty for a job that nobody knows.
 pub fn survey(record: &mut Record) -> Result<Standings> {
     let queue = ask_queue(record);
+    record.refresh();
     let mut tasks = record.tasks();
     tasks.extend(queue.iter().flat_map(|said| said.keys()));
     let is_known = |task: &Option<u32>| {
