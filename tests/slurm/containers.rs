@@ -44,6 +44,16 @@ fn apptainer_runs_a_script_in_the_image() {
 }
 
 #[test]
+fn a_packed_image_works_too() {
+    let mut sandbox = Sandbox::new();
+    need!(tools::add_apptainer(&mut sandbox));
+    sandbox.command("apptainer").args(["--quiet", "build", "python.sif", &tools::python_image()]).ran().ok();
+    // The limit only keeps a failure from hanging.
+    let run = r#"timeout -s KILL 120 "$0" --container python.sif -c "$1" >log 2>&1; cat log"#;
+    sandbox.command("sh").args(["-c", run, crate::support::ACCELRUN, LOOK]).ran().prints("inside True");
+}
+
+#[test]
 fn charliecloud_does_too() {
     need!(tools::as_root().and(tools::installed("ch-run")));
     check_runtime(&Sandbox::new(), &format!("--container {}", tools::python_image()));

@@ -2,6 +2,8 @@
 
 pub mod image;
 pub mod mounts;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod statx;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
