@@ -40,7 +40,10 @@ pub fn add_apptainer(sandbox: &mut Sandbox) -> Option<()> {
             ["create", "--yes", "--quiet", "--override-channels", "-c", "conda-forge", "apptainer", "-p"];
         Command::new(micromamba).args(create).arg(folder.join("env")).ran().ok();
     });
-    std::os::unix::fs::symlink(folder.join("env/bin/apptainer"), sandbox.root("bin/apptainer")).unwrap();
+    for name in ["apptainer", "mksquashfs", "squashfuse_ll"] {
+        std::os::unix::fs::symlink(folder.join("env/bin").join(name), sandbox.root("bin").join(name))
+            .unwrap();
+    }
     // As it runs for an ordinary user.
     sandbox.set("APPTAINER_USERNS", "1");
     Some(())
