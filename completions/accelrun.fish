@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_accelrun_global_optspecs
-    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm own= no-profile no-managed-memory spread-workers save-notebook= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= q/quiet v/verbose color= h/help V/version
+    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm own= no-profile no-managed-memory spread-workers save-notebook= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only q/quiet v/verbose color= h/help V/version
 end
 
 function __fish_accelrun_needs_command
@@ -53,6 +53,17 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l markdown -d 'Also wri
 complete -c accelrun -n "__fish_accelrun_needs_command" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_needs_command" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
+complete -c accelrun -n "__fish_accelrun_needs_command" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
+complete -c accelrun -n "__fish_accelrun_needs_command" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
+complete -c accelrun -n "__fish_accelrun_needs_command" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
+apptainer\t''
+pyxis\t''
+podman\t''
+charliecloud\t''"
+complete -c accelrun -n "__fish_accelrun_needs_command" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_needs_command" -l job-folder -d 'Leave the report and the exit status there, under the job\'s number' -r -F
+complete -c accelrun -n "__fish_accelrun_needs_command" -l job-grace -d 'After TERM, give the script this long, and then kill it and report' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -67,6 +78,7 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l no-profile -d 'Accele
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l flags-only -d 'Read no config file and no ACCELRUN_ setting: the accelrun that started this one has'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -79,6 +91,10 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -a "report" -d 'Show sav
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "diff" -d 'Show new and cured fallbacks between two reports'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "warm" -d 'See or stop the servers behind --warm'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "env" -d 'List and remove stored environments'
+complete -c accelrun -n "__fish_accelrun_needs_command" -a "slurm" -d 'Run on a Slurm cluster'
+complete -c accelrun -n "__fish_accelrun_needs_command" -a "ssh" -d 'Run on another machine, over ssh'
+complete -c accelrun -n "__fish_accelrun_needs_command" -a "skyward" -d 'Run on a GPU rented through Skyward'
+complete -c accelrun -n "__fish_accelrun_needs_command" -a "spark" -d 'Run a PySpark job with the RAPIDS plugin'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "completions" -d 'Print a shell\'s completion script'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s c -d 'Run this code, as `python -c` does' -r
@@ -109,6 +125,17 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l markdown -d 'A
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
+apptainer\t''
+pyxis\t''
+podman\t''
+charliecloud\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l job-folder -d 'Leave the report and the exit status there, under the job\'s number' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l job-grace -d 'After TERM, give the script this long, and then kill it and report' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -123,6 +150,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-profile -d 
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l flags-only -d 'Read no config file and no ACCELRUN_ setting: the accelrun that started this one has'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -146,6 +174,16 @@ uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
+apptainer\t''
+pyxis\t''
+podman\t''
+charliecloud\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l conda-channel -d 'Take conda packages from this channel [default: rapidsai and conda-forge]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -339,6 +377,411 @@ never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from prune" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from prune" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from prune" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -f -a "partitions" -d 'List the partitions, with their GPUs, idle nodes and time limits'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -f -a "run" -d 'Run a script on a GPU node, with its output here. In an allocation it is a step'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -f -a "submit" -d 'Queue a script, and print the job\'s number'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -f -a "status" -d 'Show where a job stands, or list the jobs that accelrun has submitted'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -f -a "logs" -d 'Print a job\'s output'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -f -a "wait" -d 'Wait for a job, show its report, and end with its exit status'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -f -a "cancel" -d 'Cancel a job, or one task of an array'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -f -a "modulefile" -d 'Prepare an environment, and write a modulefile for it'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s m -d 'Run a module, as `python -m` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s c -d 'Run this code, as `python -c` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s p -l partition -d 'The partition [default: one whose GPUs fit]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l gpus -d 'How many GPUs, and of which type: 2, a100 or a100:2 [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s t -l time -d 'The time limit: 2h, 90m, or as Slurm writes it' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l cpus -d 'How many CPUs' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l mem -d 'How much memory, such as 32G' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s A -l account -d 'The account to charge' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s J -l job-name -d 'The job\'s name [default: the script\'s]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+gpu\t''
+cpu\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+cuml\t''
+cudf\t''
+both\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l with -d 'Also install this package' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s r -l requirements -d 'Also install the packages in this file' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l rapids -d 'Use this RAPIDS release' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+uv\t''
+pip\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
+apptainer\t''
+pyxis\t''
+podman\t''
+charliecloud\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l own -d 'Count this package as your own code' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l html -d 'Also write it as one self-contained HTML page' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l junit -d 'Also write it as JUnit XML' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l markdown -d 'Also write it as Markdown' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l isolated -d 'Don\'t see the packages of your own environment'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-install -d 'Refuse rather than install anything'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l offline -d 'Install from local caches only'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-profile -d 'Accelerate, and record no calls'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l array -d 'Run once for each of these numbers, which the script finds in SLURM_ARRAY_TASK_ID: 0-99%10' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l log-dir -d 'The folder of the logs and reports of batch jobs [default: the working folder]' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s m -d 'Run a module, as `python -m` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s c -d 'Run this code, as `python -c` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s p -l partition -d 'The partition [default: one whose GPUs fit]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l gpus -d 'How many GPUs, and of which type: 2, a100 or a100:2 [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s t -l time -d 'The time limit: 2h, 90m, or as Slurm writes it' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l cpus -d 'How many CPUs' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l mem -d 'How much memory, such as 32G' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s A -l account -d 'The account to charge' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s J -l job-name -d 'The job\'s name [default: the script\'s]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+gpu\t''
+cpu\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+cuml\t''
+cudf\t''
+both\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l with -d 'Also install this package' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s r -l requirements -d 'Also install the packages in this file' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l rapids -d 'Use this RAPIDS release' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+uv\t''
+pip\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
+apptainer\t''
+pyxis\t''
+podman\t''
+charliecloud\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l own -d 'Count this package as your own code' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l html -d 'Also write it as one self-contained HTML page' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l junit -d 'Also write it as JUnit XML' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l markdown -d 'Also write it as Markdown' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l wait -d 'Wait for the job, show its report, and end with its exit status'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l isolated -d 'Don\'t see the packages of your own environment'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-install -d 'Refuse rather than install anything'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l offline -d 'Install from local caches only'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-profile -d 'Accelerate, and record no calls'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -l log-dir -d 'The folder of the logs and reports of batch jobs [default: the working folder]' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -l log-dir -d 'The folder of the logs and reports of batch jobs [default: the working folder]' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -s f -l follow -d 'Go on printing until the job is over'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l log-dir -d 'The folder of the logs and reports of batch jobs [default: the working folder]' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l html -d 'Also write it as one self-contained HTML page' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l junit -d 'Also write it as JUnit XML' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l markdown -d 'Also write it as Markdown' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from cancel" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from cancel" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from cancel" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from cancel" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s m -d 'Run a module, as `python -m` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s c -d 'Run this code, as `python -c` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l format -d 'The language [default: tcl for a FILE that does not end in .lua, else lua]' -r -f -a "lua\t'For Lmod'
+tcl\t'For Environment Modules and Lmod'"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s o -l output -d 'Write it there, not to stdout' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+gpu\t''
+cpu\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+cuml\t''
+cudf\t''
+both\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l with -d 'Also install this package' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s r -l requirements -d 'Also install the packages in this file' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l rapids -d 'Use this RAPIDS release' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+uv\t''
+pip\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
+apptainer\t''
+pyxis\t''
+podman\t''
+charliecloud\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l isolated -d 'Don\'t see the packages of your own environment'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l no-install -d 'Refuse rather than install anything'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l offline -d 'Install from local caches only'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s m -d 'Run a module, as `python -m` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s c -d 'Run this code, as `python -c` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l include -d 'Also send this file or folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fetch -d 'Bring back this file or folder, from below the working folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fetch-to -d 'Put what is fetched there [default: the working folder]' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+gpu\t''
+cpu\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+cuml\t''
+cudf\t''
+both\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l with -d 'Also install this package' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s r -l requirements -d 'Also install the packages in this file' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l rapids -d 'Use this RAPIDS release' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+uv\t''
+pip\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l own -d 'Count this package as your own code' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l html -d 'Also write it as one self-contained HTML page' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l junit -d 'Also write it as JUnit XML' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l markdown -d 'Also write it as Markdown' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l isolated -d 'Don\'t see the packages of your own environment'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-install -d 'Refuse rather than install anything'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l offline -d 'Install from local caches only'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-profile -d 'Accelerate, and record no calls'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l provider -d 'Skyward\'s name for the cloud, such as aws, gcp, runpod or vastai' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accelerator -d 'The GPU, such as L4 or A100:2 for two on each node' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l region -d 'Rent only in this region of the provider\'s' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l max-hourly-cost -d 'Take no offer above this many US dollars an hour for a node' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l nodes -d 'With --fan-out: how many machines [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l concurrency -d 'With --fan-out: how many batches each works on at a time [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s m -d 'Run a module, as `python -m` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s c -d 'Run this code, as `python -c` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l include -d 'Also send this file or folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fetch -d 'Bring back this file or folder, from below the working folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fetch-to -d 'Put what is fetched there [default: the working folder]' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+gpu\t''
+cpu\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+cuml\t''
+cudf\t''
+both\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l with -d 'Also install this package' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s r -l requirements -d 'Also install the packages in this file' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l rapids -d 'Use this RAPIDS release' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+uv\t''
+pip\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l own -d 'Count this package as your own code' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l html -d 'Also write it as one self-contained HTML page' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l junit -d 'Also write it as JUnit XML' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l markdown -d 'Also write it as Markdown' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spot -d 'Rent spot machines, which cost less and can be taken away'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fan-out -d 'Run the script here, and its joblib work (n_jobs) on the nodes'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s y -l yes -d 'Rent without asking'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l isolated -d 'Don\'t see the packages of your own environment'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-install -d 'Refuse rather than install anything'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l offline -d 'Install from local caches only'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-profile -d 'Accelerate, and record no calls'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -f -a "submit" -d 'Run a PySpark job, and report which operators used the GPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -f -a "launch-yt" -d 'Start a standalone Spark cluster with GPUs on YTsaurus'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l master -d 'local[*], spark://HOST:PORT, yarn, k8s://URL or ytsaurus://PROXY' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l deploy-mode -d 'Where the driver runs. Only `client` leaves logs here to report on' -r -f -a "client\t''
+cluster\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l conf -d 'A Spark setting. It wins over accelrun\'s, and lists are merged' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l properties-file -d 'Settings to use in place of spark-defaults.conf' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l jars -d 'More jars, with commas between them' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l packages -d 'More Maven coordinates' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l files -d 'Files for each executor\'s working folder' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l py-files -d 'Python files and archives that the job imports' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l name -d 'The application\'s name' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l queue -d 'YARN\'s queue. On YTsaurus, the driver\'s pool' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l num-executors -d 'How many executors, each with one GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l executor-cores -d 'Cores for each executor. Their tasks share its GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l executor-memory -d 'Memory for each executor' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l driver-memory -d 'Memory for the driver' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l rapids-jar -d 'Use this jar, in place of one from Maven Central' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l rapids -d 'Use this version of the plugin [default: the newest that fits]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l cuda -d 'The executors\' CUDA [default: 12, or what a local driver or YTsaurus has]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l arch -d 'The executors\' architecture [default: x86_64, or this machine\'s for a local master]' -r -f -a "x86_64\t''
+arm64\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l keep-logs -d 'Keep the driver\'s log and the event log, in a new folder below this one' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l pool -d 'The pool with the GPUs' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l pool-tree -d 'A pool tree with GPUs. It may be repeated' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l discovery-path -d 'The Cypress path of a standalone cluster' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l proxy -d 'The proxy of a standalone cluster [default: YT_PROXY]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l timeout -d 'Stop the job after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l html -d 'Also write it as one self-contained HTML page' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l junit -d 'Also write it as JUnit XML' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l markdown -d 'Also write it as Markdown' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l explain-only -d 'Run on the CPU, and predict what a GPU would take over'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l dry-run -d 'Print a command that can be pasted, and run nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l pool -d 'The pool with the GPUs' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l pool-tree -d 'A pool tree with GPUs. It may be repeated' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l discovery-path -d 'The Cypress path of a standalone cluster' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l proxy -d 'The proxy of a standalone cluster [default: YT_PROXY]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l worker-num -d 'How many workers' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l worker-gpu-limit -d 'GPUs for each. Every executor takes one' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l worker-cores -d 'Cores for each [default: 4 for each GPU]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l worker-memory -d 'Memory for each [default: 16G for each GPU]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l dry-run -d 'Print a command that can be pasted, and run nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand completions" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"

@@ -45,7 +45,8 @@ pub struct Args {
 pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
     let program = args.program.read(&invocation.script_args)?;
     let settings = invocation.settings(Some(&program))?;
-    let (env, options): (EnvOptions, RunOptions) = (settings.get()?, settings.get()?);
+    let (_active, env) = super::run::place::here(&settings)?;
+    let options: RunOptions = settings.get()?;
     if env.device == DeviceChoice::Cpu {
         return Err(usage(
             format!("{} asks for the CPU, and a comparison needs both", settings.origin("device")),

@@ -27,7 +27,7 @@ pub fn run(invocation: &Invocation) -> Result<Status> {
         Stdout::Ours,
         &[],
     )?;
-    let options: EnvOptions = settings.get()?;
+    let (_active, options) = super::run::place::here(&settings)?;
     // The GPU is looked at even where runs are told to leave it alone.
     let (hardware, python) =
         prepare::survey(&EnvOptions { device: DeviceChoice::Auto, ..options.clone() }, None);

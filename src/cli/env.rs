@@ -162,8 +162,9 @@ fn path(program: ProgramArgs, store: &Store, invocation: &Invocation) -> Result<
         None => files::folder_of(&store.folder).to_owned(),
         Some(program) => {
             let settings = invocation.settings(Some(&program))?;
+            let (_active, options) = super::run::place::here(&settings)?;
             // Like a dry run, this may ask about another machine's environment.
-            let options = EnvOptions { dry_run: true, ..settings.get()? };
+            let options = EnvOptions { dry_run: true, ..options };
             let ready = Prepared::new(&settings, options, Some(&program), Purpose::Run)?.request().find()?;
             ready
                 .ok_or_else(|| {

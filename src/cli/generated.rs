@@ -67,6 +67,12 @@ fn generated_files_are_current() {
         ("docs/schemas/compare.json", schema::<crate::report::compare::Comparison>()),
         ("docs/schemas/doctor.json", schema::<crate::doctor::Diagnosis>()),
         ("docs/schemas/warm-status.json", schema::<super::warm::Listing>()),
+        ("docs/schemas/launch-plan.json", schema::<super::run::forward::Launch>()),
+        ("docs/schemas/slurm-partitions.json", schema::<super::slurm::partitions::Document>()),
+        ("docs/schemas/slurm-status.json", schema::<super::slurm::status::Document>()),
+        ("docs/schemas/ssh-plan.json", schema::<super::ssh::Document>()),
+        ("docs/schemas/skyward-plan.json", schema::<super::skyward::Document>()),
+        ("docs/schemas/spark-plan.json", schema::<crate::target::spark::plan::Plan>()),
         ("docs/schemas/env-list.json", schema::<super::env::Listing>()),
     ];
     for (name, content) in files {

@@ -26,6 +26,7 @@ use crate::support::error::refusal;
 pub struct Outcome {
     pub ending: Ending,
     pub command: Vec<OsString>,
+    pub warm: bool,
     /// Where the probe wrote. None without a probe, or where no folder could be made.
     pub scratch: Option<TempDir>,
     _watchdog: Watchdog,
@@ -74,14 +75,20 @@ pub fn run(spec: &Spec, capture: Option<Capture>) -> Result<Outcome> {
     if spec.options.warm
         && let Some(ending) = warm::run(spec, &runtime, &variables, &streams)?
     {
-        return Ok(Outcome { ending, command: spec.warm_command(&runtime), scratch, _watchdog: watchdog });
+        return Ok(Outcome {
+            ending,
+            command: spec.warm_command(&runtime),
+            warm: true,
+            scratch,
+            _watchdog: watchdog,
+        });
     }
     let words = spec.command(&runtime);
     let mut command = Command::new(&words[0]);
     let [stdin, stdout, stderr] = streams.map(|file| file.map_or_else(Stdio::inherit, Stdio::from));
     command.args(&words[1..]).env_clear().envs(variables).stdin(stdin).stdout(stdout).stderr(stderr);
     let ending = process::run(command, spec.options.timeout)?;
-    Ok(Outcome { ending, command: words, scratch, _watchdog: watchdog })
+    Ok(Outcome { ending, command: words, warm: false, scratch, _watchdog: watchdog })
 }
 
 /// The script's stdin, stdout and stderr, where they are not accelrun's own.

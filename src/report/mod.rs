@@ -74,6 +74,8 @@ pub struct Report {
     pub program: Option<Vec<String>>,
     /// What was executed to run it.
     pub command: Option<Vec<String>>,
+    /// Whether it was forked from a warm server.
+    pub warm: Option<bool>,
     #[serde(default)]
     pub notes: Vec<String>,
     #[serde(default)]
@@ -196,6 +198,7 @@ impl Report {
             common(&mut all.release, next.release);
             common(&mut all.program, next.program);
             common(&mut all.command, next.command);
+            common(&mut all.warm, next.warm);
             all.spark = spark::merge(all.spark, next.spark);
             all.versions.retain(|name, version| next.versions.get(name) == Some(version));
             add_distinct(&mut all.gaps, next.gaps);

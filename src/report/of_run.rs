@@ -84,6 +84,7 @@ impl Report {
             shadowed: environment.shadowed.clone(),
             program: Some(program.words().iter().map(text::lossy).collect()),
             command: Some(outcome.command.iter().map(text::lossy).collect()),
+            warm: Some(outcome.warm),
             sources,
             ..Self::new(profile)
         };

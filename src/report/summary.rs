@@ -170,7 +170,7 @@ impl Report {
         );
         let mut blocks = vec![
             Block::rows("Fell back to the CPU", Tone::Caution, self.fallback_rows()),
-            Block::rows("Has no GPU version", Tone::Caution, cpu_only),
+            Block::rows("Not accelerated", Tone::Caution, cpu_only),
             Block::rows("Raised an exception", Tone::Bad, failed),
             Block::rows(
                 "Ran on the GPU",
@@ -193,7 +193,7 @@ impl Report {
             [
                 share("gpu", "GPU calls", spent.gpu_seconds),
                 share("fallback", "CPU fallback", spent.cpu_fallback_seconds),
-                share("only", "no GPU version", spent.cpu_only_seconds),
+                share("only", "not accelerated", spent.cpu_only_seconds),
             ]
         };
         let wall = [share("startup", "start-up", time.startup_seconds)]
@@ -233,7 +233,7 @@ impl Report {
                 marks: Vec::new(),
             });
             let (counts, name) = (site.counts, &call.function);
-            let why = if is_cpu_only { "no GPU version".to_owned() } else { site.reasons.join("; ") };
+            let why = if is_cpu_only { "not accelerated".to_owned() } else { site.reasons.join("; ") };
             line.marks.extend(counts.has_gpu().then(|| {
                 (
                     Tone::Good,
@@ -284,8 +284,9 @@ impl Report {
                 Tone::Plain,
                 "note",
                 format!(
-                    "start-up ({}) outweighed the work: `accelrun compare` shows whether the GPU pays",
-                    text::seconds(time.startup_seconds)
+                    "start-up ({}) outweighed the work: {}`accelrun compare` shows whether the GPU pays",
+                    text::seconds(time.startup_seconds),
+                    if self.warm == Some(true) { "" } else { "--warm cuts it, and " }
                 ),
             ));
         }

@@ -167,7 +167,12 @@ fn nothing_outlives_accelrun(sandbox: &Sandbox) {
     sandbox.write("s.py", script);
     sandbox.run("s.py left 0").ok().says("that the script left running");
     assert!(!sandbox.read("left").split(' ').any(is_running));
-    let mut killed = sandbox.accelrun(["s.py", "killed", "500"]).process_group(0).stderr(std::process::Stdio::null()).spawn().unwrap();
+    let mut killed = sandbox
+        .accelrun(["s.py", "killed", "500"])
+        .process_group(0)
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
     let pids = awaited(sandbox, "killed");
     killed.kill().and_then(|()| killed.wait()).unwrap();
     eventually("the processes to end", || !pids.split(' ').any(is_running));

@@ -160,7 +160,8 @@ fn saved_models_load_anywhere_and_saved_frames_get_a_warning() {
         .0
         .ok()
         .says("s.py:6 pickles a pandas object")
-        .says("s.py:7 pickles").says("s.py:8 pickles")
+        .says("s.py:7 pickles")
+        .says("s.py:8 pickles")
         .omits("s.py:5 pickles");
     let load = |name| {
         format!(

@@ -35,6 +35,20 @@ pub fn activate(place: &PlaceOptions) -> Result<Active> {
     Ok(active)
 }
 
+/// For the commands that know no containers: the modules and the conda environment of a run.
+pub fn here(settings: &Settings) -> Result<(Active, EnvOptions)> {
+    let place: PlaceOptions = settings.get()?;
+    if place.container.is_some() {
+        let message =
+            format!("{} names a container, which this command does not enter", settings.origin("container"));
+        return Err(usage(
+            message,
+            "run the command inside the container, or set the container for runs alone with --container",
+        ));
+    }
+    Ok((activate(&place)?, env_options(settings)?))
+}
+
 pub fn find_conda(wanted: &Path) -> Result<std::path::PathBuf> {
     conda::find(wanted).ok_or_else(|| {
         refusal(

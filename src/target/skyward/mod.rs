@@ -66,7 +66,7 @@ impl Lease<'_> {
         let machine = binary.machine.unwrap_or_default();
         let work = Work::Worker { binary: &binary.path, machine, job: &job, command: ["ssh", AGENT] };
         let mut command = driver.command(self.rental, self.software, &work, &[])?;
-        let mut signals = Signals::catch()?;
+        let mut signals = Signals::catch(&[])?;
         let mut child =
             command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().context("cannot start Python")?;
         let mut from = BufReader::new(child.stdout.take().context("no pipe from the driver")?);
@@ -105,7 +105,7 @@ impl Lease<'_> {
             profile: !options.no_profile,
         };
         let mut command = driver.command(self.rental, self.software, &work, &program.words())?;
-        let mut signals = Signals::catch()?;
+        let mut signals = Signals::catch(&[])?;
         let mut outcome = driver.wait(&mut command.spawn().context("cannot start Python")?, &mut signals)?;
         let Some(exit) = outcome.exit.take() else {
             return match outcome.interrupted {

@@ -50,7 +50,7 @@ pub fn command_line(host: &str) -> [&str; 7] {
 
 impl Trip<'_> {
     pub fn run(&self) -> Result<Outcome> {
-        let mut signals = Signals::catch()?;
+        let mut signals = Signals::catch(&[])?;
         let mut ssh = self.connect()?;
         let pipes = ssh.stdin.take().zip(ssh.stdout.take()).context("ssh has no pipes")?;
         let (has_started, (outbox, queued)) = (AtomicBool::new(false), mpsc::channel());

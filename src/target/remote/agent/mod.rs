@@ -58,7 +58,7 @@ pub fn serve() -> Result<Status> {
 fn supervise(mut command: Command, input: Watched<File>, line: &mut Line) -> Result<Option<Status>> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     command::die_with_parent(&mut command);
-    let mut signals = Signals::catch()?;
+    let mut signals = Signals::catch(&[])?;
     let mut child = command.spawn().context("cannot start accelrun")?;
     wire::send(line, Kind::Start, &[])?;
     let (pid, (orders, ordered)) = (Pid::from_child(&child), mpsc::channel());
