@@ -94,11 +94,14 @@ pub fn check_results(program: &Program, settings: &Settings) -> Result<(Outputs,
         .into_iter()
         .chain(gates.baseline.as_deref())
         .chain(env.lock.as_deref())
+        .chain(options.save_notebook.as_deref())
         .chain(env.requirements.iter().map(PathBuf::as_path))
         .collect();
     let outputs = Outputs::check(settings.get()?, Stdout::Scripts, &inputs)?;
     if let (Some(copy), Kind::Notebook(..)) = (&options.save_notebook, &program.kind) {
         files::check_writable(copy, "--save-notebook")?;
+    } else if settings.is_typed("save-notebook") {
+        return Err(usage("--save-notebook is for notebooks, and this is a script", "drop it"));
     }
     Ok((outputs, Gates::new(gates)?))
 }

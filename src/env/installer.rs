@@ -196,6 +196,9 @@ impl Installer<'_> {
             }
             Tool::Uv(uv) => {
                 args.extend(rest.into_iter().chain(self.offline.then(|| "--offline".into())));
+                // uv keeps its build of a local folder for as long as pyproject.toml is unchanged.
+                let local = job.requirements.iter().any(|line| line.contains("file://"));
+                args.extend((local && !self.offline).then(|| "--refresh".into()));
                 let command = |verb: &str, tail: &[OsString]| {
                     self.run(uv, [&["pip".into(), verb.into()], &args[..], tail].concat())
                 };

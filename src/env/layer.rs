@@ -126,7 +126,7 @@ pub fn adopt_scripts(folder: &Path, base: &Python) -> Result<()> {
             let python = text::quote(&text::lossy(folder.join("bin/python")));
             let original = python_string(&text::lossy(original));
             let script = format!(
-                "#!/bin/sh\n''''exec' {python} \"$0\" \"$@\" #'''\nimport runpy\nrunpy.run_path({original}, run_name='__main__')\n"
+                "#!/bin/sh\n'''exec' {python} \"$0\" \"$@\"\n' '''\nimport runpy\nrunpy.run_path({original}, run_name='__main__')\n"
             );
             files::write_atomic(&twin, script.as_bytes())?;
             fs_err::set_permissions(&twin, PermissionsExt::from_mode(0o755))?;

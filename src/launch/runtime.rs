@@ -22,6 +22,7 @@ const FILES: &[(&str, &str)] = embed![
     "_accelrun/accelerators.py",
     "_accelrun/boot.py",
     "_accelrun/calls.py",
+    "_accelrun/children.py",
     "_accelrun/config.py",
     "_accelrun/cuda.py",
     "_accelrun/cudf_probe.py",

@@ -25,7 +25,7 @@ enum Record {
     Log { text: String },
     Pickled { text: String },
     Forked,
-    LateDevices,
+    LateVariable { text: String },
 }
 
 #[derive(Deserialize)]
@@ -182,7 +182,11 @@ impl Journal {
     fn take(&mut self, remark: Record) {
         let note = match remark {
             Record::Call(_) => return,
-            Record::Started { at } => return self.started = Duration::try_from_secs_f64(at).ok().and_then(|at| SystemTime::UNIX_EPOCH.checked_add(at)),
+            Record::Started { at } => {
+                return self.started = Duration::try_from_secs_f64(at)
+                    .ok()
+                    .and_then(|at| SystemTime::UNIX_EPOCH.checked_add(at));
+            }
             Record::Exception { text } => return self.exception = Some(text),
             Record::Gpu { text } => return self.gpu = Some(text),
             Record::NoCuda { text } => return self.cuda_error = Some(text),
@@ -197,7 +201,9 @@ impl Journal {
             Record::Forked => "a worker was forked after CUDA had started, so it could not use the GPU. \
                                Start workers with multiprocessing's \"spawn\" or \"forkserver\" method"
                 .to_owned(),
-            Record::LateDevices => "the script set CUDA_VISIBLE_DEVICES after CUDA had started, which moved only its child processes. Set it before accelrun".to_owned(),
+            Record::LateVariable { text } => format!(
+                "the script set {text} after RAPIDS had loaded, which reaches only its child processes. Set it before accelrun"
+            ),
         };
         add_distinct(&mut self.profile.notes, [note]);
     }

@@ -40,9 +40,9 @@ fn same<'a>(call: &Call, among: &'a [Call]) -> Option<&'a Call> {
     })
 }
 
-/// A reason without what varies from run to run. pandas's are exceptions, whose text holds data.
+/// A reason without what varies from run to run. The text of most of cuDF's exceptions holds data.
 fn gist(call: &Call, reason: &str) -> String {
-    let stable = if call.accelerator == Engine::Cudf {
+    let stable = if call.accelerator == Engine::Cudf && !reason.starts_with("NotImplementedError") {
         reason.split(':').next().unwrap_or_default()
     } else {
         reason.split(" at 0x").next().unwrap_or_default()
@@ -72,10 +72,9 @@ impl Diff {
         // A function that is absent from an incomplete or failed run may only not have been reached.
         let is_cured = |call: &&Call| {
             call.fell_back()
-                && same(call, &new.calls)
-                    .map_or(lacks.is_none() && !new.exit.failed() && !call.name_is_cut(), |now| {
-                        !now.fell_back() && now.counts.has_gpu()
-                    })
+                && same(call, &new.calls).map_or(lacks.is_none() && !call.name_is_cut(), |now| {
+                    !now.fell_back() && now.counts.has_gpu()
+                })
         };
         let seconds = |call: &Call| Some(call.counts.gpu_seconds? + call.counts.cpu_seconds?);
         let pairs = [(&old.calls, &new.calls), (&old.cpu_only, &new.cpu_only)]
@@ -90,13 +89,9 @@ impl Diff {
         });
         let mut time_changes: Vec<_> = changes.filter(TimeChange::is_notable).collect();
         time_changes.sort_by(|a, b| b.size().total_cmp(&a.size()));
-        let remarks =
-            [("old", &lacked, old), ("new", &lacks, new)].into_iter().flat_map(|(which, lack, report)| {
-                lack.iter()
-                    .cloned()
-                    .chain(summary::ending(&report.exit))
-                    .map(move |remark| format!("in the {which} report, {remark}"))
-            });
+        let remarks = [("old", &lacked), ("new", &lacks)]
+            .into_iter()
+            .filter_map(|(which, lack)| Some(format!("in the {which} report, {}", lack.as_ref()?)));
         Self {
             schema: SCHEMA,
             regression: !new_fallbacks.is_empty() || (lacks.is_some() && lacked.is_none()),

@@ -126,6 +126,8 @@ pub fn lack_of_evidence(report: &Report) -> Option<String> {
             "the profile is incomplete ({})",
             report.gaps.first().map_or("calls may be missing", String::as_str)
         ))
+    } else if let Some(ending) = super::summary::ending(&report.exit) {
+        Some(ending)
     } else if !report.totals.has_gpu() {
         Some("no call ran on the GPU".to_owned())
     } else {

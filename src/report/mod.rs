@@ -52,7 +52,7 @@ pub struct Report {
     /// Calls that libraries made on the user's behalf, and calls nested in others.
     #[serde(default)]
     pub folded_calls: Vec<Call>,
-    /// scikit-learn estimators that have no GPU version.
+    /// scikit-learn estimators that cuML did not stand in for.
     #[serde(default)]
     pub cpu_only: Vec<Call>,
     pub wall_seconds: Option<f64>,
@@ -154,13 +154,9 @@ impl Report {
         add_distinct(&mut self.gaps, [gap.into()]);
     }
 
-    /// The user's time in estimators that have no GPU version.
+    /// The time in estimators that are not accelerated, whoever called them.
     pub fn cpu_only_seconds(&self) -> f64 {
-        self.cpu_only
-            .iter()
-            .filter(|call| call.origin == Origin::User)
-            .filter_map(|call| call.counts.cpu_seconds)
-            .sum()
+        self.cpu_only.iter().filter_map(|call| call.counts.cpu_seconds).sum()
     }
 
     /// The percentage of the time in the user's tracked calls and CPU-only estimators that was on the GPU.

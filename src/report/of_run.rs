@@ -8,7 +8,7 @@ use crate::env::Environment;
 use crate::launch::{Outcome, Status};
 use crate::profile::journal::Journal;
 use crate::profile::{Call, Counts, Tally};
-use crate::resolve::{Device, Plan, family};
+use crate::resolve::{Accelerator, Device, Plan, family};
 use crate::script::{Kind, Program, SOURCE_LIMIT, notebook};
 use crate::support::{files, text};
 
@@ -100,6 +100,9 @@ impl Report {
                 .notes
                 .insert(0, format!("CUDA could not start, so nothing could run on the GPU ({error})"));
         }
+        if !report.cpu_only.is_empty() && plan.accelerators == [Accelerator::Cudf] {
+            report.notes.push("scikit-learn was used with cuml.accel off: pass --accel both".to_owned());
+        }
         if ending.strays > 0 {
             report.notes.push(format!(
                 "stopped {} that the script left running",
@@ -111,8 +114,7 @@ impl Report {
     }
 
     fn admit_blind_spots(&mut self, RunFacts { plan, recorded_calls, .. }: &RunFacts) {
-        let lacks_profiler =
-            plan.accelerators.contains(&crate::resolve::Accelerator::Cuml) && !plan.has_profiler;
+        let lacks_profiler = plan.accelerators.contains(&Accelerator::Cuml) && !plan.has_profiler;
         if plan.device == Device::Cpu && !recorded_calls {
             self.totals = Counts { gpu_calls: Some(0), gpu_seconds: Some(0.0), ..Counts::default() };
             self.add_gap("calls are not recorded on the CPU");

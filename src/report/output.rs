@@ -26,7 +26,7 @@ pub struct Outputs {
 }
 
 fn is_stdout(path: &Path) -> bool {
-    path.as_os_str() == "-"
+    ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| path.as_os_str() == *name)
 }
 
 impl Outputs {

@@ -7,16 +7,18 @@ use pep440_rs::Operator;
 
 use crate::python::Python;
 use crate::python::requirement::Requirement;
-use crate::script::requirements::{FILE_LIMIT, logical_lines};
+use crate::script::requirements::{FILE_LIMIT, logical_lines, source_stamp};
 use crate::support::error::usage;
 use crate::support::files;
 
 const HEADER: &str = "# accelrun lock, format ";
 const FORMAT: &str = "1";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lock {
     pub pins: Vec<Requirement>,
+    /// Changes when the source of a pin in a local folder does.
+    pub stamps: Vec<String>,
 }
 
 impl Lock {
@@ -42,7 +44,8 @@ impl Lock {
                 usage(format!("{name}, line {number}: expected NAME==VERSION or NAME @ URL"), &rewrite)
             })
         };
-        Ok(Self { pins: logical_lines(&text).into_iter().map(pin).collect::<Result<_>>()? })
+        let pins: Vec<_> = logical_lines(&text).into_iter().map(pin).collect::<Result<_>>()?;
+        Ok(Self { stamps: pins.iter().filter_map(source_stamp).collect(), pins })
     }
 
     /// Only a lock file is overwritten by one.

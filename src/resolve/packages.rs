@@ -125,7 +125,8 @@ fn add_rapids(facts: &Facts, stack: &Stack, missing: &mut Vec<Requirement>, orde
     order.constraints.extend(family::MEMBERS.map(pin));
     let uses_cuml = stack.wanted.contains(&"cuml");
     for (name, bound) in row.bounds(*cuda) {
-        let is_for_cuml = ["scikit-learn", "umap-learn", "hdbscan", "scipy"].contains(&name.as_str());
+        let is_for_cuml =
+            ["scikit-learn", "umap-learn", "hdbscan", "scipy", "joblib"].contains(&name.as_str());
         let stays =
             added.is_empty() && facts.python.packages.contains_key(&name) && !order.replaces.contains(&name);
         if stays || (is_for_cuml && !uses_cuml) {
@@ -147,7 +148,33 @@ fn add_rapids(facts: &Facts, stack: &Stack, missing: &mut Vec<Requirement>, orde
 
 fn locked(facts: &Facts, lock: &Lock, on_gpu: bool, needed: &[Requirement], order: Order) -> Result<Order> {
     let python = facts.python;
-    if let Some(wanted) = needed.iter().find(|wanted| !lock.provides(wanted)) {
+    let locations: Vec<_> = lock.pins.iter().filter_map(Requirement::url).collect();
+    // A pin adds the commit to a repository's URL, and leaves out credentials and extras.
+    let name_of = |url: &str| {
+        url.split(['[', '#'])
+            .next()
+            .unwrap_or_default()
+            .rsplit("://")
+            .next()
+            .unwrap_or_default()
+            .split('/')
+            .skip(1)
+            .collect::<String>()
+            .split('@')
+            .next()
+            .map(str::to_owned)
+    };
+    let unnamed = facts
+        .requested
+        .unnamed
+        .iter()
+        .filter(|line| !locations.iter().any(|url| name_of(url) == name_of(line)));
+    let mut unpinned = needed
+        .iter()
+        .filter(|wanted| !lock.provides(wanted))
+        .map(ToString::to_string)
+        .chain(unnamed.cloned());
+    if let Some(wanted) = unpinned.next() {
         let hint = "write it again with `accelrun install --lock FILE SCRIPT`";
         return Err(usage(format!("the lock file does not pin {wanted}, which this run needs"), hint));
     }
@@ -168,6 +195,7 @@ fn locked(facts: &Facts, lock: &Lock, on_gpu: bool, needed: &[Requirement], orde
         missing: missing.iter().map(ToString::to_string).collect(),
         roots: pins.cloned().collect(),
         exact: true,
+        stamps: lock.stamps.clone(),
         ..order
     })
 }

@@ -230,6 +230,7 @@ fn a_lock_is_installed_exactly_and_without_rapids_on_the_cpu() {
             "numpy==2.2.6",
             "pandas==2.3.3",
         ]),
+        ..Lock::default()
     });
     let mut locked = Case { lock, ..case(&["pandas"], &[("numpy", "2.2.6")]) };
     assert_eq!((locked.stack().as_str(), locked.missing().len()), ("cu12 26.06", 3));

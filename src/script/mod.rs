@@ -17,6 +17,7 @@ pub use metadata::Metadata;
 use notebook::Notebook;
 
 use crate::python::Python;
+use crate::support::error::usage;
 use crate::support::files::{self, MIB};
 use crate::support::text;
 
@@ -83,6 +84,11 @@ impl Program {
                 Kind::Stdin(files::read_limited(std::io::stdin(), "the script on stdin", SOURCE_LIMIT)?)
             }
             Ok(_) if name.to_ascii_lowercase().ends_with(".ipynb") => {
+                if let Some(word) = args.first() {
+                    let message =
+                        format!("`{}` follows the notebook, which takes no arguments", text::lossy(word));
+                    return Err(usage(message, "put accelrun's options before the notebook"));
+                }
                 Kind::Notebook(path.clone(), Notebook::read(&path)?)
             }
             Ok(found)

@@ -99,10 +99,7 @@ impl Requested {
             return self.add_unnamed("", text);
         }
         let requirement = Requirement::parse(text)?;
-        if let Some(path) = requirement.url().and_then(|url| url::Url::parse(&url).ok()?.to_file_path().ok())
-        {
-            self.stamps.push(stamp(&path));
-        }
+        self.stamps.extend(source_stamp(&requirement));
         if as_constraint { &mut self.constraints } else { &mut self.named }.push(requirement);
         Ok(())
     }
@@ -130,6 +127,11 @@ impl Requested {
 
 fn file_url(path: &Path) -> Option<String> {
     url::Url::from_file_path(path.canonicalize().ok()?).ok().map(String::from)
+}
+
+/// For a requirement on a local folder or archive: changes when that does.
+pub fn source_stamp(requirement: &Requirement) -> Option<String> {
+    Some(stamp(&url::Url::parse(&requirement.url()?).ok()?.to_file_path().ok()?))
 }
 
 fn stamp(path: &Path) -> String {

@@ -49,8 +49,11 @@ pub fn folder_of(path: &Path) -> &Path {
 pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
     let write = || {
         let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return std::fs::write(path, content);
+        // /dev/stderr may lead to a log, which has to be added to.
+        let is_stream =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
+        if is_stream || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return std::fs::File::options().append(true).open(path)?.write_all(content);
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let mut file = tempfile::Builder::new()
@@ -70,7 +73,7 @@ pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
 pub fn check_writable(path: &Path, option: &str) -> Result<()> {
     let problem = match path.metadata() {
         Ok(metadata) if metadata.is_dir() => Some("it is a folder".to_owned()),
-        Ok(metadata) if !metadata.is_file() => None,
+        Ok(metadata) if !metadata.is_file() || path.starts_with("/dev") => None,
         _ if !folder_of(path).is_dir() => Some(format!("there is no folder {}", folder_of(path).display())),
         _ => tempfile::tempfile_in(folder_of(path)).err().map(|error| error.kind().to_string()),
     };

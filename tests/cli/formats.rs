@@ -112,3 +112,12 @@ fn colour_comes_only_when_asked_for_or_at_a_terminal() {
     sandbox.run(&format!("report {}", capture("cuml-mixed-colour.txt"))).omits("\x1b");
     sandbox.run(&format!("report --color always {}", capture("cuml-mixed.txt"))).prints("\x1b[");
 }
+
+#[test]
+fn a_stream_that_leads_to_a_log_is_added_to() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log", "earlier\n");
+    sandbox.command("sh").args(["-c", r#""$0" --json /dev/stderr -c pass 2>>log"#, ACCELRUN]).ran().ok();
+    assert!(sandbox.read("log").starts_with("earlier\n") && sandbox.read("log").contains("\"schema\""));
+    sandbox.run("--json /dev/stdout -c pass").exits(2).says("stdout is the script's");
+}

@@ -43,8 +43,10 @@ fn no_gate_passes_for_lack_of_evidence() {
     let sandbox = Sandbox::new();
     saved(&sandbox, "whole.json", |_| {});
     saved(&sandbox, "partial.json", |report| report["complete"] = json!(false));
+    saved(&sandbox, "killed.json", |report| report["exit"]["signal"] = json!(9));
     for gate in ["--fail-on-fallback --allow '*'", "--min-gpu-share 0", "--baseline whole.json"] {
         sandbox.run(&format!("report {gate} whole.json")).ok();
+        sandbox.run(&format!("report {gate} killed.json")).exits(123);
         sandbox.run(&format!("report {gate} partial.json")).exits(123).prints("incomplete");
         sandbox
             .run(&format!("report {gate} {}", capture("cudf-hidden-gpu.txt")))

@@ -176,3 +176,17 @@ fn environments_can_be_listed_and_removed() {
     sandbox.run(&format!("env remove {}", &id[..5])).ok().prints(&id);
     sandbox.run("env list").ok().prints("no environments");
 }
+
+#[test]
+fn a_locked_local_package_follows_its_source() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pack/pyproject.toml", "[project]\nname = 'mine'\nversion = '1'");
+    sandbox.write("pack/mine.py", "print('old')");
+    sandbox.write("empty.lock", "# accelrun lock, format 1\n");
+    sandbox.run("--with ./pack --lock empty.lock -c pass").exits(2).says("does not pin file://");
+    sandbox.run("install --with ./pack --lock pins.lock -c pass").ok();
+    let line = "--with ./pack --lock pins.lock -c 'import mine'";
+    sandbox.run(line).ok().prints("old");
+    sandbox.write("pack/mine.py", "print('newer')");
+    sandbox.run(line).ok().prints("newer");
+}

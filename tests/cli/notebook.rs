@@ -59,6 +59,7 @@ fn a_failing_cell_or_a_dead_kernel_fails_the_run() {
         .omits("\x1b");
     sandbox.write("dies.ipynb", notebook(&["import os, pandas\npandas.Series([1])\nos._exit(6)"]));
     sandbox.run("dies.ipynb").exits(6).says("kernel died").says("1 CPU call");
+    sandbox.run("raises.ipynb --fail-on-fallback").exits(2).says("takes no arguments");
     sandbox.write("broken.ipynb", "{");
     sandbox.run("broken.ipynb").exits(2).says("not a notebook");
 }

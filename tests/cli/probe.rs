@@ -239,3 +239,16 @@ fn a_rapids_that_cannot_start_is_not_blamed_on_the_script() {
         .says("RAPIDS failed to start")
         .says("accelrun doctor");
 }
+
+#[test]
+fn what_the_users_callback_does_is_theirs_and_is_not_timed_twice() {
+    let script = format!(
+        "{FALLBACK}import os, pandas, subprocess, sys\nfrom sklearn.ensemble import GradientBoostingRegressor as Boost\n\
+         def train(_): fit(); Boost().fit([[1.0], [2.0]], [1.0, 2.0])\npandas.DataFrame().pipe(train)\n\
+         os.environ['OMP_NUM_THREADS'] = '1'\nsubprocess.run([sys.executable, '-I', '-c', 'pass'])"
+    );
+    let (ran, report) = report(&Sandbox::with_rapids(), "", &script);
+    ran.ok().says("set OMP_NUM_THREADS after").says("incomplete: s.py:8 starts a Python without the probe");
+    assert_eq!(call(&report["calls"], "Ridge.fit")["cpu_calls"], 1);
+    assert_eq!(call(&report["cpu_only"], "GradientBoostingRegressor.fit")["sites"][0]["line"], 5);
+}

@@ -9,6 +9,7 @@ import asyncio
 import json
 import os
 import re
+import shutil
 import signal
 import sys
 import tempfile
@@ -101,6 +102,8 @@ def save(notebook: Any, path: str) -> None:
     partial = f"{path}.{os.getpid()}.partial"
     try:
         with open(partial, "w", encoding="utf-8") as file:
+            if os.path.exists(path):
+                shutil.copymode(path, partial)
             nbformat.write(notebook, file)
         os.replace(partial, path)
     finally:
@@ -112,7 +115,9 @@ def main() -> int:
     path, copy = sys.argv[1:3]
     with open(path, "rb") as file:
         notebook = nbformat.reads(json.dumps(json.loads(file.read())), as_version=4)
-    with tempfile.TemporaryDirectory(prefix="accelrun-kernel-") as scratch:
+    # A socket's path holds 107 bytes.
+    parent = "/tmp" if len(os.fsencode(tempfile.gettempdir())) > 60 else None
+    with tempfile.TemporaryDirectory(prefix="accelrun-kernel-", dir=parent) as scratch:
         status = asyncio.run(execute(notebook, os.path.dirname(os.path.abspath(path)), scratch))
     if copy:
         save(notebook, copy)

@@ -31,7 +31,7 @@ class Thread:
         #: What the accelerator said of the innermost open call.
         self.outcome: str | None = None
         self.reason: str | None = None
-        #: The running total of timed calls, which an enclosing estimator leaves out.
+        #: The running total of timed calls, which an enclosing call leaves out of its own time.
         self.seconds = 0.0
         #: Whether its time runs beside the main thread's, and so is no part of the wall time.
         self.worker = not in_main_process or threading.current_thread() != threading.main_thread()
@@ -58,8 +58,7 @@ def become_main() -> None:
 
 
 def is_timing() -> bool:
-    thread = local.thread
-    return thread.depth > 0 or thread.in_estimator
+    return local.thread.in_estimator
 
 
 def clock() -> float:

@@ -57,7 +57,7 @@ def attach(proxies: Any) -> None:
         if name is None or (is_lookup and outcome != "cpu"):
             return
         file, line, through, inside = locate(sys._getframe(2))
-        if thread.depth or inside or (through != PLUMBING and thread.in_estimator):
+        if inside or (through != PLUMBING and thread.in_estimator):
             origin = "nested"
         else:
             origin = "user" if through == PLUMBING else "library"
@@ -70,7 +70,7 @@ def attach(proxies: Any) -> None:
         outer_reason = thread.reason
         outcome = None
         thread.depth += 1
-        start = perf_counter()
+        start = perf_counter() - thread.seconds
         try:
             answer = dispatch(func, *args, **kwargs)
         except BaseException as error:
@@ -89,7 +89,7 @@ def attach(proxies: Any) -> None:
             thread.depth -= 1
             if outcome is not None and calls.live:
                 end = calls.clock() if config.current.synchronize else perf_counter()
-                finish(thread, func, args, outcome, end - start)
+                finish(thread, func, args, outcome, max(end - thread.seconds - start, 0.0))
             thread.reason = outer_reason
 
     def falling_back() -> None:

@@ -56,7 +56,7 @@ def attach(proxies: Any) -> None:
         outer = thread.outcome, thread.reason
         thread.outcome = thread.reason = None
         thread.depth += 1
-        start = calls.clock()
+        start = calls.clock() - thread.seconds
         try:
             return call_method(self, method, *args, **kwargs)
         except BaseException as error:
@@ -67,7 +67,7 @@ def attach(proxies: Any) -> None:
             thread.depth -= 1
             # `set_output` and its like only change settings.
             if not method.startswith("set_"):
-                _finish(thread, type(self), method, calls.clock() - start)
+                _finish(thread, type(self), method, max(calls.clock() - thread.seconds - start, 0.0))
             thread.outcome, thread.reason = outer
 
     profilers.track_gpu_call, profilers.track_cpu_call = on_gpu, on_cpu
@@ -80,7 +80,7 @@ def _finish(thread: calls.Thread, owner: type, method: str, seconds: float) -> N
     if outcome is None or not calls.live or (outcome == "gpu" and not cuda.usable()):
         return
     file, line, through, inside = locate(sys._getframe(2))
-    if thread.depth or inside:
+    if inside:
         origin = "nested"
     elif through == LIBRARY and owner in _made_by_libraries:
         origin = "library"

@@ -95,7 +95,8 @@ def _timed(method: Callable[..., Any], name: str) -> Callable[..., Any]:
     @functools.wraps(method)
     def timed(self: object, /, *args: Any, **kwargs: Any) -> Any:
         thread = calls.local.thread
-        outermost = calls.live and not (thread.depth or thread.in_estimator) and _is_timed(self)
+        is_nested = thread.in_estimator or (thread.depth > 0 and locate(sys._getframe(1))[3])
+        outermost = calls.live and not is_nested and _is_timed(self)
         if outermost:
             thread.in_estimator = True
             start, tracked = perf_counter(), thread.seconds

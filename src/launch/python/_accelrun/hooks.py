@@ -10,7 +10,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from . import calls, config, cudf_probe, cuml_probe, estimators, imports, journal, sites
+from . import calls, children, config, cudf_probe, cuml_probe, estimators, imports, journal, sites
 
 #: Where cuDF's pool starts. Upstream takes 80% of the free memory, which starves workers.
 INITIAL_POOL_BYTES = 256 << 20
@@ -33,6 +33,7 @@ def lay() -> None:
         _patch("cudf.pandas.fast_slow_proxy", cudf_probe.attach, "cudf")
     if "cuml" in settings.accelerators:
         _patch("cuml.accel.estimator_proxy", cuml_probe.attach, "cuml")
+    _patch("subprocess", children.attach, "child processes")
     _patch("sklearn.base", estimators.attach, "scikit-learn's estimators")
     _patch("sklearn.utils.parallel", _follow_tasks, "the lines behind scikit-learn's workers")
 

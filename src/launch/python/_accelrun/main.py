@@ -60,7 +60,7 @@ def run(words: list[str]) -> BaseException | None:
     journal.clear_marker("unstarted")
     journal.append({"kind": "started", "at": time.time()})
     main = program.new_main()
-    ending = None
+    ending, early = None, _early_variables()
     with contextlib.ExitStack() as stack:
         for accelerator in config.current.accelerators:
             stack.enter_context(tables.stand_in(accelerator))
@@ -75,9 +75,16 @@ def run(words: list[str]) -> BaseException | None:
                 journal.tell("exception", type(ending).__name__)
             program.show(ending)
         _join_threads()
-    if os.environ.get("CUDA_VISIBLE_DEVICES") != config.current.visible and cuda.usable():
-        journal.tell("late_devices", "")
+    if config.current.accelerators:
+        for name, _ in sorted(_early_variables() - early):
+            journal.tell("late_variable", name)
     return ending
+
+
+def _early_variables() -> set[tuple[str, str]]:
+    """Those that CUDA, BLAS and cuDF have read before the script's first line."""
+    names = ("CUDA_VISIBLE_DEVICES", "CUDF_PANDAS_RMM_MODE", "SCIPY_ARRAY_API")
+    return {item for item in os.environ.items() if item[0] in names or item[0].endswith("_NUM_THREADS")}
 
 
 def _join_threads() -> None:

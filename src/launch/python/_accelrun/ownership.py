@@ -21,6 +21,8 @@ LIBRARY = 2
 USER = 3
 #: Code with no file, such as `<string>`.
 UNNAMED = 4
+#: The probe's wrappers, whose frames stand for calls that are being timed.
+TIMER = 5
 
 _INSTALLED = re.compile(r"(.*/(?:site|dist)-packages)/(([^/.]+).*)")
 _PLUMBING = ("cudf/pandas/", "joblib/", "nvtx/")
@@ -75,7 +77,7 @@ def classify(filename: str) -> int:
             return USER
         return DRIVER if module in _DRIVERS else LIBRARY
     if filename.startswith(_ROOTS):
-        return PLUMBING
+        return TIMER if filename.endswith(("/cudf_probe.py", "/cuml_probe.py")) else PLUMBING
     # A console script only hands over to its package.
     if os.path.dirname(filename) == os.path.dirname(sys.executable):
         return PLUMBING

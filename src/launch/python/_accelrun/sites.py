@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, FrameType
 from typing import Any
 
-from .ownership import PLUMBING, UNNAMED, USER, classify, own_modules
+from .ownership import PLUMBING, TIMER, UNNAMED, USER, classify, own_modules
 
 #: File, line, the furthest kind of library between that line and the call, and whether the call
-#: is part of one that another thread or process is already timing.
+#: is part of one that is already being timed. One that the user's own callback makes is not.
 Site = tuple[str | None, int, int, bool]
 
 _TAG = "_accelrun_site"
@@ -26,7 +26,7 @@ _task_code: CodeType | None = None
 
 def locate(frame: FrameType | None) -> Site:
     through = PLUMBING
-    direct = False
+    direct = inside = False
     while frame is not None:
         code = frame.f_code
         filename = code.co_filename
@@ -34,21 +34,23 @@ def locate(frame: FrameType | None) -> Site:
         if kind is None:
             kind = _kinds[filename] = classify(filename)
         if kind == USER:
-            return filename, frame.f_lineno, through, False
+            return filename, frame.f_lineno, through, inside
         if kind == UNNAMED:
             if frame.f_globals.get("__name__") == "__main__":
                 if relocate is not None and (place := relocate(frame)):
-                    return place[0], place[1], through, False
+                    return place[0], place[1], through, inside
                 if filename == main_file:
-                    return filename, frame.f_lineno, through, False
+                    return filename, frame.f_lineno, through, inside
                 # The user's own `exec` or magic: whatever ran it is not the caller.
                 direct = True
+        elif kind == TIMER:
+            inside = True
         elif not direct:
             through = max(through, kind)
             if code is _task_code and (tag := getattr(frame.f_locals.get("self"), _TAG, None)):
-                return tag[0], tag[1], max(through, tag[2]), tag[3]
+                return tag[0], tag[1], max(through, tag[2]), inside or tag[3]
         frame = frame.f_back
-    return None, 0, through, False
+    return None, 0, through, inside
 
 
 def forget_files() -> None:
