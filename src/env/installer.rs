@@ -3,17 +3,15 @@
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
 use anyhow::Result;
 
-use super::index;
+use super::{Tool, index};
 use crate::python::Python;
 use crate::python::requirement::{Requirement, allows};
 use crate::resolve::family;
-use crate::settings::values::{Cuda, InstallerChoice};
-use crate::support::error::refusal;
+use crate::settings::values::Cuda;
 use crate::support::{command, files, ui};
 
 /// Older ones stumble over a yanked release of CUDA's compiler.
@@ -21,77 +19,6 @@ const GOOD_PIP: &str = ">=25.1";
 const KEPT_LINES: usize = 25;
 const UNSOLVABLE: [&str; 4] =
     ["No solution found", "ResolutionImpossible", "No matching distribution", "conflicting dependencies"];
-
-#[derive(Clone, Debug)]
-pub enum Tool {
-    Uv(PathBuf),
-    /// What follows `python` to run pip: `-m pip`, or a path into a wheel or a folder.
-    Pip(Vec<OsString>),
-}
-
-impl Tool {
-    /// `python` is the user's interpreter, with its packages.
-    pub fn find(choice: InstallerChoice, python: &Python) -> Result<Self> {
-        // The wheel of accelrun brings uv along, into a folder that may be off the PATH.
-        let beside = || {
-            let own = std::env::current_exe().ok();
-            own.iter()
-                .chain([&python.executable])
-                .map(|program| program.with_file_name("uv"))
-                .find(|uv| uv.is_file())
-        };
-        let uv = || {
-            which::which("uv")
-                .ok()
-                .filter(|uv| works(duct::cmd!(uv, "--version")))
-                .or_else(beside)
-                .map(Self::Uv)
-        };
-        let pip = || {
-            if works(duct::cmd!(&python.executable, "-c", "import pip").dir("/")) {
-                return Some(Self::Pip(vec!["-m".into(), "pip".into()]));
-            }
-            bundled_pip(python).map(|wheel| Self::Pip(vec![wheel.join("pip").into()]))
-        };
-        let (found, wanted) = match choice {
-            InstallerChoice::Auto => (uv().or_else(pip), "neither uv nor pip"),
-            InstallerChoice::Uv => (uv(), "no uv"),
-            InstallerChoice::Pip => (pip(), "no pip"),
-        };
-        let hint = "install uv (https://docs.astral.sh/uv/) or pip (on Debian, `apt install python3-pip`), and leave --installer at auto";
-        found.ok_or_else(|| refusal(format!("there is {wanted} for {}", python.executable.display()), hint))
-    }
-
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Uv(_) => "uv",
-            Self::Pip(_) => "pip",
-        }
-    }
-}
-
-fn works(command: duct::Expression) -> bool {
-    command::ask(&command, Duration::from_secs(60)).is_ok_and(|answer| answer.succeeded())
-}
-
-/// The wheel that `ensurepip` would install, or Debian's copy of it.
-fn bundled_pip(python: &Python) -> Option<PathBuf> {
-    let ask = duct::cmd!(&python.executable, "-I", "-c", "import ensurepip; print(ensurepip.__path__[0])");
-    let own = command::ask(&ask, Duration::from_secs(60))
-        .ok()
-        .filter(command::Answer::succeeded)
-        .map(|answer| Path::new(answer.stdout.trim()).join("_bundled"));
-    let wheels = own
-        .into_iter()
-        .chain(["/usr/share/python-wheels".into()])
-        .filter_map(|folder| std::fs::read_dir(folder).ok())
-        .flatten()
-        .flatten();
-    wheels
-        .filter(|wheel| wheel.file_name().to_string_lossy().starts_with("pip-"))
-        .map(|wheel| wheel.path())
-        .next()
-}
 
 /// An installer that stopped, with the end of what it said.
 #[derive(Debug)]
@@ -157,80 +84,96 @@ impl Installer<'_> {
 
     /// `layered` says that `python` sees `base`'s packages without holding them.
     pub fn install(&self, python: &Path, job: &Job, layered: bool) -> Outcome {
-        let mut options = job.options.to_vec();
-        if let Tool::Uv(_) = self.tool {
-            let names_index =
-                options.iter().any(|line| line.starts_with("-i") || line.starts_with("--index-url"));
-            options.splice(
-                0..0,
-                index::pip_settings_for_uv(self.base)
-                    .into_iter()
-                    .filter(|line| !(names_index && line.starts_with("--index-url"))),
+        // RAPIDS's source packages are stubs that download a wheel from elsewhere, or placeholders.
+        let members =
+            self.cuda.iter().flat_map(|cuda| family::MEMBERS.map(|member| format!("{member}-{cuda}")));
+        let mut flags: Vec<OsString> =
+            members.map(|member| format!("--only-binary={member}").into()).collect();
+        flags.extend(self.break_system_packages.then(|| "--break-system-packages".into()));
+        flags.extend(job.exact.then(|| "--no-deps".into()));
+        match &self.tool {
+            Tool::Pip(words) => self.with_pip(words, python, job, flags),
+            Tool::Uv(uv) => self.with_uv(uv, python, job, flags, layered),
+        }
+    }
+
+    fn with_pip(&self, pip: &[OsString], python: &Path, job: &Job, mut flags: Vec<OsString>) -> Outcome {
+        flags.extend(
+            ["--no-warn-script-location", "--no-warn-conflicts", "--progress-bar=off", "--compile"]
+                .map(OsString::from),
+        );
+        flags.extend(self.offline.then(|| "--no-index".into()));
+        flags.extend(["-r".into(), self.write("wanted.txt", job.options.iter().chain(job.requirements))?]);
+        flags.extend(["-c".into(), self.write("constraints.txt", job.constraints)?]);
+        self.run(
+            &self.base.executable,
+            [pip, &["--python".into(), python.into(), "install".into()], &flags].concat(),
+        )
+    }
+
+    fn with_uv(
+        &self,
+        uv: &Path,
+        python: &Path,
+        job: &Job,
+        mut flags: Vec<OsString>,
+        layered: bool,
+    ) -> Outcome {
+        flags.extend(["--python".into(), python.into()]);
+        if self.offline {
+            flags.push("--offline".into());
+        } else if job.requirements.iter().any(|line| line.contains("file://")) {
+            // uv keeps its build of a local folder for as long as pyproject.toml is unchanged.
+            flags.push("--refresh".into());
+        }
+        let command = |verb: &str, tail: &[OsString]| {
+            self.run(uv, [&["pip".into(), verb.into()], &flags[..], tail].concat())
+        };
+        let names_index =
+            job.options.iter().any(|line| line.starts_with("-i") || line.starts_with("--index-url"));
+        let mut options = index::pip_settings_for_uv(self.base);
+        options.retain(|line| !(names_index && line.starts_with("--index-url")));
+        options.extend_from_slice(job.options);
+        let wanted = self.write("wanted.txt", options.iter().chain(job.requirements))?;
+        let local = if layered { self.kept_folders(job) } else { Vec::new() };
+        let constraints = self.write("constraints.txt", job.constraints.iter().chain(&local))?;
+        if job.exact || !layered {
+            return command(
+                "install",
+                &["--compile-bytecode".into(), "-r".into(), wanted, "-c".into(), constraints],
             );
         }
-        let wanted = self.write("wanted.txt", options.iter().chain(job.requirements))?;
-        let constraints = self.write("constraints.txt", job.constraints)?;
-        let mut args: Vec<OsString> = vec!["--python".into(), python.into()];
-        let mut rest: Vec<OsString> = Vec::new();
-        // RAPIDS's source packages are stubs that download a wheel from elsewhere, or placeholders.
-        for member in
-            self.cuda.iter().flat_map(|cuda| family::MEMBERS.map(|member| format!("{member}-{cuda}")))
-        {
-            rest.push(format!("--only-binary={member}").into());
+        // uv sees no lower layer. So it resolves first, preferring the versions that it finds in
+        // its output file, and then installs what the lower layer lacks.
+        let own =
+            self.base.packages.iter().map(|(name, package)| format!("{name}=={}", package.public_version()));
+        let pins = self.write("pins.txt", own)?;
+        let mut resolve = ["--no-header", "--no-annotate", "--quiet"].map(OsString::from).to_vec();
+        resolve.extend([wanted, "-c".into(), constraints, "-o".into(), pins.clone()]);
+        if let Err(stopped) = command("compile", &resolve)? {
+            return Ok(Err(stopped));
         }
-        rest.extend(self.break_system_packages.then(|| "--break-system-packages".into()));
-        match &self.tool {
-            Tool::Pip(words) => {
-                rest.extend(["-r".into(), wanted, "-c".into(), constraints]);
-                rest.extend(
-                    ["--no-warn-script-location", "--no-warn-conflicts", "--progress-bar=off", "--compile"]
-                        .map(OsString::from),
-                );
-                rest.extend(
-                    [(job.exact, "--no-deps"), (self.offline, "--no-index")]
-                        .into_iter()
-                        .filter(|(on, _)| *on)
-                        .map(|(_, flag)| flag.into()),
-                );
-                self.run(&self.base.executable, [words.clone(), args, vec!["install".into()], rest].concat())
-            }
-            Tool::Uv(uv) => {
-                args.extend(rest.into_iter().chain(self.offline.then(|| "--offline".into())));
-                // uv keeps its build of a local folder for as long as pyproject.toml is unchanged.
-                let local = job.requirements.iter().any(|line| line.contains("file://"));
-                args.extend((local && !self.offline).then(|| "--refresh".into()));
-                let command = |verb: &str, tail: &[OsString]| {
-                    self.run(uv, [&["pip".into(), verb.into()], &args[..], tail].concat())
-                };
-                let compile = "--compile-bytecode".into();
-                if job.exact {
-                    return command("install", &[compile, "--no-deps".into(), "-r".into(), wanted]);
-                } else if !layered {
-                    return command("install", &[compile, "-r".into(), wanted, "-c".into(), constraints]);
-                }
-                // uv sees no lower layer. So it resolves first, preferring the versions that it
-                // finds in its output file, and then installs what the lower layer lacks.
-                let own = self.base.packages.iter().filter(|(_, package)| package.url.is_none());
-                let pins = self.write(
-                    "pins.txt",
-                    own.map(|(name, package)| format!("{name}=={}", package.public_version())),
-                )?;
-                let plain = ["--no-header", "--no-annotate", "--quiet"].map(OsString::from);
-                if let Err(stopped) = command(
-                    "compile",
-                    &[&plain[..], &[wanted, "-c".into(), constraints, "-o".into(), pins.clone()]].concat(),
-                )? {
-                    return Ok(Err(stopped));
-                }
-                let pins = fs_err::read_to_string(pins)?;
-                let lacking = pins.lines().filter(|line| {
-                    !line.starts_with([' ', '#'])
-                        && !Requirement::parse(line).is_ok_and(|pin| self.base.has(&pin))
-                });
-                let lacking = self.write("lacking.txt", options.iter().map(String::as_str).chain(lacking))?;
-                command("install", &[compile, "--no-deps".into(), "-r".into(), lacking])
-            }
-        }
+        let is_below = |line: &str| {
+            local.iter().any(|kept| kept == line)
+                || Requirement::parse(line).is_ok_and(|pin| self.base.has(&pin))
+        };
+        let pins = fs_err::read_to_string(pins)?;
+        let lacking = pins.lines().filter(|line| !line.starts_with([' ', '#']) && !is_below(line));
+        let lacking = self.write("lacking.txt", options.iter().map(String::as_str).chain(lacking))?;
+        command("install", &["--compile-bytecode".into(), "--no-deps".into(), "-r".into(), lacking])
+    }
+
+    /// Constraints that have uv take the user's local packages from their folders, and not from an index.
+    fn kept_folders(&self, job: &Job) -> Vec<String> {
+        let is_kept = |name: &str| job.constraints.iter().any(|line| line.starts_with(&format!("{name}==")));
+        let is_asked_for = |url: &str| job.requirements.iter().any(|line| line.contains(url));
+        let local =
+            self.base.packages.iter().filter(|(name, package)| package.folder().is_some() && is_kept(name));
+        local
+            .filter_map(|(name, package)| {
+                package.url.as_ref().filter(|url| !is_asked_for(url)).map(|url| format!("{name} @ {url}"))
+            })
+            .collect()
     }
 
     fn write<S: AsRef<str>>(&self, name: &str, lines: impl IntoIterator<Item = S>) -> Result<OsString> {

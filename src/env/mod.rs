@@ -1,5 +1,6 @@
 //! Makes a `Plan` real: finds an environment that holds what it needs, or builds one.
 
+mod attempts;
 mod build;
 mod clash;
 pub mod conda;
@@ -7,6 +8,7 @@ mod index;
 mod installer;
 mod layer;
 pub mod store;
+mod tool;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -17,8 +19,8 @@ use serde::{Deserialize, Serialize};
 
 pub use build::RAPIDS_BYTES;
 pub use index::{is_reachable, user_indexes};
-pub use installer::Tool;
 use store::{Entry, Lease, Store};
+pub use tool::Tool;
 
 use crate::python::{self, Cache, Python};
 use crate::resolve::{Order, Plan};

@@ -79,7 +79,11 @@ fn a_killed_install_is_never_taken_for_finished() {
     let reached = Arc::new(Barrier::new(2));
     let (signal, first) = (Arc::clone(&reached), std::sync::Once::new());
     let index = Server::index(&wheel(&mut sandbox, "alpha", "1.0", &[], ""), move |wheel| {
-        first.call_once(|| drop((signal.wait(), signal.wait())));
+        first.call_once(|| {
+            // Once to say that the download has begun, and once to be let go on.
+            signal.wait();
+            signal.wait();
+        });
         wheel
     });
     sandbox.set("PIP_FIND_LINKS", "");

@@ -57,6 +57,21 @@ fn rapids_is_added_and_the_users_versions_and_editable_packages_stay() {
     sandbox.command(own).args(["-c", "import cudf"]).ran().exits(1);
 }
 
+#[test]
+fn an_editable_package_is_never_replaced_by_one_of_its_name_from_an_index() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("checkout/pyproject.toml", EDITABLE);
+    sandbox.write("checkout/elsewhere/__init__.py", "");
+    user_with(&mut sandbox, &["-e", "checkout"]);
+    wheel(&mut sandbox, "mine", "9.0", &[], "");
+    wheel(&mut sandbox, "plugin0", "1.0", &["mine"], "");
+    sandbox
+        .run("--with plugin0 -c 'import mine; print(mine.__file__)'")
+        .ok()
+        .prints("elsewhere")
+        .says("installed 1 package ");
+}
+
 /// A Python that is no virtual environment, and has no ensurepip.
 fn system_python(sandbox: &Sandbox) -> PathBuf {
     let copy = "import os, shutil, sys, sysconfig\n\

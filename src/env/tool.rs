@@ -1,0 +1,83 @@
+//! Finds uv or pip.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::python::Python;
+use crate::settings::values::InstallerChoice;
+use crate::support::command;
+use crate::support::error::refusal;
+
+#[derive(Clone, Debug)]
+pub enum Tool {
+    Uv(PathBuf),
+    /// What follows `python` to run pip: `-m pip`, or a path into a wheel or a folder.
+    Pip(Vec<OsString>),
+}
+
+impl Tool {
+    /// `python` is the user's interpreter, with its packages.
+    pub fn find(choice: InstallerChoice, python: &Python) -> Result<Self> {
+        // The wheel of accelrun brings uv along, into a folder that may be off the PATH.
+        let beside = || {
+            let own = std::env::current_exe().ok();
+            own.iter()
+                .chain([&python.executable])
+                .map(|program| program.with_file_name("uv"))
+                .find(|uv| uv.is_file())
+        };
+        let uv = || {
+            which::which("uv")
+                .ok()
+                .filter(|uv| works(duct::cmd!(uv, "--version")))
+                .or_else(beside)
+                .map(Self::Uv)
+        };
+        let pip = || {
+            if works(duct::cmd!(&python.executable, "-c", "import pip").dir("/")) {
+                return Some(Self::Pip(vec!["-m".into(), "pip".into()]));
+            }
+            bundled_pip(python).map(|wheel| Self::Pip(vec![wheel.join("pip").into()]))
+        };
+        let (found, wanted) = match choice {
+            InstallerChoice::Auto => (uv().or_else(pip), "neither uv nor pip"),
+            InstallerChoice::Uv => (uv(), "no uv"),
+            InstallerChoice::Pip => (pip(), "no pip"),
+        };
+        let hint = "install uv (https://docs.astral.sh/uv/) or pip (on Debian, `apt install python3-pip`), and leave --installer at auto";
+        found.ok_or_else(|| refusal(format!("there is {wanted} for {}", python.executable.display()), hint))
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Uv(_) => "uv",
+            Self::Pip(_) => "pip",
+        }
+    }
+}
+
+fn works(command: duct::Expression) -> bool {
+    command::ask(&command, Duration::from_secs(60)).is_ok_and(|answer| answer.succeeded())
+}
+
+/// The wheel that `ensurepip` would install, or Debian's copy of it.
+fn bundled_pip(python: &Python) -> Option<PathBuf> {
+    let ask = duct::cmd!(&python.executable, "-I", "-c", "import ensurepip; print(ensurepip.__path__[0])");
+    let own = command::ask(&ask, Duration::from_secs(60))
+        .ok()
+        .filter(command::Answer::succeeded)
+        .map(|answer| Path::new(answer.stdout.trim()).join("_bundled"));
+    let wheels = own
+        .into_iter()
+        .chain(["/usr/share/python-wheels".into()])
+        .filter_map(|folder| std::fs::read_dir(folder).ok())
+        .flatten()
+        .flatten();
+    wheels
+        .filter(|wheel| wheel.file_name().to_string_lossy().starts_with("pip-"))
+        .map(|wheel| wheel.path())
+        .next()
+}
