@@ -53,8 +53,9 @@ fn scan_lines(mut text: &[u8], signs: &Regex, reader: &mut impl Reader) {
         let end = memchr::memchr(b'\n', text).unwrap_or(text.len());
         let line = String::from_utf8_lossy(&text[end.saturating_sub(LONGEST_LINE)..end]);
         let line = line.trim_end_matches('\r');
-        if line.contains('\x1b') {
-            reader.line(&anstream::adapter::strip_str(line).to_string());
+        // A log that was copied from a web page has no-break spaces.
+        if line.contains(['\x1b', '\u{a0}']) {
+            reader.line(&anstream::adapter::strip_str(line).to_string().replace('\u{a0}', " "));
         } else {
             reader.line(line);
         }

@@ -327,6 +327,7 @@ mod tests {
             for variant in [
                 format!("\u{feff}{}", log.replace('\n', "\r\n")).into_bytes(),
                 utf16(&log),
+                log.replace("  ", " \u{a0}").into_bytes(),
                 prefixed(&|at| format!("2026-12-25T03:35:{at:02}.1234567Z ")).into_bytes(),
                 prefixed(&|at| format!("job | [{}.5s] ", at * 7)).into_bytes(),
                 prefixed(&|_| " 12: ".to_owned()).into_bytes(),
