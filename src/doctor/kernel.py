@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import importlib
 import importlib.util
@@ -49,6 +50,9 @@ def main() -> None:
     sys.path[:] = [entry for entry in sys.path if entry]
     through_the_driver()
     print("the driver", flush=True)
+    # As a run does, for CuPy 13, which finds the compiler only in a toolkit.
+    with contextlib.suppress(Exception):
+        importlib.import_module("cuda.pathfinder").load_nvidia_dynamic_lib("nvrtc")
     for name, maker in (("cupy", "array"), ("cudf", "Series")):
         if importlib.util.find_spec(name):
             numbers = getattr(importlib.import_module(name), maker)([1, 2, 3])

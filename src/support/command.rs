@@ -59,3 +59,9 @@ pub fn die_with_parent(command: &mut std::process::Command) {
         unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?)) };
     }
 }
+
+#[test]
+fn a_program_that_hangs_is_given_up_on() {
+    let answer = ask(&duct::cmd!("sleep", "600"), Duration::from_millis(50));
+    assert_eq!(answer.err().map(|error| error.kind()), Some(io::ErrorKind::TimedOut));
+}

@@ -37,6 +37,7 @@ fn rapids_is_added_and_the_users_versions_and_editable_packages_stay() {
     sandbox.write("s.py", format!(
         "{FALLBACK}import mine, subprocess, pandas as pd\nfit()\n\
          table = pd.DataFrame({{'a': [None, 1.0]}})\nprint(pd.__version__, table['a'].fillna(0).tolist())\n\
+         from cupy_backends.cuda.libs import nvrtc\nnvrtc.getVersion()\n\
          subprocess.run(['python', '-c', 'import rmm, mine'], check=True)\nsubprocess.run(['mine'], check=True)\n"
     ));
     sandbox

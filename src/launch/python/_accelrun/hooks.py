@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import functools
+import importlib
 import os
 import sys
 from collections.abc import Callable
@@ -22,6 +24,8 @@ _verbose = os.environ.get("CUML_ACCEL_LOG_LEVEL", "").lower() in ("info", "debug
 
 def lay() -> None:
     settings = config.current
+    if settings.on_gpu:
+        imports.after("cupy", _provide_nvrtc)
     if "cudf" in settings.accelerators:
         _patch("cudf.pandas", _size_pool, "cuDF's pool size")
     if "cuml" in settings.accelerators:
@@ -59,6 +63,13 @@ def unseen(accelerator: str) -> str | None:
 
 def _follow_tasks(parallel: Any) -> None:
     sites.follow_tasks(parallel, calls.is_timing)
+
+
+def _provide_nvrtc(cupy: Any) -> None:
+    """CuPy 13 finds CUDA's compiler only in a toolkit, unless the wheel's is loaded already."""
+    with contextlib.suppress(Exception):
+        if cupy.__version__.startswith("13."):
+            importlib.import_module("cuda.pathfinder").load_nvidia_dynamic_lib("nvrtc")
 
 
 def _size_pool(package: Any) -> None:
