@@ -32,8 +32,10 @@ fn rapids_is_added_and_the_users_versions_and_editable_packages_stay() {
         "mine/elsewhere/__init__.py",
         "def main():\n    import cudf\n    print('console script has cudf')\n",
     );
-    let own =
-        user_with(&mut sandbox, &["pandas==2.2.3", "numpy==1.26.4", "scikit-learn==1.5.2", "-e", "mine"]);
+    let own = user_with(
+        &mut sandbox,
+        &["pandas==2.2.3", "numpy==1.26.4", "scikit-learn==1.5.2", "joblib==1.6.0", "-e", "mine"],
+    );
     sandbox.write("s.py", format!(
         "{FALLBACK}import mine, subprocess, pandas as pd\nfit()\n\
          table = pd.DataFrame({{'a': [None, 1.0]}})\nprint(pd.__version__, table['a'].fillna(0).tolist())\n\
@@ -49,7 +51,11 @@ fn rapids_is_added_and_the_users_versions_and_editable_packages_stay() {
     let versions = ["numpy", "scikit-learn"].map(|name| &report["versions"][name]);
     assert_eq!(
         (&report["release"], versions, &report["shadowed"]),
-        (&json!("26.06"), [&json!("1.26.4"), &json!("1.5.2")], &json!([]))
+        (
+            &json!("26.06"),
+            [&json!("1.26.4"), &json!("1.5.2")],
+            &json!([{"package": "joblib", "yours": "1.6.0", "used": "1.5.3"}])
+        )
     );
     assert_eq!(
         (&report["complete"], &call(&report["calls"], "Ridge.fit")["cpu_calls"]),
@@ -93,6 +99,7 @@ fn a_colab_like_machine_keeps_its_cudf_and_its_cuda_libraries() {
     let preinstalled = [
         "cudf-cu12==25.12.*",
         "scikit-learn==1.6.1",
+        "joblib==1.5.3",
         "cuda-toolkit[cublas,cufft,curand,cusolver,cusparse]==12.6.3",
     ];
     sandbox.command(&*UV).args(["pip", "install", "--python"]).arg(&python).args(preinstalled).ran().ok();
