@@ -2,7 +2,9 @@
 
 usage: speed.py [--accelrun PATH] [--python PATH] [--runs N] GROUP...
 
-gpu      whole runs, cold and warm, and the probe's cost. Needs a GPU, and RAPIDS in --python
+gpu      whole runs, cold and warm. Needs a GPU, and RAPIDS in --python
+workers  the same, for a script with worker processes
+probe    what counting calls costs, on a GPU too
 cpu      accelrun's own time and memory, and `report` on a 1 GB log
 install  a cold install of cuML with uv, against pip. Downloads several GB for each run
 calls    memory and disk over ten million calls. Needs RAPIDS in --python
@@ -24,6 +26,8 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[1]
 WORKLOADS = PROJECT / "tests/data/workloads"
+CUML = ["-m", "cuml.accel", "--profile"]
+CUDF = ["-m", "cudf.pandas"]
 
 Words = Sequence[str | Path]
 Measure = Callable[[], float]
@@ -71,33 +75,35 @@ def peak_megabytes(words: Words) -> float:
     return sum(peaks.values()) * 1024 / 1e6
 
 
-def gpu(accelrun: str, python: str, runs: int, scratch: Path) -> None:
-    ours: list[str | Path] = [accelrun, "--python", python, "--device", "gpu"]
-    cuml, cudf = [python, "-m", "cuml.accel", "--profile"], [python, "-m", "cudf.pandas"]
-    cases = (
-        ("estimators.py", cuml, 0.95, 0.30),
-        ("frames.py", cudf, None, 0.35),
-        ("workers.py", cuml, 1.0, 0.60),
-    )
-    for name, by_hand, cold_target, warm_target in cases:
-        script = WORKLOADS / name
-        commands: tuple[Words, ...] = (
-            [*ours, script],
-            [*ours, "--warm", script],
-            [*by_hand, script],
-            [python, script],
-        )
-        cold, warm, theirs, plain = in_turn(runs, *map(timed, commands))
-        if cold_target is not None:
-            show(name, cold, theirs, cold_target)
-        show(f"{name} --warm", warm, theirs, warm_target)
-        print(f"{name + ', plain Python':26} {plain:8.3f} s")
+def whole_run(
+    accelrun: str, python: str, runs: int, name: str, launcher: Words, targets: tuple[float | None, float]
+) -> None:
+    script = WORKLOADS / name
+    ours = [accelrun, "--python", python, "--device", "gpu"]
+    commands: list[Words] = [[*ours, script], [*ours, "--warm", script], [python, *launcher, script]]
+    cold, warm, theirs, plain = in_turn(runs, *map(timed, commands), timed([python, script]))
     output([accelrun, "warm", "stop"])
+    if targets[0] is not None:
+        show(name, cold, theirs, targets[0])
+    show(f"{name} --warm", warm, theirs, targets[1])
+    print(f"{name + ', plain':26} {plain:8.3f} s")
 
+
+def gpu(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    whole_run(accelrun, python, runs, "estimators.py", CUML, (0.95, 0.30))
+    whole_run(accelrun, python, runs, "frames.py", CUDF, (None, 0.35))
+
+
+def workers(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    whole_run(accelrun, python, runs, "workers.py", CUML, (1.0, 0.60))
+
+
+def probe(accelrun: str, python: str, runs: int, scratch: Path) -> None:
     def own_figure(words: Words) -> Measure:
         return lambda: float(output([*words, WORKLOADS / "chatty.py"]).split()[1])
 
-    probed, unprofiled = in_turn(runs, own_figure(ours), own_figure(cudf))
+    ours = [accelrun, "--python", python, "--device", "gpu"]
+    probed, unprofiled = in_turn(runs, own_figure(ours), own_figure([python, *CUDF]))
     show("chatty.py's own figure", probed, unprofiled, 1.10)
 
 
@@ -152,7 +158,7 @@ def calls(accelrun: str, python: str, runs: int, scratch: Path) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (gpu, cpu, install, calls)}
+    groups = {group.__name__: group for group in (gpu, workers, probe, cpu, install, calls)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--accelrun", default=str(PROJECT / "target/release/accelrun"))
     parser.add_argument("--python", default=sys.executable)
