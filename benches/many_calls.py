@@ -9,11 +9,12 @@ import time
 import pandas as pd
 
 folder = json.loads(os.environ["_ACCELRUN_RUN"])["folder"]
-column = pd.Series([1, 2, 3])
+# The cheapest call that is counted: cuDF has no version of it, so it falls back at once.
+call = pd.api.types.is_list_like
 done, start = 0, time.perf_counter()
 for goal in (10_000, 10_000_000):
     for _ in range(goal - done):
-        len(column)
+        call(1)
     done = goal
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     disk = sum(map(os.path.getsize, glob.glob(f"{folder}/*.journal"))) / 1024
