@@ -1,6 +1,9 @@
-"""What the report says on a real GPU."""
+"""What the report says on a real GPU, cold and warm."""
 
+import json
+import os
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -8,6 +11,11 @@ import tomllib
 
 PROJECT = Path(__file__).parents[2]
 WORKLOADS = PROJECT / "tests/data/workloads"
+
+
+@pytest.fixture(params=[False, True], ids=["cold", "warm"])
+def warm(request):
+    return request.param
 
 
 def test_estimators(accelrun):
@@ -130,6 +138,20 @@ def test_each_piece_of_advice_works(accelrun):
         assert not [call["function"] for line, call in fallbacks if line == before + 1], entry
 
 
+@pytest.mark.parametrize("warm", [True])
+def test_a_server_holds_no_gpu_after_its_runs(accelrun, variables):
+    devices = """
+        import os, pandas, sklearn
+        print(any("nvidia-uvm" in os.path.realpath(file) for file in os.scandir("/proc/self/fd")))
+    """
+    assert [accelrun(code=devices).stdout for _ in range(2)] == ["True\n"] * 2
+    status = subprocess.check_output([os.environ["ACCELRUN"], "warm", "status", "--json", "-"], env=variables)
+    [server] = json.loads(status)["servers"]
+    files = [os.readlink(file) for file in Path(f"/proc/{server['pid']}/fd").iterdir()]
+    assert files and not [file for file in files if "nvidia" in file]
+
+
+@pytest.mark.parametrize("warm", [False])
 def test_doctor_runs_a_kernel(accelrun):
     checks = {check["name"]: check for check in accelrun("--offline", command=["doctor"]).report["checks"]}
     assert checks["kernel"]["detail"] == "ran through the driver, cupy, cudf"
