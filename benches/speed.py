@@ -5,6 +5,7 @@ usage: speed.py [--accelrun PATH] [--python PATH] [--runs N] GROUP...
 gpu      whole runs, cold and warm. Needs a GPU, and RAPIDS in --python
 workers  the same, for a script with worker processes
 probe    what counting calls costs, on a GPU too
+models   `accelrun compare` on each of examples/benchmarks. Needs a GPU
 cpu      accelrun's own time and memory, and `report` on a 1 GB log
 install  a cold install of cuML with uv, against pip. Downloads several GB for each run
 calls    memory and disk over ten million calls. Needs RAPIDS in --python
@@ -23,6 +24,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 PROJECT = Path(__file__).resolve().parents[1]
 WORKLOADS = PROJECT / "tests/data/workloads"
@@ -107,6 +109,19 @@ def probe(accelrun: str, python: str, runs: int, scratch: Path) -> None:
     show("chatty.py's own figure", probed, unprofiled, 1.10)
 
 
+def models(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    def ratio(timing: dict[str, Any]) -> str:
+        cpu, gpu, speedup = (timing[key] for key in ("cpu_seconds", "gpu_seconds", "speedup"))
+        spread = "" if speedup["deviation"] is None else f" ± {speedup['deviation']:.2f}"
+        return f"{timing['name']:36} {cpu['mean']:8.3f} s {gpu['mean']:8.3f} s  {speedup['mean']:.2f}{spread}"
+
+    compare = [accelrun, "compare", "--python", python, "--runs", str(runs), "--json", "-"]
+    for script in sorted((PROJECT / "examples/benchmarks").glob("*.py")):
+        comparison = json.loads(output([*compare, script]))
+        for timing in (comparison["whole_process"], *comparison["calls"]):
+            print(f"{script.name:26} {ratio(timing)}", flush=True)
+
+
 def cpu(accelrun: str, python: str, runs: int, scratch: Path) -> None:
     empty, log = scratch / "empty.py", scratch / "big.log"
     empty.touch()
@@ -158,7 +173,7 @@ def calls(accelrun: str, python: str, runs: int, scratch: Path) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (gpu, workers, probe, cpu, install, calls)}
+    groups = {group.__name__: group for group in (gpu, workers, probe, models, cpu, install, calls)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--accelrun", default=str(PROJECT / "target/release/accelrun"))
     parser.add_argument("--python", default=sys.executable)
