@@ -1,7 +1,6 @@
 //! `accelrun compare`.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result};
 
@@ -16,7 +15,7 @@ use crate::resolve::Plan;
 use crate::settings::options::{EnvOptions, OutputOptions, RunOptions};
 use crate::settings::values::DeviceChoice;
 use crate::support::error::usage;
-use crate::support::files::MIB;
+use crate::support::files::{self, MIB};
 use crate::support::{text, ui};
 
 /// How much of the end of a run's output is compared, and of its errors is shown.
@@ -107,9 +106,6 @@ fn sample(job: &Job, plan: &Plan, name: &str) -> Result<Result<Sample, Status>> 
     Ok(Ok(Sample { report, stdout: tail(stdout, OUTPUT_LIMIT)? }))
 }
 
-fn tail(mut file: File, limit: u64) -> Result<String> {
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(limit)))?;
-    file.read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+fn tail(file: File, limit: u64) -> Result<String> {
+    Ok(String::from_utf8_lossy(&files::tail(file, limit)?).into_owned())
 }

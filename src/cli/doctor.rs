@@ -6,8 +6,8 @@ use super::Invocation;
 use super::prepare::{self, Prepared, Purpose};
 use crate::doctor::{self, Patient};
 use crate::launch::Status;
-use crate::report::output::{Outputs, Stdout};
-use crate::settings::options::{EnvOptions, JsonOption, OutputOptions};
+
+use crate::settings::options::{EnvOptions, JsonOption};
 use crate::settings::values::DeviceChoice;
 use crate::support::error::REFUSED;
 
@@ -22,11 +22,7 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation) -> Result<Status> {
     let settings = invocation.settings(None)?;
-    let outputs = Outputs::check(
-        OutputOptions { json: invocation.explicit()?.get()?, ..OutputOptions::default() },
-        Stdout::Ours,
-        &[],
-    )?;
+    let outputs = invocation.plain_outputs(&[])?;
     let (_active, options) = super::run::place::here(&settings)?;
     // The GPU is looked at even where runs are told to leave it alone.
     let (hardware, python) =

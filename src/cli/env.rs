@@ -14,8 +14,8 @@ use crate::env::store::{Entry, Store};
 use crate::launch::Status;
 use crate::python::{self, Cache};
 use crate::report::SCHEMA;
-use crate::report::output::{Outputs, Stdout};
-use crate::settings::options::{EnvOptions, JsonOption, OutputOptions};
+
+use crate::settings::options::{EnvOptions, JsonOption};
 use crate::settings::values::{self, Cuda};
 use crate::support::error::{refusal, usage};
 use crate::support::{files, text, ui};
@@ -113,11 +113,7 @@ pub fn run(command: Command, invocation: &Invocation) -> Result<Status> {
 }
 
 fn list(entries: &[Entry], invocation: &Invocation) -> Result<()> {
-    let outputs = Outputs::check(
-        OutputOptions { json: invocation.explicit()?.get()?, ..OutputOptions::default() },
-        Stdout::Ours,
-        &[],
-    )?;
+    let outputs = invocation.plain_outputs(&[])?;
     let describe = |entry: &Entry| {
         let manifest = entry.manifest.as_ref();
         Listed {
@@ -130,10 +126,7 @@ fn list(entries: &[Entry], invocation: &Invocation) -> Result<()> {
             release: manifest.and_then(|manifest| manifest.release).map(String::from),
             requirements: manifest.map(|manifest| manifest.requirements.clone()).unwrap_or_default(),
             bytes: entry.size(),
-            last_used: entry
-                .last_used()
-                .filter(|time| *time >= std::time::UNIX_EPOCH)
-                .map(|time| humantime::format_rfc3339_seconds(time).to_string()),
+            last_used: entry.last_used().and_then(text::timestamp),
         }
     };
     let listing = Listing { schema: SCHEMA, environments: entries.iter().map(describe).collect() };

@@ -10,7 +10,7 @@ use crate::launch::Status;
 use crate::resolve::lock::Lock;
 use crate::settings::cluster::{ChannelOptions, PlaceOptions};
 use crate::settings::options::{EnvOptions, JsonOption};
-use crate::support::error::usage;
+
 use crate::support::{files, text, ui};
 
 #[derive(clap::Args)]
@@ -29,13 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
-    if let Some(word) = invocation.script_args.first() {
-        return Err(usage(
-            format!("`{}` follows the script, and nothing is run", text::lossy(word)),
-            "put accelrun's options before the script",
-        ));
-    }
-    let program = args.program.read_optional(&[])?;
+    let program = args.program.read_to_prepare(&invocation.script_args)?;
     let settings = invocation.settings(program.as_ref())?;
     let Some((_active, env)) = place::install(&settings)? else { return Ok(Status::SUCCESS) };
     let prepared = Prepared::new(&settings, env.clone(), program.as_ref(), Purpose::Install)?;

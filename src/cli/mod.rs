@@ -1,5 +1,6 @@
 //! The command line: a file for each command, wiring the other modules together.
 
+mod away;
 mod compare;
 mod diff;
 mod doctor;
@@ -19,15 +20,17 @@ mod warm;
 mod words;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::launch::{Status, offspring};
+use crate::report::output::{Outputs, Stdout};
 use crate::script::Program;
 use crate::settings::Settings;
-use crate::settings::options::DisplayOptions;
+use crate::settings::options::{DisplayOptions, OutputOptions};
 use crate::support::{error, text, ui};
 
 const EXAMPLES: &str = "\
@@ -116,6 +119,12 @@ impl Invocation<'_> {
     /// report a config file means.
     fn explicit(&self) -> Result<Settings> {
         Settings::without_files(self.matches)
+    }
+
+    /// For an answer that has no form but JSON and its own text. No output may replace one of `inputs`.
+    fn plain_outputs(&self, inputs: &[&Path]) -> Result<Outputs> {
+        let options = OutputOptions { json: self.explicit()?.get()?, ..OutputOptions::default() };
+        Outputs::check(options, Stdout::Ours, inputs)
     }
 }
 

@@ -13,10 +13,10 @@ use crate::env::Shadowed;
 use crate::gpu::Gpu;
 use crate::launch::{self, Spec, Status};
 use crate::report::SCHEMA;
-use crate::report::output::{Outputs, Stdout};
+
 use crate::resolve::{Accelerator, Choice, Device};
 use crate::script::{Kind, Program};
-use crate::settings::options::{OutputOptions, RunOptions};
+use crate::settings::options::RunOptions;
 use crate::settings::values::Cuda;
 use crate::support::{files, text, ui};
 
@@ -53,11 +53,7 @@ pub fn show(
     run: Option<(&Program, &RunOptions)>,
     invocation: &Invocation,
 ) -> Result<Status> {
-    let outputs = Outputs::check(
-        OutputOptions { json: invocation.explicit()?.get()?, ..OutputOptions::default() },
-        Stdout::Ours,
-        &[],
-    )?;
+    let outputs = invocation.plain_outputs(&[])?;
     let (plan, base, request) = (&prepared.plan, &prepared.base, prepared.request());
     let ready = request.find()?;
     let python = match &ready {
@@ -128,22 +124,15 @@ pub fn show(
 
 impl Document {
     fn styled(&self) -> String {
-        let line = |what: &str, value: &str| {
-            format!(
-                "{} {}\n",
-                ui::paint(ui::BOLD, &format!("{what:12}")),
-                ui::paint(anstyle::Style::new(), value)
-            )
-        };
         let choice = |choice: &Choice| {
             format!(
                 "{}  {}\n",
-                line(choice.what, &choice.value).trim_end(),
+                ui::field(choice.what, &choice.value).trim_end(),
                 ui::paint(ui::DIM, &format!("({})", choice.reason))
             )
         };
         let mut out: String = self.choices.iter().map(choice).collect();
-        out += &line(
+        out += &ui::field(
             "install",
             &if self.requirements.is_empty() {
                 "nothing".to_owned()
@@ -151,14 +140,14 @@ impl Document {
                 text::shell_line(&self.requirements)
             },
         );
-        out += &line("environment", &text::lossy(files::folder_of(files::folder_of(&self.python))));
-        out.extend(self.shadowed.iter().map(|change| line("shadows", &change.to_string())));
-        out.extend(self.will_shadow.iter().map(|package| line("shadows", &format!("your {package}"))));
+        out += &ui::field("environment", &text::lossy(files::folder_of(files::folder_of(&self.python))));
+        out.extend(self.shadowed.iter().map(|change| ui::field("shadows", &change.to_string())));
+        out.extend(self.will_shadow.iter().map(|package| ui::field("shadows", &format!("your {package}"))));
         out.extend(self.variables.iter().filter_map(|(name, value)| {
-            Some(line("variable", &format!("{name}={}", text::quote(value.as_ref()?))))
+            Some(ui::field("variable", &format!("{name}={}", text::quote(value.as_ref()?))))
         }));
-        out.extend(self.command.iter().map(|command| line("command", &text::shell_line(command))));
-        out.extend(self.warnings.iter().map(|warning| line("warning", warning)));
+        out.extend(self.command.iter().map(|command| ui::field("command", &text::shell_line(command))));
+        out.extend(self.warnings.iter().map(|warning| ui::field("warning", warning)));
         out
     }
 }

@@ -186,9 +186,9 @@ impl Job<'_> {
                 ),
             });
         }
-        let status = if ending.timed_out { Status::Code(error::TIMED_OUT) } else { ending.status };
+
         let facts =
             RunFacts { plan, environment, program, outcome: &outcome, recorded_calls: spec.records_calls() };
-        Ok((status, Report::of_run(&facts, journal)))
+        Ok((ending.exit_status(), Report::of_run(&facts, journal)))
     }
 }

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Invocation;
+use super::away::{self, Away, AwayArgs, Cargo, Delivery};
 use super::prepare::{Prepared, Purpose};
-use super::ssh::away::{self, Away, AwayArgs, Cargo, line};
 use crate::launch::Status;
 use crate::report::SCHEMA;
 use crate::report::gates::Gates;
@@ -115,9 +115,10 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
     let mut away = Away::new(&args.away, &program, &needs, &settings)?;
     let document = plan(&args, &program, &settings, &mut away)?;
     if env.dry_run {
-        return away::show_plan(&document, &document.styled(), invocation);
+        invocation.plain_outputs(&[])?.deliver_plain(&document, &document.styled())?;
+        return Ok(Status::SUCCESS);
     }
-    let delivery = away.delivery(&program, &settings)?;
+    let delivery = Delivery::new(&program, &settings)?;
     ui::say(&document.styled());
     if !args.yes {
         confirm()?;
@@ -265,19 +266,19 @@ impl Document {
             "on the node".to_owned()
         };
         let lines = [
-            line("rent", &rental.summary()),
-            line("price", &rental.price()),
-            line(
+            ui::field("rent", &rental.summary()),
+            ui::field("price", &rental.price()),
+            ui::field(
                 "until",
                 &format!(
                     "the run ends; most providers' nodes stop after {}",
                     text::seconds(rental.lifetime_seconds as f64)
                 ),
             ),
-            line("plugins", &format!("cuML for {}, scikit-learn {scikit_learn}", software.cuda)),
-            line("install", &text::shell_line(&software.packages)),
-            line("here", &text::shell_line(&self.local_requirements)),
-            line("script", &mode),
+            ui::field("plugins", &format!("cuML for {}, scikit-learn {scikit_learn}", software.cuda)),
+            ui::field("install", &text::shell_line(&software.packages)),
+            ui::field("here", &text::shell_line(&self.local_requirements)),
+            ui::field("script", &mode),
         ];
         lines.concat() + &self.cargo.styled()
     }

@@ -11,7 +11,7 @@ use crate::report::gates::Gates;
 use crate::report::output::{Outputs, Stdout};
 use crate::settings::options::{GateOptions, JsonOption, OutputOptions};
 use crate::settings::values;
-use crate::support::error::{self, usage};
+use crate::support::error::usage;
 use crate::support::{text, ui};
 use crate::target::spark::options::{PluginOptions, SparkOptions, WorkerOptions, YtOptions};
 use crate::target::spark::plan::Plan;
@@ -115,8 +115,8 @@ fn submit(args: SubmitArgs, invocation: &Invocation) -> Result<Status> {
     }
     announce(&submission.plan, ui::detail);
     let (ending, report) = submission.run(&request, timeout)?;
-    let status = if ending.timed_out { Status::Code(error::TIMED_OUT) } else { ending.status };
-    Ok(super::run::conclude(report, status, &gates, &outputs))
+
+    Ok(super::run::conclude(report, ending.exit_status(), &gates, &outputs))
 }
 
 fn launch(args: &LaunchArgs, invocation: &Invocation) -> Result<Status> {
@@ -148,8 +148,7 @@ fn announce(plan: &Plan, say: fn(&str)) {
 
 /// The reasons go to stderr, so that stdout can be given to a shell.
 fn show(plan: &Plan, inputs: &[&std::path::Path], invocation: &Invocation) -> Result<Status> {
-    let options = OutputOptions { json: invocation.explicit()?.get()?, ..OutputOptions::default() };
-    let outputs = Outputs::check(options, Stdout::Ours, inputs)?;
+    let outputs = invocation.plain_outputs(inputs)?;
     announce(plan, ui::status);
     outputs.deliver_plain(plan, &plan.pasteable())?;
     Ok(Status::SUCCESS)

@@ -1,6 +1,5 @@
 //! `accelrun ssh`.
 
-pub(super) mod away;
 mod runner;
 
 use anyhow::Result;
@@ -9,15 +8,15 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Invocation;
+use super::away::{self, Away, AwayArgs, Cargo, Delivery};
 use crate::launch::Status;
 use crate::report::SCHEMA;
 use crate::settings::Settings;
 use crate::settings::options::EnvOptions;
 use crate::support::error::usage;
-use crate::support::text;
+use crate::support::{text, ui};
 use crate::target::remote::{AGENT, RUNNER, agent};
 use crate::target::ssh::{self, Outcome, Trip};
-use away::{Away, AwayArgs, Cargo};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -67,10 +66,11 @@ pub fn run(Args { host, away: args }: Args, invocation: &Invocation) -> Result<S
         let command = ssh::command_line(&host).map(str::to_owned).to_vec();
         let document = Document { schema: SCHEMA, host, command, cargo: away.cargo() };
         let head =
-            away::line("host", &document.host) + &away::line("command", &text::shell_line(&document.command));
-        return away::show_plan(&document, &(head + &document.cargo.styled()), invocation);
+            ui::field("host", &document.host) + &ui::field("command", &text::shell_line(&document.command));
+        invocation.plain_outputs(&[])?.deliver_plain(&document, &(head + &document.cargo.styled()))?;
+        return Ok(Status::SUCCESS);
     }
-    let delivery = away.delivery(&program, &settings)?;
+    let delivery = Delivery::new(&program, &settings)?;
     away.warn();
     match (Trip { host: &host, binary: &away.binary, bundle: &away.bundle, fetch: &away.fetch }).run()? {
         Outcome::Ended(results) => delivery.conclude(*results, &host),
@@ -102,5 +102,5 @@ fn check_host(host: &str, args: &AwayArgs) -> Result<()> {
 
 /// A path that is typed beside HOST is the host's. One in a config file or a variable is not.
 fn is_for_this_machine(python: &str, settings: &Settings) -> bool {
-    python.contains('/') && settings.origin("python") != "--python"
+    python.contains('/') && !settings.is_typed("python")
 }

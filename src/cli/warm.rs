@@ -8,8 +8,8 @@ use super::Invocation;
 use crate::launch::Status;
 use crate::launch::warm::registry::{self, Description};
 use crate::report::SCHEMA;
-use crate::report::output::{Outputs, Stdout};
-use crate::settings::options::{JsonOption, OutputOptions};
+
+use crate::settings::options::JsonOption;
 use crate::support::{text, ui};
 
 #[derive(clap::Subcommand)]
@@ -34,11 +34,7 @@ pub fn run(command: &Command, invocation: &Invocation) -> Result<Status> {
         ui::answer(&format!("stopped {}\n", text::count(servers.len() as u64, "warm server")))?;
         return Ok(Status::SUCCESS);
     }
-    let outputs = Outputs::check(
-        OutputOptions { json: invocation.explicit()?.get()?, ..OutputOptions::default() },
-        Stdout::Ours,
-        &[],
-    )?;
+    let outputs = invocation.plain_outputs(&[])?;
     let row = |server: &Description| {
         let accelerators: Vec<_> = server.accelerators.iter().map(ToString::to_string).collect();
         vec![

@@ -38,6 +38,15 @@ impl ProgramArgs {
         Ok(Some(program))
     }
 
+    /// For a command that runs nothing. An option after the script would be taken for the script's.
+    pub fn read_to_prepare(self, args: &[OsString]) -> Result<Option<Program>> {
+        if let Some(word) = args.first() {
+            let message = format!("`{}` follows the script, and nothing is run", text::lossy(word));
+            return Err(usage(message, "put accelrun's options before the script"));
+        }
+        self.read_optional(&[])
+    }
+
     pub fn read(self, args: &[OsString]) -> Result<Program> {
         self.read_optional(args)?
             .ok_or_else(|| usage("no script was given", "name one after the options: `accelrun script.py`"))

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::Check;
 use crate::python::Python;
-use crate::python::requirement::allows;
+use crate::python::requirement::{allows, bounded};
 use crate::resolve::Plan;
 use crate::resolve::family::{self, Family};
 use crate::resolve::table::TABLE;
-use crate::support::text;
+use crate::support::{files, text};
 
 /// `effective` is the environment that a run would use, where that is ready.
 pub fn examine(python: &Python, plan: Option<&Plan>, effective: &Python) -> Vec<Check> {
@@ -50,7 +50,7 @@ pub fn examine(python: &Python, plan: Option<&Plan>, effective: &Python) -> Vec<
     {
         for (name, cap) in TABLE.row(release).caps(*cuda) {
             if let Some(version) = python.version_of(&name).filter(|version| !allows(cap, version)) {
-                let fix = pip("install", &[format!("{name}{cap}").replace(' ', "")]);
+                let fix = pip("install", &[bounded(&name, cap)]);
                 checks.push(problem(
                     false,
                     format!("cuML {release} is not known to work with {name} {version}"),
@@ -113,11 +113,7 @@ pub fn examine(python: &Python, plan: Option<&Plan>, effective: &Python) -> Vec<
 
 fn shadowing_library() -> Option<PathBuf> {
     let has_it = |folder: &PathBuf| {
-        std::fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .any(|entry| text::lossy(entry.file_name()).starts_with("libnvJitLink.so"))
+        files::entries(folder).any(|entry| text::lossy(entry.file_name()).starts_with("libnvJitLink.so"))
     };
     std::env::split_paths(&std::env::var_os("LD_LIBRARY_PATH")?).find(has_it)
 }

@@ -11,7 +11,7 @@ use crate::python::requirement::Requirement;
 use crate::python::{self, Cache, Python};
 use crate::resolve::{DECISIVE, family};
 use crate::support::error::refusal;
-use crate::support::{text, ui};
+use crate::support::{files, text, ui};
 
 /// Each round replaces the packages that the one before it broke.
 const ROUNDS: usize = 3;
@@ -31,10 +31,7 @@ impl Attempts<'_> {
         let (options, order) = (request.options, request.order());
         let tool = Tool::find(options.installer, request.base)?;
         let nvidia_index = nvidia_index(request)?;
-        let scratch = tempfile::Builder::new()
-            .prefix("scratch")
-            .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
-            .tempdir_in(folder)?;
+        let scratch = files::private_folder(folder)?;
         let what = if order.exact {
             text::count(order.missing.len() as u64, "locked package")
         } else {

@@ -1,7 +1,5 @@
 //! Finds conda environments, and makes one of RAPIDS with conda, mamba or micromamba.
 
-use std::collections::VecDeque;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -16,7 +14,7 @@ use crate::support::error::{refusal, usage};
 use crate::support::{command, files, text, ui};
 
 const CHANNELS: [&str; 2] = ["rapidsai", "conda-forge"];
-const KEPT_LINES: usize = 15;
+
 /// Every release has builds for it.
 const PYTHON: Level = Level(3, 12);
 
@@ -63,8 +61,8 @@ pub fn find(wanted: &Path) -> Option<PathBuf> {
 }
 
 pub fn has_rapids(prefix: &Path) -> bool {
-    let records = std::fs::read_dir(prefix.join("conda-meta")).into_iter().flatten().flatten();
-    records.into_iter().any(|record| text::lossy(record.file_name()).starts_with("cudf-"))
+    files::entries(prefix.join("conda-meta"))
+        .any(|record| text::lossy(record.file_name()).starts_with("cudf-"))
 }
 
 fn cuda_range(cuda: Cuda, release: Release) -> &'static str {
@@ -128,25 +126,16 @@ impl Order {
         ui::detail(&self.shell_line());
         let progress =
             ui::Progress::start(&format!("preparing the conda environment {}", self.wanted.display()));
-        let mut install = duct::cmd(&self.words[0], &self.words[1..]).env("NO_COLOR", "1");
+        let mut install = duct::cmd(&self.words[0], &self.words[1..]);
         if let Some(version) = &self.driver {
             install = install.env("CONDA_OVERRIDE_CUDA", version);
         }
-        let reader = command::bound(&install).stdin_null().stderr_to_stdout().unchecked().reader()?;
-        let mut tail = VecDeque::new();
-        for line in BufReader::new(&reader).split(b'\n') {
-            let line = String::from_utf8_lossy(&line?).trim_end().to_owned();
-            progress.update(&line);
-            tail.extend(Some(line).filter(|line| !line.is_empty()));
-            tail.drain(..tail.len().saturating_sub(KEPT_LINES));
-        }
-        if reader.try_wait()?.is_some_and(|output| output.status.success()) {
-            return Ok(());
-        }
-        Err(refusal(
-            format!("{} failed:\n{}", self.words[0], Vec::from(tail).join("\n")),
-            "--conda-channel names a mirror, --rapids another release, and --dry-run prints the command",
-        ))
+        command::follow(&install, &progress)?.map_err(|said| {
+            refusal(
+                format!("{} failed:\n{said}", self.words[0]),
+                "--conda-channel names a mirror, --rapids another release, and --dry-run prints the command",
+            )
+        })
     }
 }
 
@@ -178,9 +167,7 @@ fn python_version(options: &EnvOptions, row: Option<&Row>) -> Result<String> {
 fn rapids_specs(cuda: Cuda, row: &Row, accel: AccelChoice) -> Vec<String> {
     let mut specs = vec![format!("cudf={}", row.version)];
     if accel != AccelChoice::Cudf {
-        let cap = row.caps(cuda).find(|(name, _)| name == "scikit-learn");
-        let cap = cap.map(|(_, versions)| versions.to_string().replace(' ', "")).unwrap_or_default();
-        specs.extend([format!("cuml={}", row.version), format!("scikit-learn{cap}")]);
+        specs.extend([format!("cuml={}", row.version), row.scikit_learn_requirement()]);
     }
     specs.push(format!("cuda-version{}", cuda_range(cuda, row.version)));
     specs

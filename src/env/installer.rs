@@ -1,8 +1,7 @@
 //! Drives uv or pip.
 
-use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader};
+
 use std::path::Path;
 
 use anyhow::Result;
@@ -16,7 +15,7 @@ use crate::support::{command, files, ui};
 
 /// Older ones stumble over a yanked release of CUDA's compiler.
 const GOOD_PIP: &str = ">=25.1";
-const KEPT_LINES: usize = 25;
+
 const UNSOLVABLE: [&str; 4] =
     ["No solution found", "ResolutionImpossible", "No matching distribution", "conflicting dependencies"];
 
@@ -188,7 +187,6 @@ impl Installer<'_> {
     fn run(&self, program: &Path, args: Vec<OsString>) -> Outcome {
         let command = duct::cmd(program, args)
             .env("TMPDIR", self.scratch)
-            .env("NO_COLOR", "1")
             .env("PIP_DISABLE_PIP_VERSION_CHECK", "1")
             .env("PIP_ROOT_USER_ACTION", "ignore")
             .env("PIP_NO_INPUT", "1")
@@ -197,15 +195,6 @@ impl Installer<'_> {
             .env("PIP_REQUIRE_VIRTUALENV", "0")
             .env_remove("PIP_TARGET")
             .env_remove("PIP_PREFIX");
-        let reader = command::bound(&command).stdin_null().stderr_to_stdout().unchecked().reader()?;
-        let mut tail = VecDeque::new();
-        for line in BufReader::new(&reader).split(b'\n') {
-            let line = String::from_utf8_lossy(&line?).trim_end().to_owned();
-            self.progress.update(&line);
-            tail.push_back(line);
-            tail.drain(..tail.len().saturating_sub(KEPT_LINES));
-        }
-        let succeeded = reader.try_wait()?.is_some_and(|output| output.status.success());
-        Ok(if succeeded { Ok(()) } else { Err(Stopped(Vec::from(tail).join("\n"))) })
+        Ok(command::follow(&command, self.progress)?.map_err(Stopped))
     }
 }

@@ -96,13 +96,7 @@ fn link_cuda_libraries(lower: &Path, upper: &Path) -> Result<()> {
         match link.symlink_metadata() {
             Err(_) if source.exists() && !relative.ends_with("__pycache__") => symlink(source, link)?,
             Ok(own) if own.is_dir() => {
-                pending.extend(
-                    std::fs::read_dir(source)
-                        .into_iter()
-                        .flatten()
-                        .flatten()
-                        .map(|entry| relative.join(entry.file_name())),
-                );
+                pending.extend(files::entries(source).map(|entry| relative.join(entry.file_name())));
             }
             _ => {}
         }

@@ -16,7 +16,7 @@ use super::Shadowed;
 use crate::python::Python;
 use crate::settings::values::{Cuda, Release};
 use crate::support::error::refusal;
-use crate::support::{files, ui};
+use crate::support::{files, text, ui};
 
 pub const FORMAT: u32 = 1;
 const MANIFEST: &str = "accelrun-env.json";
@@ -67,10 +67,6 @@ pub struct Entry {
 /// Held for as long as the entry is needed.
 pub struct Lease(#[expect(dead_code, reason = "the open file holds the lock")] File);
 
-fn host() -> String {
-    rustix::system::uname().nodename().to_string_lossy().into_owned()
-}
-
 impl Store {
     pub fn open() -> Result<Self> {
         let root = files::store().ok_or_else(|| {
@@ -83,8 +79,7 @@ impl Store {
     }
 
     pub fn entries_for(&self, start: &str) -> Vec<Entry> {
-        let all = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let matching = all.filter(|entry| {
+        let matching = files::entries(&self.folder).filter(|entry| {
             entry.file_name().to_string_lossy().starts_with(start)
                 && entry.file_type().is_ok_and(|kind| kind.is_dir())
         });
@@ -126,10 +121,11 @@ impl Store {
         };
         // The lease appears already locked, so that no other builder takes the entry for abandoned.
         let pending = folder.join("lease");
-        let lease = fs_err::write(&pending, host()).and_then(|()| File::open(&pending)).and_then(|file| {
-            let _ = file.try_lock_shared();
-            fs_err::rename(&pending, folder.join(LEASE)).map(|()| Lease(file))
-        });
+        let lease =
+            fs_err::write(&pending, text::host_name()).and_then(|()| File::open(&pending)).and_then(|file| {
+                let _ = file.try_lock_shared();
+                fs_err::rename(&pending, folder.join(LEASE)).map(|()| Lease(file))
+            });
         let lease = lease.inspect_err(|_| drop(std::fs::remove_dir_all(&folder)))?;
         Ok((Entry { folder, manifest: None }, lease))
     }
@@ -183,7 +179,8 @@ impl Entry {
 
     /// Whether its builder is known to be gone.
     pub fn is_abandoned(&self) -> bool {
-        let is_local = || std::fs::read_to_string(self.folder.join(LEASE)).is_ok_and(|name| name == host());
+        let is_local =
+            || std::fs::read_to_string(self.folder.join(LEASE)).is_ok_and(|name| name == text::host_name());
         self.manifest.is_none()
             && (self.idle_for() > FOREIGN_BUILD || (is_local() && matches!(self.lock_alone(), Ok(Some(_)))))
     }

@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use crate::python::Python;
 use crate::settings::values::InstallerChoice;
-use crate::support::command;
 use crate::support::error::refusal;
+use crate::support::{command, files};
 
 #[derive(Clone, Debug)]
 pub enum Tool {
@@ -70,12 +70,7 @@ fn bundled_pip(python: &Python) -> Option<PathBuf> {
         .ok()
         .filter(command::Answer::succeeded)
         .map(|answer| Path::new(answer.stdout.trim()).join("_bundled"));
-    let wheels = own
-        .into_iter()
-        .chain(["/usr/share/python-wheels".into()])
-        .filter_map(|folder| std::fs::read_dir(folder).ok())
-        .flatten()
-        .flatten();
+    let wheels = own.into_iter().chain(["/usr/share/python-wheels".into()]).flat_map(files::entries);
     wheels
         .filter(|wheel| wheel.file_name().to_string_lossy().starts_with("pip-"))
         .map(|wheel| wheel.path())

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::parse::{self, Card};
 use super::{Gpus, Hardware, visible};
 use crate::support::command::{self, Answer};
+use crate::support::files;
 
 /// Without persistence mode, a healthy nvidia-smi can take half a minute.
 const TIME_LIMIT: Duration = Duration::from_secs(45);
@@ -52,7 +53,7 @@ pub fn lacks_cuda_library() -> bool {
 }
 
 fn has_nvidia_card(pci_devices: &Path) -> bool {
-    std::fs::read_dir(pci_devices).into_iter().flatten().flatten().any(|device| {
+    files::entries(pci_devices).any(|device| {
         let read = |name| std::fs::read_to_string(device.path().join(name)).unwrap_or_default();
         read("vendor").trim() == "0x10de" && read("class").starts_with("0x03")
     })

@@ -16,11 +16,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-pub use command::{Spec, console_script};
+pub use command::{Spec, Variable, console_script};
 use offspring::Watchdog;
 pub use process::{Ending, Status};
 
-use crate::script::Kind;
+use crate::script::{Kind, Program};
 use crate::support::error::refusal;
 
 pub struct Outcome {
@@ -94,16 +94,20 @@ pub fn run(spec: &Spec, capture: Option<Capture>) -> Result<Outcome> {
 /// The script's stdin, stdout and stderr, where they are not accelrun's own.
 type Streams = [Option<File>; 3];
 
+/// The stdin for a process that is to read a script which came that way.
+pub fn script_on_stdin(program: &Program) -> Result<Option<File>> {
+    let Kind::Stdin(source) = &program.kind else { return Ok(None) };
+    let mut copy = tempfile::tempfile().context("cannot keep the script that came on stdin")?;
+    copy.write_all(source).and_then(|()| copy.rewind())?;
+    Ok(Some(copy))
+}
+
 fn streams(spec: &Spec, capture: Option<Capture>) -> Result<Streams> {
     let mut streams = match capture {
         Some(Capture { stdout, stderr }) => [File::open("/dev/null")?, stdout, stderr].map(Some),
         None => Streams::default(),
     };
-    if let Kind::Stdin(source) = &spec.program.kind {
-        let mut copy = tempfile::tempfile().context("cannot keep the script that came on stdin")?;
-        copy.write_all(source).and_then(|()| copy.rewind())?;
-        streams[0] = Some(copy);
-    }
+    streams[0] = script_on_stdin(spec.program)?.or(streams[0].take());
     Ok(streams)
 }
 

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, WaitOptions, getpid};
 
 use super::process::send;
+use crate::support::files;
 
 /// Every process of a run inherits this variable, with a value of the run's own.
 pub const MARK: &str = "_ACCELRUN_ID";
@@ -21,8 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 const AFTER_TERM: Duration = Duration::from_secs(2);
 
 fn all_processes() -> impl Iterator<Item = Pid> {
-    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+    files::entries("/proc").filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
 }
 
 /// Fields of /proc/PID/stat, counted from the one after the state.
@@ -64,6 +64,13 @@ pub fn adopt_orphans() -> Vec<Pid> {
     #[cfg(target_os = "linux")]
     let _ = rustix::process::set_child_subreaper(Some(getpid()));
     children()
+}
+
+/// At once, and from any thread.
+pub fn kill_descendants() {
+    for pid in with_descendants(vec![getpid()]).into_iter().skip(1) {
+        send(pid, libc::SIGKILL, false);
+    }
 }
 
 /// Ends every descendant but the `earlier` children. Returns how many had to be told.

@@ -12,9 +12,11 @@ use signal_hook::iterator::backend::SignalDelivery;
 use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
 use super::offspring;
-use crate::support::command;
+use crate::support::{command, error};
 
 const FORWARDED: [i32; 8] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH];
+/// Those that ask a program to end.
+pub const STOPPING: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
 /// Between the TERM and the KILL of a time limit.
 const GRACE: Duration = Duration::from_secs(5);
 /// The `si_code` of a signal from a terminal, which has sent it to the child as well.
@@ -62,6 +64,35 @@ pub struct Ending {
     pub wall: Duration,
     /// How many processes it left running, which were then stopped.
     pub strays: usize,
+}
+
+impl Ending {
+    /// What accelrun ends with on account of the script.
+    pub fn exit_status(&self) -> Status {
+        if self.timed_out { Status::Code(error::TIMED_OUT) } else { self.status }
+    }
+}
+
+/// Started with a run, to give its `Ending`.
+pub struct Stopwatch {
+    began: SystemTime,
+    clock: Instant,
+    memory_kills: Option<u64>,
+}
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self { memory_kills: memory_kills(), began: SystemTime::now(), clock: Instant::now() }
+    }
+
+    /// `end_strays` is told whether to be patient, as it should after an orderly exit.
+    pub fn stop(self, status: Status, timed_out: bool, end_strays: impl FnOnce(bool) -> usize) -> Ending {
+        let wall = self.clock.elapsed();
+        let was_killed = status == Status::Signal(SIGKILL) && !timed_out;
+        let out_of_memory = was_killed && memory_kills() > self.memory_kills;
+        let strays = end_strays(matches!(status, Status::Code(_)) && !timed_out);
+        Ending { status, timed_out, out_of_memory, began: self.began, wall, strays }
+    }
 }
 
 /// The signals that arrive while a child runs.
@@ -129,24 +160,30 @@ impl Deadline {
 }
 
 /// How many processes the kernel has killed for memory since it started.
-pub fn memory_kills() -> Option<u64> {
+fn memory_kills() -> Option<u64> {
     std::fs::read_to_string("/proc/vmstat")
         .ok()?
         .lines()
         .find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
-pub fn run(mut command: Command, limit: Option<Duration>) -> io::Result<Ending> {
-    // At a terminal the child shares this process group, to read keys and get Ctrl-C. Elsewhere it
-    // has its own, so that a signal to this group reaches it once, not directly and again from here.
+/// At a terminal a child shares this process group, to read keys and get Ctrl-C. Elsewhere it has its
+/// own, so that a signal to this group reaches it once, not directly and again from here.
+/// Returns whether it has its own.
+pub fn set_group(command: &mut Command) -> bool {
     let own_group = std::fs::File::open("/dev/tty").is_err();
     if own_group {
         command.process_group(0);
     }
-    command::die_with_parent(&mut command);
+    own_group
+}
+
+pub fn run(mut command: Command, limit: Option<Duration>) -> io::Result<Ending> {
+    let own_group = set_group(&mut command);
+    command::end_with_parent(&mut command, Signal::KILL);
     let earlier = offspring::adopt_orphans();
     let mut signals = Signals::catch(&[])?;
-    let (kills, began, clock) = (memory_kills(), SystemTime::now(), Instant::now());
+    let stopwatch = Stopwatch::start();
     let child = command.spawn().map_err(|error| {
         io::Error::new(error.kind(), format!("cannot start {}: {error}", command.get_program().display()))
     })?;
@@ -168,8 +205,5 @@ pub fn run(mut command: Command, limit: Option<Duration>) -> io::Result<Ending> 
             }
         }
     };
-    let wall = clock.elapsed();
-    let out_of_memory = status == Status::Signal(SIGKILL) && !deadline.passed && memory_kills() > kills;
-    let strays = offspring::end_all(&earlier, matches!(status, Status::Code(_)) && !deadline.passed);
-    Ok(Ending { status, timed_out: deadline.passed, out_of_memory, began, wall, strays })
+    Ok(stopwatch.stop(status, deadline.passed, |be_patient| offspring::end_all(&earlier, be_patient)))
 }

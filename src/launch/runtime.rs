@@ -1,7 +1,7 @@
 //! The Python files that are embedded in the binary, and the folders that a run needs.
 
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -72,11 +72,7 @@ pub fn write(folder: &Path) -> io::Result<()> {
 /// A private folder on this node, holding the markers that the probe removes to send a signal.
 pub fn scratch() -> io::Result<TempDir> {
     let make = |parent: PathBuf| {
-        let mut builder = tempfile::Builder::new();
-        let folder = builder
-            .prefix("accelrun-")
-            .permissions(PermissionsExt::from_mode(0o700))
-            .tempdir_in(std::path::absolute(parent)?)?;
+        let folder = files::private_folder(&std::path::absolute(parent)?)?;
         ["intact", "unstarted"]
             .iter()
             .try_for_each(|marker| std::fs::write(folder.path().join(marker), ""))?;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Call, Counts, Origin, Profile, Site, Tally, add_distinct, log};
 use crate::resolve::Accelerator;
+use crate::support::files;
 
 const CHUNK: usize = 1 << 16;
 const HEADER: usize = 24;
@@ -99,16 +100,10 @@ pub fn read(folder: Option<&Path>) -> Journal {
         ..Journal::default()
     };
     let mut is_intact = folder.is_some_and(|folder| folder.join("intact").exists());
-    let mut files: Vec<_> = folder
-        .and_then(|folder| std::fs::read_dir(folder).ok())
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    files.sort();
+    let mut paths: Vec<_> = folder.into_iter().flat_map(files::entries).map(|entry| entry.path()).collect();
+    paths.sort();
     let (mut calls, mut cpu_only, mut tables) = (Tally::default(), Tally::default(), Vec::new());
-    for path in files {
+    for path in paths {
         match (path.extension().and_then(|kind| kind.to_str()), std::fs::read(&path)) {
             (Some("journal"), Ok(bytes)) => {
                 for (record, count, seconds) in records(&bytes) {

@@ -1,6 +1,5 @@
 //! Runs `inspect.py`, and remembers its answer for as long as nothing it rests on changes.
 
-use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -82,9 +81,7 @@ fn pyenv_selectors(program: &Path) -> Vec<PathBuf> {
     else {
         return Vec::new();
     };
-    let mut head = Vec::new();
-    let read = std::fs::File::open(program).and_then(|file| file.take(1024).read_to_end(&mut head));
-    if read.is_err() || memchr::memmem::find(&head, b"PYENV_ROOT").is_none() {
+    if memchr::memmem::find(&files::head(program, 1024), b"PYENV_ROOT").is_none() {
         return Vec::new();
     }
     let here = std::env::current_dir().unwrap_or_default();

@@ -79,8 +79,7 @@ fn by_minor(minor: &str, fits: &dyn Fn(&Python) -> bool, cache: Cache) -> Option
     let name = format!("python{minor}");
     let pyenv =
         files::path_variable("PYENV_ROOT").or_else(|| Some(files::path_variable("HOME")?.join(".pyenv")));
-    let versions =
-        pyenv.and_then(|root| std::fs::read_dir(root.join("versions")).ok()).into_iter().flatten().flatten();
+    let versions = pyenv.into_iter().flat_map(|root| files::entries(root.join("versions")));
     let mut in_pyenv: Vec<PathBuf> =
         versions.map(|version| version.path().join("bin").join(&name)).filter(|path| path.exists()).collect();
     in_pyenv.sort();

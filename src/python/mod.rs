@@ -86,11 +86,7 @@ impl Python {
                 return files::stamp(path);
             }
             // Scripts write their results into such a folder, so only what can be imported counts.
-            let names = std::fs::read_dir(path)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| text::lossy(entry.file_name()));
+            let names = files::entries(path).map(|entry| text::lossy(entry.file_name()));
             let is_importable = |name: &String| {
                 name != "__pycache__"
                     && (!name.contains('.')

@@ -86,8 +86,13 @@ impl Requirement {
 
     /// The name and versions alone, as a constraints file takes them.
     pub fn as_constraint(&self) -> Option<String> {
-        self.specifiers().map(|specifiers| format!("{}{specifiers}", self.name).replace(' ', ""))
+        self.specifiers().map(|specifiers| bounded(&self.name, specifiers))
     }
+}
+
+/// A requirement on these versions of a package, as one word.
+pub fn bounded(name: &str, versions: &VersionSpecifiers) -> String {
+    format!("{name}{versions}").replace(' ', "")
 }
 
 pub fn allows(specifiers: &VersionSpecifiers, version: &str) -> bool {

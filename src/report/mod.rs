@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use of_run::RunFacts;
+pub use of_run::{RunFacts, source_lines};
 
 use crate::env::Shadowed;
 use crate::gpu::Gpu;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Exit, Report, Time};
 use crate::env::Environment;
-use crate::launch::{Outcome, Status};
+use crate::launch::{Ending, Outcome, Status};
 use crate::profile::journal::Journal;
 use crate::profile::{Call, Counts, Tally};
 use crate::resolve::{Accelerator, Device, Plan, family};
@@ -23,6 +23,22 @@ pub struct RunFacts<'a> {
     pub recorded_calls: bool,
 }
 
+impl From<&Ending> for Exit {
+    fn from(ending: &Ending) -> Self {
+        let (code, signal) = match ending.status {
+            Status::Code(code) => (Some(code.into()), None),
+            Status::Signal(signal) => (None, Some(signal)),
+        };
+        Self {
+            code,
+            signal,
+            timed_out: ending.timed_out,
+            out_of_memory: ending.out_of_memory,
+            exception: None,
+        }
+    }
+}
+
 impl Report {
     pub fn of_run(facts: &RunFacts, mut journal: Journal) -> Self {
         let RunFacts { plan, environment, program, outcome, .. } = facts;
@@ -32,10 +48,6 @@ impl Report {
         for calls in [&mut profile.calls, &mut profile.cpu_only] {
             *calls = locate(std::mem::take(calls), program, &mut sources);
         }
-        let (code, signal) = match ending.status {
-            Status::Code(code) => (Some(code.into()), None),
-            Status::Signal(signal) => (None, Some(signal)),
-        };
         let python = &environment.python;
         let is_recorded = |name: &str| {
             RECORDED_VERSIONS.contains(&name)
@@ -57,13 +69,7 @@ impl Report {
         let mut report = Self {
             device: Some(plan.device),
             cpu_reason: plan.cpu_reason.clone(),
-            exit: Exit {
-                code,
-                signal,
-                timed_out: ending.timed_out,
-                out_of_memory: ending.out_of_memory,
-                exception: journal.exception,
-            },
+            exit: Exit { exception: journal.exception, ..Exit::from(ending) },
             wall_seconds: Some(wall),
             time: startup.map(|startup| Time {
                 startup_seconds: startup.as_secs_f64(),
@@ -135,6 +141,11 @@ impl Report {
     }
 }
 
+/// A file's lines, as a report shows them.
+pub fn source_lines(source: &str) -> Vec<String> {
+    source.lines().map(|line| text::shorten(&line.replace('\t', "    "), LONGEST_SOURCE_LINE)).collect()
+}
+
 type Sources = BTreeMap<(String, Option<u32>), Vec<String>>;
 
 /// Gives each site the name that the user knows its file by, and the text of its line.
@@ -162,11 +173,7 @@ fn locate(calls: Vec<Call>, program: &Program, sources: &mut Sources) -> Vec<Cal
                 let source = known
                     .cloned()
                     .or_else(|| path.is_file().then(|| files::read_text(&path, SOURCE_LIMIT).ok())?);
-                source
-                    .unwrap_or_default()
-                    .lines()
-                    .map(|line| text::shorten(&line.replace('\t', "    "), LONGEST_SOURCE_LINE))
-                    .collect()
+                source_lines(&source.unwrap_or_default())
             });
             site.text = (site.line as usize)
                 .checked_sub(1)

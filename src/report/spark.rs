@@ -26,8 +26,7 @@ pub fn advice(call: &Call) -> Option<String> {
 }
 
 pub fn operators(number: Option<u64>, kind: &str) -> String {
-    let noun = format!("{kind}operator");
-    number.map_or_else(|| format!("? {noun}s"), |number| text::count(number, &noun))
+    text::count_if_known(number, &format!("{kind}operator"))
 }
 
 pub fn counts(counts: &Counts) -> String {

@@ -6,15 +6,11 @@ use super::page::{Block, Check, Page, Row, Share, SourceLine, Tone};
 use super::{Exit, Report, spark};
 use crate::profile::{Call, Counts, Origin, Site};
 use crate::resolve::Device;
-use crate::support::text;
+use crate::support::text::{self, count_if_known as calls};
 
 const SITES_PER_ROW: usize = 3;
 /// Lines of source that are shown around each line with a call.
 const SOURCE_CONTEXT: u32 = 40;
-
-fn calls(number: Option<u64>, noun: &str) -> String {
-    number.map_or_else(|| format!("? {noun}s"), |number| text::count(number, noun))
-}
 
 fn cells(number: Option<u64>, seconds: Option<f64>) -> Vec<String> {
     vec![calls(number, "call"), seconds.map_or_else(|| "?".to_owned(), text::seconds)]

@@ -6,7 +6,7 @@ use super::family::{self, Family};
 use super::lock::Lock;
 use super::stack::{self, Stack};
 use super::{Facts, Order};
-use crate::python::requirement::Requirement;
+use crate::python::requirement::{self, Requirement};
 use crate::settings::values::Cuda;
 use crate::support::error::usage;
 
@@ -132,7 +132,7 @@ fn add_rapids(facts: &Facts, stack: &Stack, missing: &mut Vec<Requirement>, orde
         if stays || (is_for_cuml && !uses_cuml) {
             continue;
         }
-        let bounded = format!("{name}{bound}").replace(' ', "");
+        let bounded = requirement::bounded(&name, bound);
         if is_for_cuml {
             for wanted in missing.iter_mut().filter(|wanted| wanted.to_string() == name) {
                 *wanted = parse(&bounded)?;

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::family;
 use crate::gpu::Level;
+use crate::python::requirement::bounded;
 use crate::settings::values::{Cuda, Release};
 
 #[derive(Deserialize)]
@@ -78,6 +79,15 @@ impl Table {
 impl Row {
     pub fn caps(&self, cuda: Cuda) -> impl Iterator<Item = (String, &VersionSpecifiers)> {
         named_for(&self.caps, cuda)
+    }
+
+    /// The versions of scikit-learn that cuML is known to work with.
+    pub fn scikit_learn(&self) -> Option<&VersionSpecifiers> {
+        self.caps.get("scikit-learn")
+    }
+
+    pub fn scikit_learn_requirement(&self) -> String {
+        self.scikit_learn().map_or("scikit-learn".to_owned(), |versions| bounded("scikit-learn", versions))
     }
 
     /// Upstream's bounds and the caps together.

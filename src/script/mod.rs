@@ -8,7 +8,7 @@ pub mod requirements;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::io::Read;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -147,8 +147,6 @@ impl Program {
 
 /// A zip application, or compiled bytecode.
 fn is_packed(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let _ = std::fs::File::open(path).and_then(|file| file.take(512).read_to_end(&mut head));
-    memchr::memmem::find(&head, b"PK\x03\x04").is_some()
+    memchr::memmem::find(&files::head(path, 512), b"PK\x03\x04").is_some()
         || path.extension().is_some_and(|extension| extension == "pyc")
 }

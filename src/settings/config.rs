@@ -1,7 +1,7 @@
 //! Finds config files, and reads settings out of TOML.
 
 use std::ffi::OsString;
-use std::os::unix::fs::MetadataExt;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -132,7 +132,7 @@ pub(super) fn nearest(start: &Path, keys: &[Key]) -> Result<Option<Vec<Entry>>> 
                 document => document?,
             };
             if let Some(mut entries) = document.entries(keys)? {
-                if others_can_write(folder) || others_can_write(&document.path) {
+                if files::others_can_write(folder) || files::others_can_write(&document.path) {
                     entries.retain(|entry| keep_from_shared_file(entry, keys));
                 }
                 return Ok(Some(entries));
@@ -152,15 +152,6 @@ fn keep_from_shared_file(entry: &Entry, keys: &[Key]) -> bool {
         ));
     }
     harmless
-}
-
-fn others_can_write(path: &Path) -> bool {
-    let me = rustix::process::geteuid().as_raw();
-    path.metadata().is_ok_and(|file| {
-        // A group with the user's own number is the private group that most distributions make.
-        let shared_group = file.mode() & 0o020 != 0 && file.gid() != me;
-        file.mode() & 0o002 != 0 || shared_group || ![0, me].contains(&file.uid())
-    })
 }
 
 pub(super) fn of_user(keys: &[Key]) -> Result<Option<Vec<Entry>>> {

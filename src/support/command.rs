@@ -1,13 +1,29 @@
-//! Asking another program a short question.
+//! Running the programs that accelrun relies on: a short question, or a long job.
 
-use std::io;
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader};
+use std::process::Output;
 use std::time::Duration;
+
+use rustix::process::Signal;
+
+use super::ui::Progress;
+
+/// How much of the end of a failed program's output is shown.
+const KEPT_LINES: usize = 25;
 
 pub struct Answer {
     /// None when a signal ended it.
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+}
+
+impl From<&Output> for Answer {
+    fn from(output: &Output) -> Self {
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
 }
 
 impl Answer {
@@ -34,29 +50,40 @@ pub fn ask(command: &duct::Expression, limit: Duration) -> io::Result<Answer> {
         handle.kill()?;
         return Err(io::Error::new(io::ErrorKind::TimedOut, format!("no answer in {} s", limit.as_secs())));
     };
-    Ok(Answer {
-        code: output.status.code(),
-        stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
-    })
+    Ok(output.into())
+}
+
+/// Runs a long job, and shows its output as progress. Where it fails, gives the end of that.
+pub fn follow(command: &duct::Expression, progress: &Progress) -> io::Result<Result<(), String>> {
+    let reader = bound(command).env("NO_COLOR", "1").stdin_null().stderr_to_stdout().unchecked().reader()?;
+    let mut tail = VecDeque::new();
+    for line in BufReader::new(&reader).split(b'\n') {
+        let line = String::from_utf8_lossy(&line?).trim_end().to_owned();
+        progress.update(&line);
+        tail.extend(Some(line).filter(|line| !line.is_empty()));
+        tail.drain(..tail.len().saturating_sub(KEPT_LINES));
+    }
+    let succeeded = reader.try_wait()?.is_some_and(|output| output.status.success());
+    Ok(if succeeded { Ok(()) } else { Err(Vec::from(tail).join("\n")) })
 }
 
 /// A helper that dies with accelrun, and takes no part in a run that accelrun itself is inside.
-pub fn bound(command: &duct::Expression) -> duct::Expression {
+fn bound(command: &duct::Expression) -> duct::Expression {
     command.env_remove("_ACCELRUN_RUN").env("CUML_ACCEL_ENABLED", "0").before_spawn(|command| {
-        die_with_parent(command);
+        end_with_parent(command, Signal::KILL);
         Ok(())
     })
 }
 
 /// The thread that spawns the command has to outlive it: Linux watches the thread.
-pub fn die_with_parent(command: &mut std::process::Command) {
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "only Linux can"))]
+pub fn end_with_parent(command: &mut std::process::Command, signal: Signal) {
     #[cfg(target_os = "linux")]
     {
-        use rustix::process::{Signal, set_parent_process_death_signal};
         use std::os::unix::process::CommandExt;
+        let ask = move || Ok(rustix::process::set_parent_process_death_signal(Some(signal))?);
         // SAFETY: the closure makes one system call, and allocates nothing.
-        unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?)) };
+        unsafe { command.pre_exec(ask) };
     }
 }
 

@@ -1,11 +1,13 @@
 //! Reading files as people save them, and writing them whole or not at all.
 
-use std::io::{self, Read, Write};
+use std::fs::{DirEntry, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use sha2::{Digest, Sha256};
+use tempfile::{NamedTempFile, TempDir};
 
 use super::error::usage;
 use super::text;
@@ -27,8 +29,23 @@ pub fn unreadable(name: &str, error: &io::Error) -> anyhow::Error {
     usage(format!("cannot read {name}: {error}"), "check the path and its permissions")
 }
 
-pub fn open(path: &Path) -> Result<std::fs::File> {
-    std::fs::File::open(path).map_err(|error| unreadable(&text::lossy(path), &error))
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| unreadable(&text::lossy(path), &error))
+}
+
+/// The first bytes of a file, as far as it can be read.
+pub fn head(path: &Path, length: u64) -> Vec<u8> {
+    let mut head = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(length).read_to_end(&mut head));
+    head
+}
+
+/// The last bytes of a file, which may be growing.
+pub fn tail(mut file: File, length: u64) -> io::Result<Vec<u8>> {
+    let mut tail = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(length)))?;
+    file.take(length).read_to_end(&mut tail)?;
+    Ok(tail)
 }
 
 /// UTF-8, or UTF-16 by its byte order mark. Failing those, Windows-1252, which takes any bytes.
@@ -45,24 +62,37 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// A temporary file beside `target`, to take its place. A private file stays private when it is replaced.
+pub fn draft_for(target: &Path, mode: u32) -> io::Result<NamedTempFile> {
+    let draft = tempfile::Builder::new()
+        .prefix(".accelrun-")
+        .permissions(PermissionsExt::from_mode(mode))
+        .tempfile_in(folder_of(target))?;
+    if let Ok(old) = target.metadata() {
+        draft.as_file().set_permissions(PermissionsExt::from_mode(old.mode() & 0o777))?;
+    }
+    Ok(draft)
+}
+
+/// A temporary folder that only this user can enter. The watchdog removes none with another prefix.
+pub fn private_folder(parent: &Path) -> io::Result<TempDir> {
+    tempfile::Builder::new()
+        .prefix("accelrun-")
+        .permissions(PermissionsExt::from_mode(0o700))
+        .tempdir_in(parent)
+}
+
 /// Replaces a file in one step. A symbolic link is written through, and a device or pipe directly.
 pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
     let write = || {
-        let existing = path.metadata().ok();
         // /dev/stderr may lead to a log, which has to be added to.
         let is_stream =
             ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
-        if is_stream || existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return std::fs::File::options().append(true).open(path)?.write_all(content);
+        if is_stream || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return File::options().append(true).open(path)?.write_all(content);
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let mut file = tempfile::Builder::new()
-            .prefix(".accelrun-")
-            .permissions(PermissionsExt::from_mode(0o666))
-            .tempfile_in(folder_of(&target))?;
-        if let Some(metadata) = existing {
-            file.as_file().set_permissions(metadata.permissions())?;
-        }
+        let mut file = draft_for(&target, 0o666)?;
         file.write_all(content)?;
         file.persist(&target).map(drop).map_err(|error| error.error)
     };
@@ -101,12 +131,17 @@ pub fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
     hasher.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+/// What a folder holds, and nothing where it cannot be read.
+pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = DirEntry> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
 /// Every entry below `folder`. Links are not followed, and `descend` can keep a folder closed.
 pub fn walk(folder: &Path, descend: &dyn Fn(&Path) -> bool) -> Vec<(PathBuf, std::fs::Metadata)> {
     let mut found = Vec::new();
     let mut pending = vec![folder.to_owned()];
     while let Some(folder) = pending.pop() {
-        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        for entry in entries(folder) {
             let Ok(metadata) = entry.metadata() else { continue };
             if metadata.is_dir() && descend(&entry.path()) {
                 pending.push(entry.path());
@@ -126,6 +161,16 @@ pub fn is_writable(folder: &Path) -> bool {
 pub fn free_space(path: &Path) -> Option<u64> {
     let disk = path.ancestors().find_map(|folder| rustix::fs::statvfs(folder).ok())?;
     Some(disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+/// Whether a file or folder is open to changes by anyone but this user and root.
+pub fn others_can_write(path: &Path) -> bool {
+    let me = rustix::process::geteuid().as_raw();
+    path.metadata().is_ok_and(|file| {
+        // A group with the user's own number is the private group that most distributions make.
+        let shared_group = file.mode() & 0o020 != 0 && file.gid() != me;
+        file.mode() & 0o002 != 0 || shared_group || ![0, me].contains(&file.uid())
+    })
 }
 
 pub fn path_variable(name: &str) -> Option<PathBuf> {

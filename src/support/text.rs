@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::time::{Duration, SystemTime};
 
 /// Hides the user name, password and query of every URL: index URLs carry tokens in both places.
 pub fn redact(text: &str) -> String {
@@ -71,6 +73,14 @@ pub fn quote(word: &str) -> String {
     }
 }
 
+/// One word for bash, of any bytes, and on one line: sbatch looks for directives in every line.
+pub fn bash_word(word: &OsStr) -> String {
+    match word.to_str() {
+        Some(plain) if !plain.contains(char::is_control) => quote(plain),
+        _ => format!("$'{}'", word.as_bytes().escape_ascii()),
+    }
+}
+
 pub fn shell_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
     words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
@@ -82,6 +92,22 @@ pub fn count(number: u64, noun: &str) -> String {
         _ => "s",
     };
     format!("{number} {noun}{ending}")
+}
+
+/// With a question mark for a number that is not known.
+pub fn count_if_known(number: Option<u64>, noun: &str) -> String {
+    number.map_or_else(|| format!("? {noun}s"), |number| count(number, noun))
+}
+
+/// In RFC 3339, which has no place for a time before 1970 or after 9999.
+pub fn timestamp(time: SystemTime) -> Option<String> {
+    const YEAR_10000: Duration = Duration::from_secs(253_402_300_800);
+    let fits = time.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|since| since < YEAR_10000);
+    fits.then(|| humantime::format_rfc3339_seconds(time).to_string())
+}
+
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
 }
 
 pub fn seconds(value: f64) -> String {
@@ -128,6 +154,12 @@ mod tests {
     }
 
     #[test]
+    fn a_time_that_cannot_be_written_is_unknown() {
+        let after = |seconds| timestamp(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds));
+        assert_eq!((after(60).as_deref(), after(1 << 40)), (Some("1970-01-01T00:01:00Z"), None));
+    }
+
+    #[test]
     fn durations_round_into_the_next_unit() {
         let worded = [0.000_012, 0.999_7, 59.97, 3700.0].map(seconds);
         assert_eq!(worded, ["12 µs", "1.0 s", "1 min 0 s", "1 h 1 min"]);
@@ -138,6 +170,14 @@ mod tests {
         #[test]
         fn redact_never_panics(text in "(://|[@/?'\", é]|[a-z]{1,3})*") {
             redact(&text);
+        }
+
+        #[test]
+        fn any_bytes_survive_bash(bytes in proptest::collection::vec(1_u8.., 0..12)) {
+            let quoted = bash_word(OsStr::from_bytes(&bytes));
+            let printed = duct::cmd!("bash", "-c", format!("printf %s {quoted}")).stdout_capture().run().unwrap();
+            proptest::prop_assert!(!quoted.contains(['\n', '\r']));
+            proptest::prop_assert_eq!(printed.stdout, bytes);
         }
 
         #[test]

@@ -35,6 +35,11 @@ pub fn paint(style: Style, words: &str) -> String {
     format!("{style}{}{style:#}", text::printable(&text::redact(words)))
 }
 
+/// One line of a plan: a label, and its value in a column.
+pub fn field(label: &str, value: &str) -> String {
+    format!("{} {}\n", paint(BOLD, &format!("{label:12}")), paint(Style::new(), value))
+}
+
 /// Prints text that is already safe and styled. A closed stderr is nobody's error.
 pub fn say(styled: &str) {
     let _ = anstream::stderr().write_all(styled.as_bytes());

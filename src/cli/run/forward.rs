@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io::{Seek, Write};
+
 use std::process::Command;
 
 use anyhow::Result;
@@ -10,14 +10,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::place;
-use crate::launch::{Status, process};
+use crate::launch::{self, Status, Variable, process};
 use crate::report::{SCHEMA, output};
-use crate::script::{Kind, Program};
+use crate::script::Program;
 use crate::settings::Settings;
 use crate::settings::options::{DisplayOptions, EnvOptions, GateOptions, OutputOptions, RunOptions};
 use crate::support::{text, ui};
-use crate::target::container::Variable;
-use crate::target::slurm::batch;
 
 /// Settings from every source, merged, each as `--name` or `--name=value`.
 #[derive(Clone)]
@@ -101,9 +99,9 @@ impl Launch {
             variables.iter().filter(|(_, value)| value.is_none()).map(|(name, _)| format!("-u {name}"));
         let set = variables
             .iter()
-            .filter_map(|(name, value)| Some(format!("{name}={}", batch::word(value.as_ref()?))));
+            .filter_map(|(name, value)| Some(format!("{name}={}", text::bash_word(value.as_ref()?))));
         let head = (!variables.is_empty()).then(|| "env".to_owned()).into_iter().chain(removed).chain(set);
-        let line: Vec<_> = head.chain(words.iter().map(|word| batch::word(word))).collect();
+        let line: Vec<_> = head.chain(words.iter().map(|word| text::bash_word(word))).collect();
         Self {
             command: Some(words.iter().map(text::lossy).collect()),
             variables: variables
@@ -139,9 +137,7 @@ pub fn start(words: &[OsString], variables: &[Variable], program: &Program) -> R
             None => command.env_remove(name),
         };
     }
-    if let Kind::Stdin(source) = &program.kind {
-        let mut copy = tempfile::tempfile()?;
-        copy.write_all(source).and_then(|()| copy.rewind())?;
+    if let Some(copy) = launch::script_on_stdin(program)? {
         command.stdin(copy);
     }
     Ok(process::run(command, None)?.status)

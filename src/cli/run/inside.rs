@@ -91,7 +91,7 @@ pub fn describe(
     if gpu && runtime == Runtime::Podman {
         // Podman does not start with a device that is not there.
         gpu = crate::gpu::detect().gpus().is_some();
-        let has_files = |folder| std::fs::read_dir(folder).is_ok_and(|mut files| files.next().is_some());
+        let has_files = |folder| files::entries(folder).next().is_some();
         if gpu && !CDI_FOLDERS.into_iter().any(has_files) {
             ui::warn(
                 "Podman may not know this GPU: `sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml` tells it",

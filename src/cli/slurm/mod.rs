@@ -45,11 +45,3 @@ pub fn run(command: Command, invocation: &Invocation) -> Result<Status> {
         Command::Modulefile(args) => modulefile::run(*args, invocation),
     }
 }
-
-/// For an answer that has no form but JSON and a table.
-fn plain_outputs(invocation: &Invocation) -> Result<crate::report::output::Outputs> {
-    use crate::report::output::{Outputs, Stdout};
-    let options =
-        crate::settings::options::OutputOptions { json: invocation.explicit()?.get()?, ..Default::default() };
-    Outputs::check(options, Stdout::Ours, &[])
-}

@@ -12,7 +12,7 @@ use crate::launch::Status;
 use crate::settings::cluster::PlaceOptions;
 use crate::settings::options::{EnvOptions, output_path};
 use crate::support::error::usage;
-use crate::support::{files, text, ui};
+use crate::support::{files, ui};
 use crate::target::slurm::modulefile::{Format, Modulefile};
 
 #[derive(clap::Args)]
@@ -33,11 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
-    if let Some(word) = invocation.script_args.first() {
-        let message = format!("`{}` follows the script, and nothing is run", text::lossy(word));
-        return Err(usage(message, "put accelrun's options before the script"));
-    }
-    let program = args.program.read_optional(&[])?;
+    let program = args.program.read_to_prepare(&invocation.script_args)?;
     let settings = invocation.settings(program.as_ref())?;
     let place: PlaceOptions = settings.get()?;
     if place.container.is_some() {

@@ -79,7 +79,7 @@ fn row(partition: &Partition, group: &Group) -> Vec<String> {
 }
 
 pub fn run(invocation: &Invocation) -> Result<Status> {
-    let outputs = super::plain_outputs(invocation)?;
+    let outputs = invocation.plain_outputs(&[])?;
     let mut all = partitions::survey(false)?;
     all.sort_by_key(|partition| partition.nodes.iter().all(|node| node.gpus.is_empty()));
     let rows =

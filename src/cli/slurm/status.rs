@@ -12,7 +12,7 @@ use crate::launch::Status;
 use crate::report::SCHEMA;
 use crate::settings::cluster::LogOption;
 use crate::settings::options::JsonOption;
-use crate::support::ui;
+use crate::support::{text, ui};
 use crate::target::slurm::outcome;
 use crate::target::slurm::record::Record;
 use crate::target::slurm::state::{Standing, Standings, State};
@@ -78,14 +78,14 @@ fn describe(record: &Record, standings: &Standings) -> Job {
     Job {
         id: record.id,
         name: record.name.clone(),
-        submitted: record.submitted.map(|time| humantime::format_rfc3339_seconds(time).to_string()),
+        submitted: record.submitted.and_then(text::timestamp),
         state: standings.values().map(|task| task.state).min().unwrap_or(State::Unknown),
         tasks: standings.iter().map(task).collect(),
     }
 }
 
 pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
-    let outputs = super::plain_outputs(invocation)?;
+    let outputs = invocation.plain_outputs(&[])?;
     let wanted = match args.job {
         Some(_) => vec![watch::look_up(args.job, invocation)?],
         None => Record::all().into_iter().rev().take(LISTED).rev().map(|record| (record, None)).collect(),

@@ -11,16 +11,16 @@ use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
-use libc::{SIGCHLD, SIGCONT, SIGINT, SIGKILL, SIGSTOP, SIGTSTP};
+use libc::{SIGCHLD, SIGCONT, SIGINT, SIGSTOP, SIGTSTP};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use rustix::process::{Pid, getpid};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::process::{self, Deadline, Ending, Signals, Status, send};
+use super::process::{self, Deadline, Ending, Signals, Status, Stopwatch, send};
 use super::{Spec, Streams, offspring};
 use crate::script::Kind;
 use crate::support::error::refusal;
@@ -65,7 +65,7 @@ pub fn run(spec: &Spec, runtime: &Path, variables: &Variables, streams: &Streams
         ui::detail(&format!("running cold: {why}"));
         return Ok(None);
     }
-    let (began, clock) = (SystemTime::now(), Instant::now());
+    let stopwatch = Stopwatch::start();
     let (connection, pid) = match request(spec, runtime, variables, streams) {
         Ok(run) => run,
         Err(why) => {
@@ -73,17 +73,17 @@ pub fn run(spec: &Spec, runtime: &Path, variables: &Variables, streams: &Streams
             return Ok(None);
         }
     };
-    let kills = process::memory_kills();
     let (status, timed_out) = follow(connection, pid, spec.options.timeout)?;
-    let wall = clock.elapsed();
     let mark = variables.get(OsStr::new(offspring::MARK)).cloned().unwrap_or_default();
-    let strays =
-        offspring::end_marked(&mark, Some(pid), matches!(status, Some(Status::Code(_))) && !timed_out);
-    let status = status.ok_or_else(|| {
-        refusal("the warm server died during the run, so the script was stopped", "run it again")
-    })?;
-    let out_of_memory = status == Status::Signal(SIGKILL) && !timed_out && process::memory_kills() > kills;
-    Ok(Some(Ending { status, timed_out, out_of_memory, began, wall, strays }))
+    let end_strays = |be_patient| offspring::end_marked(&mark, Some(pid), be_patient);
+    let Some(status) = status else {
+        end_strays(false);
+        return Err(refusal(
+            "the warm server died during the run, so the script was stopped",
+            "run it again",
+        ));
+    };
+    Ok(Some(stopwatch.stop(status, timed_out, end_strays)))
 }
 
 type Connection = BufReader<UnixStream>;

@@ -53,12 +53,10 @@ fn is_private(folder: &Path) -> bool {
 
 /// Those that are running, the oldest first.
 pub fn running() -> Vec<(Server, Description)> {
-    let entries =
-        Some(folder()).filter(|folder| is_private(folder)).and_then(|folder| std::fs::read_dir(folder).ok());
-    let described = entries
+    let described = Some(folder())
         .into_iter()
-        .flatten()
-        .flatten()
+        .filter(|folder| is_private(folder))
+        .flat_map(files::entries)
         .map(|entry| entry.path())
         .filter(|path| path.extension().is_some_and(|kind| kind == "json"));
     let mut servers: Vec<_> = described
@@ -139,7 +137,7 @@ impl Server {
         command.stdin(OwnedFd::from(listener)).stdout(Stdio::null()).stderr(Stdio::null());
         // SAFETY: the closure makes one system call, and allocates nothing.
         unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
-        let started = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
+        let started = text::timestamp(std::time::SystemTime::now()).unwrap_or_default();
         let pid = command.spawn()?.id() as i32;
         let description = Description {
             pid,

@@ -5,13 +5,13 @@ pub mod mounts;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod statx;
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::slurm::tools;
+use crate::launch::Variable;
 use crate::settings::cluster::Runtime;
 use crate::support::error::{refusal, usage};
 use crate::support::{command, files, text, ui};
@@ -35,9 +35,6 @@ const KEPT: [&str; 9] = [
 /// They would bring the host's Python in, or keep the variables above out.
 const DROPPED: [&str; 5] =
     ["VIRTUAL_ENV", "PYTHONHOME", "CONDA_PREFIX", "APPTAINER_CLEANENV", "SINGULARITY_CLEANENV"];
-
-/// A variable to set, or to remove.
-pub type Variable = (&'static str, Option<OsString>);
 
 impl Runtime {
     pub fn name(self) -> &'static str {

@@ -1,6 +1,5 @@
 //! The accelrun that is carried to the other machine.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -19,8 +18,7 @@ impl Binary {
     /// The one that the user names, or else this one.
     pub fn choose(named: Option<&Path>) -> Result<Self> {
         let path = named.map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))?;
-        let (file, mut head) = (files::open(&path)?, Vec::new());
-        let _ = (&file).take(20).read_to_end(&mut head);
+        let (file, head) = (files::open(&path)?, files::head(&path, 20));
         let machine = match head.strip_prefix(b"\x7fELF").and_then(|rest| rest.get(14..)) {
             Some([0x3e, 0]) => Some("x86_64"),
             Some([0xb7, 0]) => Some("aarch64"),

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::io::{self, Read, Write};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -46,16 +46,6 @@ pub fn land(from: &mut impl Read, kind: Kind, root: &Path, name: &Path) -> io::R
 }
 
 fn begin(target: &Path, kind: Kind) -> io::Result<NamedTempFile> {
-    let folder = files::folder_of(target);
-    std::fs::create_dir_all(folder)?;
-    let mode = if kind == Kind::Executable { 0o777 } else { 0o666 };
-    let draft = tempfile::Builder::new()
-        .prefix(".accelrun-")
-        .permissions(PermissionsExt::from_mode(mode))
-        .tempfile_in(folder)?;
-    // A private file stays private when it is replaced.
-    if let Ok(old) = target.metadata() {
-        draft.as_file().set_permissions(PermissionsExt::from_mode(old.permissions().mode() & 0o777))?;
-    }
-    Ok(draft)
+    std::fs::create_dir_all(files::folder_of(target))?;
+    files::draft_for(target, if kind == Kind::Executable { 0o777 } else { 0o666 })
 }

@@ -8,14 +8,13 @@ use super::fetch::Fetch;
 use super::job::End;
 use super::wire::{self, Kind};
 use super::{landing, paths};
-use crate::report::{Report, SCHEMA};
+use crate::report::{Report, SCHEMA, source_lines};
 use crate::script::SOURCE_LIMIT;
 use crate::support::files::{self, MIB};
 use crate::support::text;
 
 const DOCUMENT_LIMIT: usize = 256 * MIB as usize;
 const MOST_PROBLEMS: usize = 20;
-const LONGEST_SOURCE_LINE: usize = 200;
 
 pub struct Results {
     pub end: End,
@@ -103,13 +102,11 @@ fn adopt(json: &[u8], remote_root: &str, bundle: &Bundle) -> io::Result<Report> 
         }
         site.file = text::lossy(local.strip_prefix(&bundle.here).unwrap_or(&local));
         if site.cell.is_none() {
-            report.sources.entry((site.file.clone(), None)).or_insert_with(|| source_lines(&local));
+            report
+                .sources
+                .entry((site.file.clone(), None))
+                .or_insert_with(|| source_lines(&files::read_text(&local, SOURCE_LIMIT).unwrap_or_default()));
         }
     }
     Ok(report)
-}
-
-fn source_lines(path: &Path) -> Vec<String> {
-    let source = files::read_text(path, SOURCE_LIMIT).unwrap_or_default();
-    source.lines().map(|line| text::shorten(&line.replace('\t', "    "), LONGEST_SOURCE_LINE)).collect()
 }

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
+
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
@@ -18,15 +17,13 @@ use crate::launch::process::{self, Signals};
 use crate::profile::Call;
 use crate::report::Exit;
 use crate::support::error::{refusal, usage};
-use crate::support::{files, text, ui};
+use crate::support::{command, files, text, ui};
 
 const FILES: [(&str, &str); 3] = [
     ("driver.py", include_str!("python/driver.py")),
     ("_accelrun_fan_out.py", include_str!("python/_accelrun_fan_out.py")),
     ("_accelrun_node.py", include_str!("python/_accelrun_node.py")),
 ];
-const STOPPING: [i32; 4] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
-
 /// The driver's orders. The user's words stay data, and never become Python source.
 #[derive(Serialize)]
 struct Orders<'a> {
@@ -77,8 +74,7 @@ pub struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     pub fn new(python: &'a Path) -> Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        let folder = builder.prefix("accelrun-").permissions(PermissionsExt::from_mode(0o700)).tempdir()?;
+        let folder = files::private_folder(&std::env::temp_dir())?;
         for (name, source) in FILES {
             fs_err::write(folder.path().join(name), source)?;
         }
@@ -100,16 +96,8 @@ impl<'a> Driver<'a> {
         fs_err::write(self.path("orders.json"), serde_json::to_vec(&orders)?)?;
         let mut command = Command::new(self.python);
         command.arg(self.path("driver.py")).args(words).env("CUML_ACCEL_ENABLED", "0");
-        // Away from a terminal, a signal to this group should reach it once, and not again from here.
-        if std::fs::File::open("/dev/tty").is_err() {
-            command.process_group(0);
-        }
-        #[cfg(target_os = "linux")]
-        {
-            use rustix::process::{Signal, set_parent_process_death_signal};
-            // SAFETY: the closure makes one system call, and allocates nothing.
-            unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::TERM))?)) };
-        }
+        process::set_group(&mut command);
+        command::end_with_parent(&mut command, rustix::process::Signal::TERM);
         Ok(command)
     }
 
@@ -122,7 +110,7 @@ impl<'a> Driver<'a> {
                 break status;
             }
             for (signal, from_terminal) in signals.wait(Some(Instant::now() + Duration::from_secs(1)))? {
-                if !STOPPING.contains(&signal) {
+                if !process::STOPPING.contains(&signal) {
                     continue;
                 }
                 ui::status("stopping: the machines are given back before accelrun ends");

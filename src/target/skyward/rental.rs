@@ -7,7 +7,7 @@ use pep440_rs::Operator;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::python::requirement::Requirement;
+use crate::python::requirement::{Requirement, bounded};
 use crate::resolve::table::{Row, TABLE};
 use crate::settings::values::{Cuda, Release};
 use crate::support::error::usage;
@@ -87,20 +87,16 @@ impl Software {
         }
         // Unless numba is named, uv takes a beta of it to get the newest numpy, and cuML cannot be imported.
         let numba = row.bounds(cuda).filter(|(name, _)| name == "numba");
-        let numba = numba.map(|(name, bounds)| format!("{name}{bounds}").replace(' ', ""));
+        let numba = numba.map(|(name, bounds)| bounded(&name, bounds));
         let packages = [format!("cuml-{cuda}=={}.*", row.version)].into_iter().chain(numba).collect();
         let mut software = Self { cuda, release: row.version.into(), scikit_learn: None, packages, row };
         software.scikit_learn = software.newest_scikit_learn();
         Ok(software)
     }
 
-    fn scikit_learn_bounds(&self) -> Option<&pep440_rs::VersionSpecifiers> {
-        self.row.caps(self.cuda).find(|(name, _)| name == "scikit-learn").map(|(_, bounds)| bounds)
-    }
-
     /// The plugin takes a version, not a range.
     fn newest_scikit_learn(&self) -> Option<String> {
-        self.scikit_learn_bounds()?.iter().find_map(|bound| {
+        self.row.scikit_learn()?.iter().find_map(|bound| {
             match (bound.operator(), bound.version().release()) {
                 (Operator::LessThanEqual, _) => Some(bound.version().to_string()),
                 (Operator::LessThan, [major, minor]) => Some(format!("{major}.{}.*", minor.checked_sub(1)?)),
@@ -110,7 +106,7 @@ impl Software {
     }
 
     pub fn scikit_learn_requirement(&self) -> String {
-        format!("scikit-learn{}", self.scikit_learn_bounds().map(ToString::to_string).unwrap_or_default())
+        self.row.scikit_learn_requirement()
     }
 
     /// Skyward writes package names into a shell script as they are, so only plain ones may pass.

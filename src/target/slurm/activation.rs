@@ -100,7 +100,7 @@ impl Shell {
         let words = head.into_iter().chain(args.iter().map(|arg| arg.as_ref().to_owned()));
         let bash = duct::cmd(which::which("bash").unwrap_or_else(|_| "/bin/bash".into()), words)
             .before_spawn(|bash| {
-                command::die_with_parent(bash);
+                command::end_with_parent(bash, rustix::process::Signal::KILL);
                 Ok(())
             });
         let output = bash

@@ -1,6 +1,6 @@
 //! The batch script, and its submission.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::request::{self, Request};
 use super::tasks::Array;
 use super::tools;
+use crate::support::command::Answer;
 use crate::support::error::{refusal, usage};
 use crate::support::{files, text, ui};
 
@@ -50,14 +51,14 @@ impl Batch {
         script.extend(self.options.iter().map(|option| format!("#SBATCH {}\n", directive(option))));
         script += "\n";
         if let (Some(_), Some(store)) = (files::path_variable("ACCELRUN_CACHE_DIR"), files::store()) {
-            script += &format!("export ACCELRUN_CACHE_DIR={}\n", word(store.as_os_str()));
+            script += &format!("export ACCELRUN_CACHE_DIR={}\n", text::bash_word(store.as_os_str()));
         }
         script += "exec";
         let is_flag = |at: usize| self.command.get(at).is_some_and(|word| word.as_bytes().starts_with(b"--"));
         let program = (2..).find(|at| !is_flag(*at)).unwrap_or_default();
         for (at, part) in self.command.iter().enumerate() {
             script += if (2..=program).contains(&at) { " \\\n    " } else { " " };
-            script += &word(part);
+            script += &text::bash_word(part);
         }
         script + "\n"
     }
@@ -70,11 +71,7 @@ impl Batch {
             .into_iter()
             .fold(duct::cmd(tools::find("sbatch")?, args), |sbatch, name| sbatch.env_remove(name));
         let output = sbatch.stdin_bytes(self.script()).stdout_capture().stderr_capture().unchecked().run()?;
-        let answer = crate::support::command::Answer {
-            code: output.status.code(),
-            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
-        };
+        let answer = Answer::from(&output);
         if !answer.succeeded() {
             return Err(request::rejection(&tools::objection(&answer)));
         }
@@ -116,14 +113,6 @@ fn directive(option: &str) -> String {
     }
 }
 
-/// One word for bash, on one line: sbatch refuses carriage returns, and looks for directives in every line.
-pub fn word(word: &OsStr) -> String {
-    match word.to_str() {
-        Some(plain) if !plain.contains(char::is_control) => text::quote(plain),
-        _ => format!("$'{}'", word.as_bytes().escape_ascii()),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -136,16 +125,5 @@ mod tests {
         );
         assert_eq!(submitted("Submitted batch job 7\n"), Some((7, None)));
         assert_eq!(submitted("quota: 7\n"), None);
-    }
-
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn any_bytes_survive_bash(bytes in proptest::collection::vec(1_u8.., 0..12)) {
-            let quoted = word(OsStr::from_bytes(&bytes));
-            let printed = duct::cmd!("bash", "-c", format!("printf %s {quoted}")).stdout_capture().run().unwrap();
-            proptest::prop_assert!(!quoted.contains(['\n', '\r']));
-            proptest::prop_assert_eq!(printed.stdout, bytes);
-        }
     }
 }

@@ -2,18 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::support::files::MIB;
+use crate::support::files::{self, MIB};
 
 /// The last mebibyte of a log, or nothing.
 pub fn end_of(log: &Path) -> String {
-    let mut end = Vec::new();
-    let _ = File::open(log).and_then(|mut file| {
-        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MIB)))?;
-        file.take(MIB).read_to_end(&mut end)
-    });
+    let end = File::open(log).and_then(|file| files::tail(file, MIB)).unwrap_or_default();
     String::from_utf8_lossy(&end).into_owned()
 }
 

@@ -55,8 +55,7 @@ impl Record {
 
     /// The newest last.
     pub fn all() -> Vec<Self> {
-        let entries =
-            folder().and_then(|folder| std::fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+        let entries = folder().into_iter().flat_map(files::entries);
         let mut records: Vec<_> = entries.filter_map(|entry| Self::read(&entry.path())).collect();
         records.sort_by_key(|record| (record.submitted, record.id));
         records
@@ -92,7 +91,7 @@ impl Record {
                         .parse::<JobId>()
                         .ok()
                 };
-                let all = std::fs::read_dir(&self.folder).into_iter().flatten().flatten().filter_map(logged);
+                let all = files::entries(&self.folder).filter_map(logged);
                 all.filter(|id| id.job == self.id).map(|id| id.task).collect()
             }
         }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::partitions::Partition;
+use crate::support::text;
 
 /// By the numbers that `statfs` gives. One that is not known gets the benefit of the doubt.
 const LOCAL: [(u32, &str); 6] = [
@@ -21,7 +22,7 @@ fn local_kind(path: &Path) -> Option<&'static str> {
 
 /// What to tell the user about those of these paths that a job may not find.
 pub fn warning(needed: &[(&str, PathBuf)], partition: Option<&Partition>) -> Option<String> {
-    let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
+    let host = text::host_name();
     let is_here = |name: &str| host.split('.').next() == name.split('.').next() || name == "localhost";
     if partition.is_some_and(|partition| partition.nodes.iter().all(|node| is_here(&node.name))) {
         return None;

@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
-use rustix::process::Pid;
+
 use serde::{Deserialize, Serialize};
 
 use super::tasks::JobId;
-use crate::launch::{Status, process};
+use crate::launch::{Status, offspring};
 use crate::report::gates::Gates;
 use crate::report::{Report, SCHEMA, output};
 use crate::support::{error, files, ui};
@@ -116,21 +116,7 @@ fn kill_after_term(grace: Duration) -> std::io::Result<()> {
     std::thread::spawn(move || {
         terms.forever().next();
         std::thread::sleep(grace);
-        let mut pending = children(rustix::process::getpid());
-        while let Some(pid) = pending.pop() {
-            pending.extend(children(pid));
-            process::send(pid, libc::SIGKILL, false);
-        }
+        offspring::kill_descendants();
     });
     Ok(())
-}
-
-fn children(parent: Pid) -> Vec<Pid> {
-    let child = |entry: std::fs::DirEntry| {
-        let stat = String::from_utf8_lossy(&std::fs::read(entry.path().join("stat")).ok()?).into_owned();
-        let own_parent = stat.rsplit_once(')')?.1.split_whitespace().nth(1)?.parse().ok()?;
-        Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)
-            .filter(|_| Pid::from_raw(own_parent) == Some(parent))
-    };
-    std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(child).collect()
 }

@@ -23,7 +23,7 @@ pub struct Installation {
 }
 
 fn jars_of(home: &Path) -> Vec<PathBuf> {
-    std::fs::read_dir(home.join("jars")).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+    files::entries(home.join("jars")).map(|entry| entry.path()).collect()
 }
 
 /// Scala's and Spark's, from `spark-core_2.12-3.5.7.jar`.

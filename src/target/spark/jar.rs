@@ -1,6 +1,5 @@
 //! Chooses the plugin's jar, or checks the one that is already there.
 
-use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::Result;
@@ -51,11 +50,8 @@ impl Name {
 }
 
 fn holds_plugin(path: &Path) -> Result<bool> {
-    let (mut file, mut listing) = (files::open(path)?, Vec::new());
-    let start = path.metadata()?.len().saturating_sub(ZIP_LISTING);
-    let read =
-        file.seek(SeekFrom::Start(start)).and_then(|_| file.take(ZIP_LISTING).read_to_end(&mut listing));
-    read.map_err(|error| files::unreadable(&text::lossy(path), &error))?;
+    let listing = files::tail(files::open(path)?, ZIP_LISTING)
+        .map_err(|error| files::unreadable(&text::lossy(path), &error))?;
     Ok(memchr::memmem::find(&listing, b"com/nvidia/spark/SQLPlugin.class").is_some())
 }
 

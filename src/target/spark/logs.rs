@@ -33,7 +33,7 @@ pub fn run_folder(kept_below: Option<&Path>) -> Result<PathBuf> {
     let random = RandomState::new().hash_one(std::process::id()) >> 16;
     let folder = match kept_below {
         Some(parent) => {
-            let now = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
+            let now = text::timestamp(std::time::SystemTime::now()).unwrap_or_default();
             parent.join(format!("{}-{:06x}", now.replace([':', '-'], ""), random >> 24))
         }
         None => std::env::temp_dir().join(format!("accelrun-spark-{random:012x}")),

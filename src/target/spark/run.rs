@@ -137,12 +137,7 @@ impl Submission {
     }
 
     fn describe_run(&self, report: &mut Report, request: &Request, ending: &Ending) {
-        let (code, signal) = match ending.status {
-            Status::Code(code) => (Some(code.into()), None),
-            Status::Signal(signal) => (None, Some(signal)),
-        };
-        let (timed_out, out_of_memory) = (ending.timed_out, ending.out_of_memory);
-        report.exit = Exit { code, signal, timed_out, out_of_memory, exception: None };
+        report.exit = Exit::from(ending);
         report.wall_seconds = Some(ending.wall.as_secs_f64());
         report.program = Some([&request.job].into_iter().chain(&request.arguments).cloned().collect());
         report.command = Some(self.plan.without_secrets());
@@ -152,7 +147,7 @@ impl Submission {
             (report.gpus, report.driver) = (gpus.visible.clone(), gpus.driver.clone());
         }
         report.cuda = self.plan.cuda.filter(|_| report.totals.has_gpu() && !report.is_prediction());
-        let was_stopped = timed_out || signal.is_some() || code > Some(128);
+        let was_stopped = ending.timed_out || !matches!(ending.status, Status::Code(..=128));
         if was_stopped {
             report.add_gap("the job was stopped, so operators of its last plans may not have run");
         }

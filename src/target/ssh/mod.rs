@@ -12,8 +12,8 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use libc::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-use rustix::process::Pid;
+use libc::{SIGINT, SIGQUIT, SIGTERM};
+use rustix::process::{Pid, Signal};
 
 use super::remote::binary::Binary;
 use super::remote::bundle::Bundle;
@@ -63,7 +63,7 @@ impl Trip<'_> {
             let talk = scope.spawn(move || conversation.hold(pipes, queued, hang_up));
             while !talk.is_finished() {
                 for (signal, _) in signals.wait(Some(Instant::now() + TICK)).unwrap_or_default() {
-                    let stops = [SIGINT, SIGTERM, SIGHUP, SIGQUIT].contains(&signal);
+                    let stops = process::STOPPING.contains(&signal);
                     interrupts += u32::from(signal == SIGINT);
                     stopped_by = stops.then_some(signal).or(stopped_by);
                     if stops && (!has_started.load(Ordering::Relaxed) || interrupts >= MOST_INTERRUPTS) {
@@ -96,7 +96,7 @@ impl Trip<'_> {
         ui::detail(&text::shell_line(command_line(self.host)));
         let mut ssh = Command::new(program);
         ssh.args(args).stdin(Stdio::piped()).stdout(Stdio::piped());
-        command::die_with_parent(&mut ssh);
+        command::end_with_parent(&mut ssh, Signal::KILL);
         // SAFETY: the closure only calls functions that are safe between fork and exec.
         unsafe { ssh.pre_exec(block_keyboard_signals) };
         ssh.spawn().map_err(|error| {

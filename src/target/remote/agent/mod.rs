@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use rustix::process::Pid;
+use rustix::process::{Pid, Signal};
 
 use super::job::{End, Job};
 use super::wire::{self, Kind, Watched};
@@ -57,7 +57,7 @@ pub fn serve() -> Result<Status> {
 /// Runs the command to its end. None where the connection was lost, which ends it.
 fn supervise(mut command: Command, input: Watched<File>, line: &mut Line) -> Result<Option<Status>> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
-    command::die_with_parent(&mut command);
+    command::end_with_parent(&mut command, Signal::KILL);
     let mut signals = Signals::catch(&[])?;
     let mut child = command.spawn().context("cannot start accelrun")?;
     wire::send(line, Kind::Start, &[])?;
@@ -92,6 +92,5 @@ fn supervise(mut command: Command, input: Watched<File>, line: &mut Line) -> Res
         has_ended.store(true, Ordering::Relaxed);
         status
     })?;
-    let status = status.signal().map_or(Status::Code(status.code().unwrap_or(1) as u8), Status::Signal);
-    Ok(farewell.is_none().then_some(status))
+    Ok(farewell.is_none().then(|| Status::of_wait(status.into_raw())))
 }

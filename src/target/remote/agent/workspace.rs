@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -31,14 +31,10 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(job: &Job) -> Result<Self> {
-        let make = || {
-            let parent = std::env::temp_dir().canonicalize()?;
-            tempfile::Builder::new()
-                .prefix("accelrun-")
-                .permissions(PermissionsExt::from_mode(0o700))
-                .tempdir_in(parent)
-        };
-        let folder = make().context("cannot make a folder for the run; TMPDIR on that machine says where")?;
+        let folder = std::env::temp_dir()
+            .canonicalize()
+            .and_then(|parent| files::private_folder(&parent))
+            .context("cannot make a folder for the run; TMPDIR on that machine says where")?;
         // The settings come merged, so the search for a project's config ends here.
         let config = folder.path().join("accelrun.toml");
         fs_err::write(&config, "")?;

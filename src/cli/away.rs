@@ -7,17 +7,18 @@ use clap::ValueHint;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::cli::words::ProgramArgs;
-use crate::cli::{Invocation, complain, run};
+use super::words::ProgramArgs;
+use super::{complain, run};
 use crate::launch::Status;
 use crate::python::{self, Cache};
 use crate::report::gates::Gates;
-use crate::report::output::{Outputs, Stdout};
+use crate::report::output::Outputs;
 use crate::script::{Kind, Needs, Program};
 use crate::settings::Settings;
 use crate::settings::options::{DisplayOptions, EnvOptions, GateOptions, OutputOptions, RunOptions};
 use crate::support::error::{self, refusal, usage};
-use crate::support::{files, text, ui};
+use crate::support::ui::{self, field};
+use crate::support::{files, text};
 use crate::target::remote::binary::Binary;
 use crate::target::remote::bundle::{Bundle, SentFile};
 use crate::target::remote::fetch::Fetch;
@@ -109,20 +110,6 @@ impl Away {
     pub fn warn(&self) {
         self.bundle.warnings.iter().for_each(|warning| ui::warn(warning));
     }
-
-    /// Checks now where the results will go.
-    pub fn delivery(&self, program: &Program, settings: &Settings) -> Result<Delivery> {
-        let (env, gates): (EnvOptions, GateOptions) = (settings.get()?, settings.get()?);
-        let named = gates.baseline.iter().chain(&env.lock).chain(&env.requirements).map(PathBuf::as_path);
-        let inputs: Vec<_> = named.chain(program.path()).collect();
-        let outputs = Outputs::check(settings.get()?, Stdout::Scripts, &inputs)?;
-        let notebook = notebook_copy(program, settings)?;
-        if let Some(copy) = &notebook {
-            files::check_writable(copy, "--save-notebook")?;
-        }
-        let words = program.words().iter().map(text::lossy).collect();
-        Ok(Delivery { outputs, gates: Gates::new(gates)?, notebook, words })
-    }
 }
 
 /// The interpreter only adds what is on PYTHONPATH or installed as editable. A laptop may have none.
@@ -150,29 +137,19 @@ fn forgotten_argument(program: &Program, bundle: &Bundle, fetch: &Fetch) -> Opti
     Some(format!("the argument {} is a file here, and is not sent: --include sends it", path.display()))
 }
 
-pub fn line(what: &str, value: &str) -> String {
-    format!("{} {}\n", ui::paint(ui::BOLD, &format!("{what:12}")), ui::paint(anstyle::Style::new(), value))
-}
-
-pub fn show_plan(document: &impl Serialize, styled: &str, invocation: &Invocation) -> Result<Status> {
-    let json = OutputOptions { json: invocation.explicit()?.get()?, ..OutputOptions::default() };
-    Outputs::check(json, Stdout::Ours, &[])?.deliver_plain(document, styled)?;
-    Ok(Status::SUCCESS)
-}
-
 impl Cargo {
     pub fn styled(&self) -> String {
         let listed = if ui::is_verbose() { usize::MAX } else { MOST_LISTED };
-        let sent = |file: &SentFile| line("send", &format!("{} ({})", file.path, text::bytes(file.bytes)));
+        let sent = |file: &SentFile| field("send", &format!("{} ({})", file.path, text::bytes(file.bytes)));
         let mut out: String = self.files.iter().take(listed).map(sent).collect();
         if let Some(rest) = self.files.get(listed..).filter(|rest| !rest.is_empty()) {
             let size = text::bytes(rest.iter().map(|file| file.bytes).sum());
-            out += &line("send", &format!("{} more ({size}), which -v lists", rest.len()));
+            out += &field("send", &format!("{} more ({size}), which -v lists", rest.len()));
         }
-        out.extend(self.requirements.iter().map(|requirement| line("with", requirement)));
-        out += &line("run", &text::shell_line(self.options.iter().chain(&self.program)));
-        out.extend(self.fetch.iter().map(|path| line("fetch", &format!("{path} into {}", self.fetch_to))));
-        out.extend(self.warnings.iter().map(|warning| line("warning", warning)));
+        out.extend(self.requirements.iter().map(|requirement| field("with", requirement)));
+        out += &field("run", &text::shell_line(self.options.iter().chain(&self.program)));
+        out.extend(self.fetch.iter().map(|path| field("fetch", &format!("{path} into {}", self.fetch_to))));
+        out.extend(self.warnings.iter().map(|warning| field("warning", warning)));
         out
     }
 }
@@ -185,6 +162,13 @@ pub struct Delivery {
 }
 
 impl Delivery {
+    /// Checks now where the results will go.
+    pub fn new(program: &Program, settings: &Settings) -> Result<Self> {
+        let (outputs, gates) = run::check_results(program, settings)?;
+        let words = program.words().iter().map(text::lossy).collect();
+        Ok(Self { outputs, gates, notebook: notebook_copy(program, settings)?, words })
+    }
+
     /// Ends as a local run does. A good script whose results did not all arrive is a failure of accelrun's.
     pub fn conclude(
         &self,
