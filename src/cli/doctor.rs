@@ -6,7 +6,6 @@ use super::Invocation;
 use super::prepare::{self, Prepared, Purpose};
 use crate::doctor::{self, Patient};
 use crate::launch::Status;
-
 use crate::settings::options::{EnvOptions, JsonOption};
 use crate::settings::values::DeviceChoice;
 use crate::support::error::REFUSED;

@@ -14,7 +14,6 @@ use crate::env::store::{Entry, Store};
 use crate::launch::Status;
 use crate::python::{self, Cache};
 use crate::report::SCHEMA;
-
 use crate::settings::options::{EnvOptions, JsonOption};
 use crate::settings::values::{self, Cuda};
 use crate::support::error::{refusal, usage};

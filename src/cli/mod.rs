@@ -26,7 +26,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::launch::{Status, offspring};
+use crate::launch::{Status, watchdog};
 use crate::report::output::{Outputs, Stdout};
 use crate::script::Program;
 use crate::settings::Settings;
@@ -142,8 +142,8 @@ fn apply_display(settings: &Settings) -> Result<()> {
 
 pub fn main() -> ExitCode {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
-    if args.first().is_some_and(|first| first == offspring::WATCHDOG) {
-        offspring::keep_watch(&args[1..]);
+    if args.first().is_some_and(|first| first == watchdog::WATCHDOG) {
+        watchdog::keep_watch(&args[1..]);
         return ExitCode::SUCCESS;
     }
     dispatch(args).map_or_else(|failure| complain(&failure).into(), Status::conclude)

@@ -13,7 +13,6 @@ use crate::env::Shadowed;
 use crate::gpu::Gpu;
 use crate::launch::{self, Spec, Status};
 use crate::report::SCHEMA;
-
 use crate::resolve::{Accelerator, Choice, Device};
 use crate::script::{Kind, Program};
 use crate::settings::options::RunOptions;

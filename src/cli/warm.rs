@@ -8,7 +8,6 @@ use super::Invocation;
 use crate::launch::Status;
 use crate::launch::warm::registry::{self, Description};
 use crate::report::SCHEMA;
-
 use crate::settings::options::JsonOption;
 use crate::support::{text, ui};
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::installer::{Installer, Job, Stopped};
 use super::store::Entry;
-use super::{Request, Tool, clash, index, layer};
+use super::{Request, Tool, clash, layer};
 use crate::python::requirement::Requirement;
 use crate::python::{self, Cache, Python};
 use crate::resolve::{DECISIVE, family};
@@ -30,7 +30,7 @@ impl Attempts<'_> {
     ) -> Result<T> {
         let (options, order) = (request.options, request.order());
         let tool = Tool::find(options.installer, request.base)?;
-        let nvidia_index = nvidia_index(request)?;
+        let nvidia_index = super::nvidia::index(request)?;
         let scratch = files::private_folder(folder)?;
         let what = if order.exact {
             text::count(order.missing.len() as u64, "locked package")
@@ -161,37 +161,6 @@ fn ways_to_keep(request: &Request, copies: &[String]) -> Vec<Vec<String>> {
         .filter(|(name, need)| !may_change(name) && base.has(need))
         .filter_map(|(_, need)| need.as_constraint());
     vec![pins(&|_| true), decisive.iter().cloned().chain(declared).collect(), decisive, pins(&is_rapids)]
-}
-
-fn nvidia_index(request: &Request) -> Result<Option<String>> {
-    let (url, order) = (&request.options.nvidia_index, request.order());
-    let why_not = match index_problem(request) {
-        _ if order.gpu_modules.is_empty() => return Ok(None),
-        None => return Ok(Some(url.clone())),
-        Some(problem) => problem,
-    };
-    // With `none`, the user's own index may well be a mirror that has everything.
-    if url != "none" && order.needs_nvidia_index {
-        let release = request.plan.release.map(|release| release.to_string()).unwrap_or_default();
-        return Err(refusal(
-            format!("RAPIDS {release} is only on NVIDIA's index, and {why_not}"),
-            "name a mirror with --nvidia-index, or choose --rapids 25.10 or later",
-        ));
-    } else if url != "none" {
-        ui::status(&format!("{why_not}; going on without it"));
-    }
-    Ok(None)
-}
-
-fn index_problem(request: &Request) -> Option<String> {
-    let url = &request.options.nvidia_index;
-    match url.as_str() {
-        "none" => Some("it is turned off".to_owned()),
-        _ if request.options.offline || request.order().gpu_modules.is_empty() => None,
-        _ => {
-            index::is_reachable(url, request.base).err().map(|why| format!("{url} cannot be reached ({why})"))
-        }
-    }
 }
 
 /// PYTHONPATH comes before any environment, so a package there cannot be shadowed.

@@ -1,7 +1,6 @@
 //! Drives uv or pip.
 
 use std::ffi::OsString;
-
 use std::path::Path;
 
 use anyhow::Result;

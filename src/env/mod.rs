@@ -7,6 +7,7 @@ pub mod conda;
 mod index;
 mod installer;
 mod layer;
+mod nvidia;
 pub mod store;
 mod tool;
 
@@ -14,11 +15,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 pub use build::RAPIDS_BYTES;
 pub use index::{is_reachable, user_indexes};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use store::{Entry, Lease, Store};
 pub use tool::Tool;
 

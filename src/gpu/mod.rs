@@ -9,7 +9,6 @@ use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
 pub use smi::{detect, lacks_cuda_library};
 
 /// A compute capability, or a driver's version: numbers with dots between them.

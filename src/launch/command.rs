@@ -1,18 +1,16 @@
 //! The command line and the variables of a run, as values.
 
 use std::ffi::OsString;
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Serialize;
 
 use super::runtime;
-use crate::python::Python;
 use crate::resolve::{Accelerator, Device, Plan};
 use crate::script::{Kind, Program};
 use crate::settings::options::RunOptions;
-use crate::support::error::usage;
 use crate::support::{files, text};
 
 /// Compiled kernels are kept in the store, so that the one folder that a CI job caches has them too.
@@ -184,42 +182,4 @@ impl Spec<'_> {
         );
         Ok(variables)
     }
-}
-
-/// The Python file behind a console script: the environment's own first, then the PATH's.
-pub fn console_script(name: &str, environment: &Python, base: &Python) -> Result<PathBuf> {
-    let provides = |python: &&Python| {
-        python.packages.values().any(|package| {
-            python.sites.first() == Some(&package.location)
-                && package.scripts.iter().any(|script| script == name)
-        })
-    };
-    let folders =
-        [environment].into_iter().filter(provides).chain([base]).flat_map(|python| &python.script_folders);
-    let found = folders
-        .map(|folder| folder.join(name))
-        .find(|path| path.is_file())
-        .or_else(|| which::which(name).ok());
-    let Some(script) = found else {
-        return Err(usage(
-            format!("there is no script or command `{name}`"),
-            format!("check the name; a package that brings the command is added with `--with {name}`"),
-        ));
-    };
-    let mut head = Vec::new();
-    files::open(&script)?.take(1024).read_to_end(&mut head)?;
-    let head = String::from_utf8_lossy(&head);
-    let mut lines = head.lines();
-    // Installers start a script through sh where the interpreter's path is long or has spaces.
-    let is_python = lines.next().is_some_and(|line| line.starts_with("#!") && line.contains("python"))
-        || lines.next().is_some_and(|line| line.contains("'''exec'"));
-    if !is_python {
-        let hint = if name.starts_with("python") {
-            "leave it out: `accelrun script.py`"
-        } else {
-            "give a Python script, or a module with -m"
-        };
-        return Err(usage(format!("{} is not a Python script", script.display()), hint));
-    }
-    Ok(script)
 }

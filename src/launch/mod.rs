@@ -1,27 +1,30 @@
 //! Starts the user's program, under the launchers and the probe where the plan says so.
 
 mod command;
+mod console;
+mod cuda;
 pub mod offspring;
 pub mod process;
 mod runtime;
+pub mod signals;
 pub mod warm;
+pub mod watchdog;
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tempfile::TempDir;
-
-pub use command::{Spec, Variable, console_script};
-use offspring::Watchdog;
+pub use command::{Spec, Variable};
+pub use console::console_script;
+pub use cuda::{check_cuda, cuda_fix, cuda_refusal, harmful_variables};
 pub use process::{Ending, Status};
+use tempfile::TempDir;
+use watchdog::Watchdog;
 
 use crate::script::{Kind, Program};
-use crate::support::error::refusal;
 
 pub struct Outcome {
     pub ending: Ending,
@@ -109,63 +112,4 @@ fn streams(spec: &Spec, capture: Option<Capture>) -> Result<Streams> {
     };
     streams[0] = script_on_stdin(spec.program)?.or(streams[0].take());
     Ok(streams)
-}
-
-/// Refuses before gigabytes are downloaded for a GPU that cannot be used.
-pub fn check_cuda(python: &Path, visible_devices: Option<&str>) -> Result<()> {
-    let mut check = duct::cmd!(python, "-I", "-c", runtime::CUDA_CHECK);
-    if let Some(list) = visible_devices {
-        check = check.env("CUDA_VISIBLE_DEVICES", list);
-    }
-    match crate::support::command::ask(&check, Duration::from_secs(90)) {
-        Ok(answer) if answer.succeeded() && answer.stdout.is_empty() => Ok(()),
-        Ok(answer) => Err(cuda_refusal(&answer.complaint())),
-        Err(error) => Err(cuda_refusal(&error.to_string())),
-    }
-}
-
-pub fn cuda_fix(cause: &str) -> &'static str {
-    let has = |sign| cause.contains(sign);
-    if has("libcuda") && crate::gpu::lacks_cuda_library() {
-        "this container has no CUDA driver library: start it with NVIDIA_DRIVER_CAPABILITIES=compute,utility"
-    } else if has("libcuda") {
-        "install the driver's CUDA library (libcuda1 on Debian), or put its folder on LD_LIBRARY_PATH"
-    } else if has("STUB_LIBRARY") {
-        "take CUDA's `stubs` folder off LD_LIBRARY_PATH"
-    } else if has("OUT_OF_MEMORY") || has("UNAVAILABLE") {
-        "another process holds the GPU: `nvidia-smi` shows which"
-    } else if has("NO_DEVICE") || has("INVALID_DEVICE") {
-        "check CUDA_VISIBLE_DEVICES, and your access to /dev/nvidia*"
-    } else if has("NOT_READY") {
-        "start the fabric manager: `sudo systemctl start nvidia-fabricmanager`"
-    } else if has("MISMATCH") || has("COMPAT") {
-        "libcuda does not match the loaded driver: take any cuda-compat folder off LD_LIBRARY_PATH, or reboot"
-    } else {
-        "reload the driver's memory module (`sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm`), or reboot"
-    }
-}
-
-pub fn cuda_refusal(cause: &str) -> anyhow::Error {
-    let hint = format!("{}. To run without the GPU, pass --device cpu", cuda_fix(cause));
-    refusal(format!("nvidia-smi shows a GPU, and CUDA cannot start on it: {cause}"), hint)
-}
-
-/// Variables that silently work against acceleration, and how.
-const HARMFUL: [(&str, &str); 6] = [
-    ("CUDF_PANDAS_FALLBACK_MODE", "turns cudf.pandas off, whatever its value"),
-    ("CUDF_PANDAS_FAIL_ON_FALLBACK", "turns a pandas fallback into an exception"),
-    ("CUDF_PANDAS_DEBUGGING", "runs every pandas call on the CPU as well"),
-    ("NUMBA_DISABLE_CUDA", "keeps cuDF from compiling functions for `apply`"),
-    ("RAPIDS_NO_INITIALIZE", "keeps cuDF from setting up its memory pool"),
-    ("CUDF_NO_INITIALIZE", "keeps cuDF from setting up its memory pool"),
-];
-
-pub fn harmful_variables() -> impl Iterator<Item = (&'static str, &'static str)> {
-    // The first counts even when it is 0. The others are off then, or harmless.
-    let is_on = |name: &str, value: std::ffi::OsString| {
-        name == HARMFUL[0].0 || !["", "0", "false", "False"].iter().any(|off| value == *off)
-    };
-    HARMFUL
-        .into_iter()
-        .filter(move |(name, _)| std::env::var_os(name).is_some_and(|value| is_on(name, value)))
 }

@@ -1,21 +1,15 @@
-//! Sees to it that no process of a run outlives accelrun, even when accelrun is killed.
+//! Finds the processes of a run, and ends those that outlast it.
 
-use std::ffi::{OsStr, OsString};
-use std::io::Read;
-use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::ffi::OsStr;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, WaitOptions, getpid};
 
-use super::process::send;
+use super::signals::send;
 use crate::support::files;
 
 /// Every process of a run inherits this variable, with a value of the run's own.
 pub const MARK: &str = "_ACCELRUN_ID";
-/// The first argument that makes accelrun a watchdog.
-pub const WATCHDOG: &str = "--internal-watchdog";
 /// How long they get to end by themselves, and then after TERM. Python's resource tracker, for
 /// one, needs the time to remove what the workers shared.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -117,44 +111,4 @@ fn end(be_patient: bool, remaining: &dyn Fn() -> Vec<Pid>) -> usize {
         tell(libc::SIGKILL);
     }
     if be_patient { told } else { 0 }
-}
-
-/// A second accelrun that waits on a pipe, and cleans up if the first dies without dismissing it.
-pub struct Watchdog {
-    pub mark: String,
-    process: Option<Child>,
-}
-
-impl Watchdog {
-    pub fn start(scratch: Option<&Path>) -> Self {
-        let mark = format!("{}-{:?}", getpid(), std::time::UNIX_EPOCH.elapsed().unwrap_or_default());
-        let mut command = Command::new("/proc/self/exe");
-        command.arg0("accelrun").args([WATCHDOG, &mark]).args(scratch).process_group(0).current_dir("/");
-        let process = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
-        Self { mark, process }
-    }
-}
-
-impl Drop for Watchdog {
-    fn drop(&mut self) {
-        // One that was killed has been reaped already, and its number may be another's by now.
-        if let Some(process) = &mut self.process
-            && let Ok(None) = process.try_wait()
-        {
-            let _ = (process.kill(), process.wait());
-        }
-    }
-}
-
-/// The watchdog's whole life. `args` are the run's mark, and its folder if it has one.
-pub fn keep_watch(args: &[OsString]) {
-    let Some(mark) = args.first() else { return };
-    let _ = std::io::stdin().read(&mut [0]);
-    end_marked(mark, None, false);
-    let is_scratch = |folder: &&OsString| {
-        Path::new(folder).file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"accelrun-"))
-    };
-    if let Some(scratch) = args.get(1).filter(is_scratch) {
-        let _ = std::fs::remove_dir_all(scratch);
-    }
 }

@@ -1,7 +1,6 @@
 //! The Python files that are embedded in the binary, and the folders that a run needs.
 
 use std::io;
-
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;

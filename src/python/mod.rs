@@ -7,13 +7,12 @@ pub mod requirement;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use pep440_rs::Version;
-use pep508_rs::MarkerEnvironment;
-use serde::{Deserialize, Serialize};
-
 pub use facts::{Cache, inspect};
 pub use find::find;
+use pep440_rs::Version;
+use pep508_rs::MarkerEnvironment;
 use requirement::Requirement;
+use serde::{Deserialize, Serialize};
 
 use crate::support::{files, text};
 

@@ -4,6 +4,7 @@ mod advice;
 pub mod compare;
 pub mod diff;
 pub mod gates;
+mod listing;
 pub mod load;
 mod of_run;
 pub mod output;
@@ -14,10 +15,9 @@ mod summary;
 
 use std::collections::BTreeMap;
 
+pub use of_run::{RunFacts, source_lines};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-pub use of_run::{RunFacts, source_lines};
 
 use crate::env::Shadowed;
 use crate::gpu::Gpu;

@@ -1,18 +1,14 @@
 //! Puts a report into words: the verdict first, then fallbacks by time, then GPU calls.
 
-use std::collections::BTreeMap;
-
-use super::page::{Block, Check, Page, Row, Share, SourceLine, Tone};
+use super::page::{Block, Check, Page, Row, Share, Tone};
 use super::{Exit, Report, spark};
 use crate::profile::{Call, Counts, Origin, Site};
 use crate::resolve::Device;
 use crate::support::text::{self, count_if_known as calls};
 
 const SITES_PER_ROW: usize = 3;
-/// Lines of source that are shown around each line with a call.
-const SOURCE_CONTEXT: u32 = 40;
 
-fn cells(number: Option<u64>, seconds: Option<f64>) -> Vec<String> {
+pub fn cells(number: Option<u64>, seconds: Option<f64>) -> Vec<String> {
     vec![calls(number, "call"), seconds.map_or_else(|| "?".to_owned(), text::seconds)]
 }
 
@@ -178,7 +174,7 @@ impl Report {
             Block::Rows { title, tone: Tone::Plain, rows: folded.collect(), folded: true },
         ];
         blocks.extend(self.time_blocks());
-        blocks.extend(self.source_blocks());
+        blocks.extend(super::listing::blocks(self));
         blocks
     }
 
@@ -200,64 +196,6 @@ impl Report {
             Block::Shares(title.to_owned(), shares.into_iter().filter(|share| share.seconds > 0.0).collect())
         };
         vec![block("Wall time", wall.collect()), block("Meanwhile, in workers", calls(time.workers).into())]
-    }
-
-    fn source_blocks(&self) -> Vec<Block> {
-        let mut files: BTreeMap<_, BTreeMap<u32, SourceLine>> = BTreeMap::new();
-        let all =
-            self.calls.iter().map(|call| (call, false)).chain(self.cpu_only.iter().map(|call| (call, true)));
-        for (call, site, is_cpu_only) in
-            all.flat_map(|(call, only)| call.sites.iter().map(move |site| (call, site, only)))
-        {
-            let key = (site.file.clone(), site.cell);
-            let (whole, lines) =
-                (self.sources.get(&key).map_or(&[][..], Vec::as_slice), files.entry(key).or_default());
-            for (number, text) in (1..)
-                .zip(whole)
-                .skip(site.line.saturating_sub(SOURCE_CONTEXT + 1) as usize)
-                .take_while(|(number, _)| *number <= site.line.saturating_add(SOURCE_CONTEXT))
-            {
-                lines.entry(number).or_insert_with(|| SourceLine {
-                    number,
-                    text: text.clone(),
-                    marks: Vec::new(),
-                });
-            }
-            let line = lines.entry(site.line).or_insert_with(|| SourceLine {
-                number: site.line,
-                text: site.text.clone().unwrap_or_default(),
-                marks: Vec::new(),
-            });
-            let (counts, name) = (site.counts, &call.function);
-            let why = if is_cpu_only { "not accelerated".to_owned() } else { site.reasons.join("; ") };
-            line.marks.extend(counts.has_gpu().then(|| {
-                (
-                    Tone::Good,
-                    format!("GPU: {name}, {}", cells(counts.gpu_calls, counts.gpu_seconds).join(", ")),
-                )
-            }));
-            line.marks.extend(counts.has_cpu().then(|| {
-                (
-                    Tone::Caution,
-                    format!(
-                        "CPU: {name}, {} ({why})",
-                        cells(counts.cpu_calls, counts.cpu_seconds).join(", ")
-                    ),
-                )
-            }));
-            line.marks.extend(
-                counts
-                    .has_failed()
-                    .then(|| (Tone::Bad, format!("raised: {name}, {}", calls(counts.failed_calls, "call")))),
-            );
-        }
-        let title = |(file, cell): (String, Option<u32>)| {
-            cell.map_or_else(|| file.clone(), |cell| format!("{file}, cell {cell}"))
-        };
-        files
-            .into_iter()
-            .map(|(key, lines)| Block::Source(title(key), lines.into_values().collect()))
-            .collect()
     }
 
     fn remarks(&self) -> Vec<(Tone, &'static str, String)> {

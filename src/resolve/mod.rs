@@ -2,7 +2,9 @@
 
 mod device;
 pub mod family;
-pub mod lock;
+
+mod fit;
+mod fixed;
 mod packages;
 mod plan;
 mod stack;
@@ -11,15 +13,15 @@ pub mod table;
 mod tests;
 
 use anyhow::Result;
-
 pub use device::{unsupported_gpus, unsupported_platform};
-use lock::Lock;
+pub use fit::newest_build;
 pub use plan::{Accelerator, Choice, Device, Order, Plan};
 pub use stack::DECISIVE;
 
 use crate::gpu::Hardware;
 use crate::python::Python;
 use crate::script::Needs;
+use crate::script::lock::Lock;
 use crate::script::requirements::Requested;
 use crate::settings::options::EnvOptions;
 use crate::settings::values::{AccelChoice, DeviceChoice};

@@ -3,10 +3,10 @@
 use anyhow::{Result, anyhow};
 
 use super::family::{self, Family};
-use super::lock::Lock;
-use super::stack::{self, Stack};
+use super::stack::Stack;
 use super::{Facts, Order};
 use crate::python::requirement::{self, Requirement};
+use crate::script::lock::Lock;
 use crate::settings::values::Cuda;
 use crate::support::error::usage;
 
@@ -115,7 +115,7 @@ fn add_rapids(facts: &Facts, stack: &Stack, missing: &mut Vec<Requirement>, orde
     if !added.is_empty() {
         order.gpu_modules.push(module);
         order.needs_nvidia_index = !row.pypi && module != "cupy";
-        order.replaces.extend(stack::replaced(facts, *cuda, row));
+        order.replaces.extend(super::fit::replaced(facts, *cuda, row));
         order.constraints.extend(stack.needs_new_nvrtc.then(|| "nvidia-cuda-nvrtc-cu12>=12.8".to_owned()));
     }
     if module == "cupy" {

@@ -67,6 +67,11 @@ impl Table {
         Row { version, python, accepts: BTreeMap::new(), caps: BTreeMap::new(), ..nearest }
     }
 
+    /// The one that is asked for, or all.
+    pub fn rows_for(&self, asked: Option<Release>) -> Vec<Row> {
+        asked.map_or_else(|| self.rows.clone(), |version| vec![self.row(version)])
+    }
+
     pub fn lowest_capability(&self) -> Level {
         self.capabilities.values().map(|range| range.lowest).min().unwrap_or(Level(0, 0))
     }

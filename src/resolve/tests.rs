@@ -238,3 +238,15 @@ fn a_lock_is_installed_exactly_and_without_rapids_on_the_cpu() {
     assert_eq!(locked.missing(), ["pandas==2.3.3"]);
     assert!(locked.with(&["rich"]).refusal().contains("does not pin rich"));
 }
+
+#[test]
+fn a_place_with_its_own_python_gets_the_newest_build_that_the_gpu_takes() {
+    let build = |cuda, hardware: Hardware| {
+        newest_build(cuda, None, hardware.gpus()).map(|(cuda, row)| format!("{cuda} {}", row.version)).ok()
+    };
+    assert_eq!(build(None, machine("580.65", &["7.0"])).unwrap(), "cu12 26.10");
+    assert_eq!(build(None, machine("470.82", &["7.5"])).unwrap(), "cu11 25.06");
+    assert_eq!(build(Some(Cuda::Cu13), machine("470.82", &["6.0"])).unwrap(), "cu13 26.10");
+    assert_eq!(build(None, machine("580.65", &["6.0"])), None);
+    assert_eq!(build(None, Hardware::Absent(String::new())), None);
+}

@@ -2,17 +2,16 @@
 
 mod imports;
 mod local;
+pub mod lock;
 mod metadata;
 pub mod notebook;
 pub mod requirements;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-
 pub use metadata::Metadata;
 use notebook::Notebook;
 

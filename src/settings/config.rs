@@ -1,7 +1,6 @@
 //! Finds config files, and reads settings out of TOML.
 
 use std::ffi::OsString;
-
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;

@@ -15,7 +15,6 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command};
-
 pub use config::Document;
 use keys::Key;
 

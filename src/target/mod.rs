@@ -2,6 +2,7 @@
 //!
 //! None decides about CUDA from the machine that it is typed on: it starts accelrun where the GPU is.
 
+pub mod activation;
 pub mod container;
 pub mod remote;
 pub mod skyward;

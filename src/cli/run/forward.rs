@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-
 use std::process::Command;
 
 use anyhow::Result;

@@ -4,18 +4,15 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::forward::{self, Launch};
-use super::inside;
 use crate::env::conda;
 use crate::gpu;
-use crate::resolve::table::{Row, TABLE};
+use crate::resolve::table::Row;
 use crate::settings::Settings;
-use crate::settings::cluster::{ChannelOptions, PlaceOptions};
+use crate::settings::cluster::PlaceOptions;
 use crate::settings::options::EnvOptions;
-use crate::settings::values::{Cuda, DeviceChoice};
+use crate::settings::values::Cuda;
 use crate::support::error::{refusal, usage};
-use crate::support::ui;
-use crate::target::slurm::activation::Active;
+use crate::target::activation::Active;
 
 pub fn check(place: &PlaceOptions) -> Result<()> {
     if place.conda.is_some() && place.container.is_some() {
@@ -72,69 +69,12 @@ pub fn env_options(settings: &Settings) -> Result<EnvOptions> {
     Ok(options)
 }
 
-/// The part of `accelrun install` that comes before the store. None where nothing is left to do.
-pub fn install(settings: &Settings) -> Result<Option<(Active, EnvOptions)>> {
-    let (place, mut options): (PlaceOptions, _) = (settings.get()?, env_options(settings)?);
-    check(&place)?;
-    let active = Active::begin();
-    active.load_modules(&place.modules)?;
-    if let Some(image) = &place.container {
-        return inside::install(image, place.runtime, &options, forward::wants_json(settings)?)
-            .map(|()| None);
-    }
-    let Some(wanted) = &place.conda else { return Ok(Some((active, options))) };
-    let existing = conda::find(wanted);
-    let is_for_gpu = options.device != DeviceChoice::Cpu;
-    if existing.as_ref().is_none_or(|prefix| options.in_place && is_for_gpu && !conda::has_rapids(prefix)) {
-        if options.no_install {
-            return Err(refusal(
-                format!("--no-install is set, and {} is not ready", wanted.display()),
-                "drop it",
-            ));
-        }
-        let stack = is_for_gpu.then(|| fitting_stack(&options)).transpose()?;
-        let channels = settings.get::<ChannelOptions>()?.channels;
-        let order = conda::Order::new(wanted, existing.as_deref(), stack.as_ref(), &options, &channels)?;
-        if options.dry_run {
-            return Launch::of_line(order.shell_line()).show(forward::wants_json(settings)?).map(|()| None);
-        }
-        order.run()?;
-        ui::status(&format!("the conda environment {} is ready", wanted.display()));
-        options.python = None;
-    }
-    active.activate_conda(&find_conda(wanted)?)?;
-    Ok(Some((active, options)))
-}
-
 /// The newest RAPIDS for `--cuda`, or for the GPU here, where it brings its own Python.
 pub fn fitting_stack(options: &EnvOptions) -> Result<(Cuda, Row)> {
     let hardware = options.cuda.is_none().then(gpu::detect);
-    let gpus = hardware.as_ref().and_then(gpu::Hardware::gpus);
-    if options.cuda.is_none() && gpus.is_none() {
-        let hint = "name the CUDA of the machine that will run it: --cuda cu12 fits most";
-        return Err(refusal("there is no GPU here to choose a build of RAPIDS for", hint));
-    }
-    let driver = gpus.and_then(|gpus| gpus.driver.as_ref()?.parse::<gpu::Level>().ok());
-    let fits = |(cuda, row): &(Cuda, Row)| {
-        let has_code_for = |level: gpu::Level| {
-            let range = TABLE.capabilities.get(cuda);
-            range.is_some_and(|range| level >= range.lowest && range.below.is_none_or(|below| level < below))
-        };
-        options.cuda.is_none_or(|asked| asked == *cuda)
-            && row.drivers.get(cuda).is_some_and(|needed| driver.is_none_or(|driver| driver >= *needed))
-            && gpus
-                .iter()
-                .flat_map(|gpus| &gpus.visible)
-                .filter_map(|gpu| gpu.compute_capability)
-                .all(has_code_for)
-    };
-    let rows = options.rapids.map_or_else(|| TABLE.rows.clone(), |release| vec![TABLE.row(release)]);
-    let mut all =
-        rows.iter().flat_map(|row| Cuda::ALL.into_iter().rev().map(move |cuda| (cuda, row.clone())));
-    all.find(fits).ok_or_else(|| {
-        refusal(
-            "no build of RAPIDS fits",
-            "choose another --rapids or --cuda; `accelrun doctor` checks the GPU",
-        )
-    })
+    crate::resolve::newest_build(
+        options.cuda,
+        options.rapids,
+        hardware.as_ref().and_then(gpu::Hardware::gpus),
+    )
 }

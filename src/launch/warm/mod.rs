@@ -15,17 +15,18 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use libc::{SIGCHLD, SIGCONT, SIGINT, SIGSTOP, SIGTSTP};
+use registry::Server;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use rustix::process::{Pid, getpid};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::process::{self, Deadline, Ending, Signals, Status, Stopwatch, send};
+use super::process::{Deadline, Ending, Status, Stopwatch};
+use super::signals::{self, Signals, send};
 use super::{Spec, Streams, offspring};
 use crate::script::Kind;
 use crate::support::error::refusal;
 use crate::support::ui;
-use registry::Server;
 
 /// How long a server may take to answer: one that is still importing, and one that is not.
 const STARTING: Duration = Duration::from_secs(120);
@@ -149,7 +150,7 @@ fn submit(mut socket: &UnixStream, spec: &Spec, variables: &Variables, streams: 
         folder: latin1(std::env::current_dir()?.as_os_str()),
         variables: variables.iter().map(|(name, value)| (latin1(name), latin1(value))).collect(),
         umask: umask.bits() as _,
-        ignored_signals: process::ignored_signals().collect(),
+        ignored_signals: signals::ignored_signals().collect(),
         files: numbers,
     };
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_FILES))];

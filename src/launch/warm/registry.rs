@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Variables;
-use crate::launch::process::send;
+use crate::launch::signals::send;
 use crate::launch::{Spec, offspring};
 use crate::resolve::Accelerator;
 use crate::support::{files, text, ui};

@@ -14,12 +14,12 @@ pub mod unpack;
 
 use std::collections::BTreeMap;
 
+use driver::DriverLog;
+use events::EventLog;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Call, Counts, Engine, Profile, Tally, add_distinct};
-use driver::DriverLog;
-use events::EventLog;
 
 pub const PLUGIN_CLASS: &str = "com.nvidia.spark.SQLPlugin";
 /// The name under which a run keeps the driver's log, beside the event log.

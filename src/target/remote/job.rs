@@ -76,7 +76,7 @@ impl Job {
 }
 
 fn read_lock(path: &Path) -> Result<String> {
-    crate::resolve::lock::Lock::read(path)?;
+    crate::script::lock::Lock::read(path)?;
     files::read_text(path, FILE_LIMIT)
 }
 

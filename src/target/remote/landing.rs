@@ -3,7 +3,6 @@
 use std::ffi::OsStr;
 use std::io::{self, Read, Write};
 use std::os::unix::ffi::OsStrExt;
-
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
@@ -12,8 +11,9 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::rental::{Rental, Software};
-use crate::launch::offspring::Watchdog;
-use crate::launch::process::{self, Signals};
+use crate::launch::process;
+use crate::launch::signals::{self, Signals};
+use crate::launch::watchdog::Watchdog;
 use crate::profile::Call;
 use crate::report::Exit;
 use crate::support::error::{refusal, usage};
@@ -110,12 +110,12 @@ impl<'a> Driver<'a> {
                 break status;
             }
             for (signal, from_terminal) in signals.wait(Some(Instant::now() + Duration::from_secs(1)))? {
-                if !process::STOPPING.contains(&signal) {
+                if !signals::STOPPING.contains(&signal) {
                     continue;
                 }
                 ui::status("stopping: the machines are given back before accelrun ends");
                 if !from_terminal || signal == libc::SIGHUP {
-                    process::send(pid, signal, false);
+                    signals::send(pid, signal, false);
                 }
             }
         };

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use anyhow::{Context, Result};
+use driver::{Driver, Outcome, Work};
+use rental::{Rental, Software};
 
 use super::remote::binary::Binary;
 use super::remote::bundle::Bundle;
@@ -17,16 +19,13 @@ use super::remote::wire::{self, Kind};
 use super::remote::{AGENT, agent};
 use crate::env::Environment;
 use crate::launch::Status;
-use crate::launch::process::Signals;
+use crate::launch::signals::Signals;
 use crate::profile::{Counts, Profile, Tally};
 use crate::report::Report;
 use crate::resolve::{Accelerator, Device};
 use crate::script::{Needs, Program};
 use crate::settings::options::RunOptions;
-use crate::support::error;
-use crate::support::{files, text};
-use driver::{Driver, Outcome, Work};
-use rental::{Rental, Software};
+use crate::support::{error, files, text};
 
 /// The releases whose API the driver is written for.
 const VERSIONS: &str = ">=0.12.1,<0.13";

@@ -1,6 +1,5 @@
-//! Slurm, and the module systems that come with it.
+//! Slurm, and modulefiles for its clusters.
 
-pub mod activation;
 pub mod batch;
 pub mod choose;
 pub mod logs;

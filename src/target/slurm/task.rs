@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
-
 use serde::{Deserialize, Serialize};
 
 use super::tasks::JobId;

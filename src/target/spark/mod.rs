@@ -16,12 +16,6 @@ pub mod yt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-
-use crate::gpu::Gpus;
-use crate::profile::spark::PLUGIN_CLASS;
-use crate::resolve::Choice;
-use crate::support::error::usage;
-use crate::support::{files, text};
 use conf::{Conf, DEPLOY_MODE, MASTER};
 use executors::Executors;
 use installation::Installation;
@@ -29,6 +23,12 @@ use logs::Logs;
 use master::Master;
 use options::{PluginOptions, SparkOptions, YtOptions};
 use plan::{Plan, Script};
+
+use crate::gpu::Gpus;
+use crate::profile::spark::PLUGIN_CLASS;
+use crate::resolve::Choice;
+use crate::support::error::usage;
+use crate::support::{files, text};
 
 const MODE: &str = "spark.rapids.sql.mode";
 

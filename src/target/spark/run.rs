@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 
 use super::plan::{Plan, Script};
 use super::{Request, Submission};
-use crate::launch::offspring::{self, Watchdog};
-use crate::launch::{Ending, Status, process};
+use crate::launch::watchdog::Watchdog;
+use crate::launch::{Ending, Status, offspring, process};
 use crate::profile::spark::driver::DriverLog;
 use crate::profile::spark::events::EventLog;
 use crate::profile::spark::{self, DRIVER_LOG, Job, Plugin};

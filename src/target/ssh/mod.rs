@@ -12,6 +12,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use conversation::{Conversation, Trouble};
 use libc::{SIGINT, SIGQUIT, SIGTERM};
 use rustix::process::{Pid, Signal};
 
@@ -20,10 +21,10 @@ use super::remote::bundle::Bundle;
 use super::remote::fetch::Fetch;
 use super::remote::results::Results;
 use super::remote::wire::{self, Kind};
-use crate::launch::process::{self, Deadline, Signals};
+use crate::launch::process::Deadline;
+use crate::launch::signals::{self, Signals};
 use crate::support::error::refusal;
 use crate::support::{command, text, ui};
-use conversation::{Conversation, Trouble};
 
 const TICK: Duration = Duration::from_millis(20);
 /// So many Ctrl-Cs stop the wait for a script that ignores them, or for a host that is gone.
@@ -59,11 +60,11 @@ impl Trip<'_> {
         let (mut interrupts, mut stopped_by) = (0, None);
         let result = std::thread::scope(|scope| {
             // TERM lets ssh restore a terminal at which it asks for a password.
-            let hang_up = move || process::send(pid, SIGTERM, false);
+            let hang_up = move || signals::send(pid, SIGTERM, false);
             let talk = scope.spawn(move || conversation.hold(pipes, queued, hang_up));
             while !talk.is_finished() {
                 for (signal, _) in signals.wait(Some(Instant::now() + TICK)).unwrap_or_default() {
-                    let stops = process::STOPPING.contains(&signal);
+                    let stops = signals::STOPPING.contains(&signal);
                     interrupts += u32::from(signal == SIGINT);
                     stopped_by = stops.then_some(signal).or(stopped_by);
                     if stops && (!has_started.load(Ordering::Relaxed) || interrupts >= MOST_INTERRUPTS) {
@@ -162,7 +163,7 @@ fn dismiss(ssh: &mut Child) -> std::io::Result<ExitStatus> {
             return Ok(status);
         }
         if let Some(signal) = deadline.due() {
-            process::send(Pid::from_child(ssh), signal, false);
+            signals::send(Pid::from_child(ssh), signal, false);
         }
         std::thread::sleep(Duration::from_millis(2));
     }

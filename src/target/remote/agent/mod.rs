@@ -13,16 +13,17 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use relay::{Line, Order};
 use rustix::process::{Pid, Signal};
+use workspace::Workspace;
 
 use super::job::{End, Job};
 use super::wire::{self, Kind, Watched};
-use crate::launch::Status;
-use crate::launch::offspring::{self, Watchdog};
-use crate::launch::process::{self, Deadline, Signals};
+use crate::launch::process::Deadline;
+use crate::launch::signals::{self, Signals};
+use crate::launch::watchdog::Watchdog;
+use crate::launch::{Status, offspring};
 use crate::support::command;
-use relay::{Line, Order};
-use workspace::Workspace;
 
 /// The line that tells the other end that frames follow.
 pub const GREETING: &str = "accelrun: ready";
@@ -75,13 +76,13 @@ fn supervise(mut command: Command, input: Watched<File>, line: &mut Line) -> Res
         let own = own.filter(|(signal, _)| [libc::SIGTERM, libc::SIGINT, libc::SIGHUP].contains(signal));
         for order in own.map(|(signal, _)| Order::Signal(signal)).chain(ordered.try_iter()) {
             match order {
-                Order::Signal(signal) => process::send(pid, signal, false),
+                Order::Signal(signal) => signals::send(pid, signal, false),
                 Order::CloseStdout => is_deaf.store(true, Ordering::Relaxed),
                 Order::Abandon => farewell = Some(Deadline::after(Some(Duration::ZERO))),
             }
         }
         if let Some(signal) = farewell.as_mut().and_then(Deadline::due) {
-            process::send(pid, signal, false);
+            signals::send(pid, signal, false);
         }
     };
     let (out, err) = (line.clone(), line.clone());

@@ -1,6 +1,6 @@
 //! Reads one of upstream's profile tables, a line at a time.
 
-use super::{Call, Counts, Engine, MOST_FUNCTIONS, add_distinct};
+use crate::profile::{Call, Counts, Engine, MOST_FUNCTIONS, add_distinct};
 use crate::support::text;
 
 const BARS: [char; 3] = ['│', '┃', '|'];

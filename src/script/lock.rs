@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use pep440_rs::Operator;
 
+use super::requirements::{FILE_LIMIT, logical_lines, source_stamp};
 use crate::python::Python;
 use crate::python::requirement::Requirement;
-use crate::script::requirements::{FILE_LIMIT, logical_lines, source_stamp};
 use crate::support::error::usage;
 use crate::support::files;
 

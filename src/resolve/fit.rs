@@ -1,0 +1,160 @@
+//! What stands against a build of RAPIDS: the driver, the GPUs, Python, or the user's requirements.
+
+use anyhow::Result;
+
+use super::table::{Row, TABLE};
+use super::{Facts, Plan, device, family};
+use crate::gpu::{Gpus, Level};
+use crate::python::requirement::allows;
+use crate::settings::values::{Cuda, Release};
+use crate::support::error::refusal;
+
+/// What the GPUs here allow. Unknown allows everything.
+#[derive(Default)]
+pub(super) struct Machine {
+    driver: Option<Level>,
+    pub capabilities: Vec<Level>,
+}
+
+pub(super) fn machine(facts: &Facts, plan: &Plan, cuda_is_fixed: bool) -> Machine {
+    // An environment for another machine, or a driver that a compatibility package lifts.
+    let is_unchecked = facts.options.cuda.is_some() && facts.installing;
+    let trusts_driver = cuda_is_fixed && facts.options.cuda.is_some() && facts.options.skip_cuda_check;
+    if is_unchecked {
+        return Machine::default();
+    }
+    let others = facts
+        .hardware
+        .gpus()
+        .into_iter()
+        .flat_map(|gpus| &gpus.perhaps_visible)
+        .filter(|gpu| device::is_supported(gpu));
+    Machine {
+        driver: plan.driver.as_ref().filter(|_| !trusts_driver).and_then(|driver| driver.parse().ok()),
+        capabilities: plan.gpus.iter().chain(others).filter_map(|gpu| gpu.compute_capability).collect(),
+    }
+}
+
+pub(super) struct Objection {
+    /// How many checks the candidate had passed.
+    pub stage: u8,
+    pub message: String,
+    pub hint: String,
+}
+
+fn object(stage: u8, message: String, hint: impl Into<String>) -> Option<Objection> {
+    Some(Objection { stage, message, hint: hint.into() })
+}
+
+impl Machine {
+    pub(super) fn objection(&self, cuda: Cuda, row: &Row) -> Option<Objection> {
+        let Some(needed) = row.drivers.get(&cuda) else {
+            return object(
+                0,
+                format!("RAPIDS {} has no {cuda} build", row.version),
+                "choose another --rapids or --cuda",
+            );
+        };
+        let range = TABLE.capabilities.get(&cuda)?;
+        if let Some(level) = self
+            .capabilities
+            .iter()
+            .find(|level| **level < range.lowest || range.below.is_some_and(|below| **level >= below))
+        {
+            return object(
+                1,
+                format!("{cuda} has no code for compute capability {level}"),
+                "use another suffix",
+            );
+        }
+        let driver = self.driver.filter(|driver| driver < needed)?;
+        let (stage, needed) =
+            (2 + u8::from(*needed == TABLE.lowest_driver()), needed.to_string().replace(".0", ""));
+        object(
+            stage,
+            format!("RAPIDS {} with {cuda} needs driver {needed}, and this one is {driver}", row.version),
+            "update the NVIDIA driver",
+        )
+    }
+}
+
+pub(super) fn package_objection(facts: &Facts, cuda: Cuda, row: &Row) -> Option<Objection> {
+    let (python, (oldest, newest)) = (facts.python, row.python);
+    let version = python.minor_version().parse::<Level>().ok()?;
+    let choose_python = format!("choose another with `--python {}`", oldest.max(Level(3, 12)));
+    if python.free_threaded || python.markers.implementation_name() != "cpython" {
+        return object(
+            4,
+            "RAPIDS has wheels for the standard build of CPython alone".to_owned(),
+            choose_python,
+        );
+    }
+    if version < oldest || version > newest {
+        let newest = newest.min(TABLE.newest().python.1);
+        return object(
+            4,
+            format!("RAPIDS {} needs Python {oldest} to {newest}, and this is {version}", row.version),
+            choose_python,
+        );
+    }
+    let own = format!("=={}.*", row.version).parse().ok()?;
+    let mut asked = facts
+        .requested
+        .named
+        .iter()
+        .chain(&facts.requested.constraints)
+        .filter(|wanted| wanted.applies(python, &[]));
+    asked.find_map(|wanted| {
+        let bound = row.bounds(cuda).find(|(name, _)| *name == wanted.name).map(|(_, versions)| versions);
+        let bound =
+            bound.or(family::member(&wanted.name).map(|_| &own)).filter(|bound| !wanted.overlaps(bound))?;
+        let message =
+            format!("RAPIDS {} needs {}{bound}, and you ask for {wanted}", row.version, wanted.name);
+        object(5, message, "loosen that requirement")
+    })
+}
+
+/// The user's packages that this release does not take.
+pub(super) fn replaced(facts: &Facts, cuda: Cuda, row: &Row) -> Vec<String> {
+    let imports = &facts.needs.imports;
+    let is_brought = |name: &str| match name {
+        "umap-learn" => imports.contains("umap"),
+        "hdbscan" => imports.contains("hdbscan"),
+        _ => true,
+    };
+    let misfits = row.bounds(cuda).filter(|(name, bound)| {
+        is_brought(name) && facts.python.version_of(name).is_some_and(|version| !allows(bound, version))
+    });
+    misfits.map(|(name, _)| name).collect()
+}
+
+/// The newest build for a place that brings its own Python: a conda environment, or an image.
+/// `cuda` stands in for GPUs that are elsewhere.
+pub fn newest_build(
+    cuda: Option<Cuda>,
+    release: Option<Release>,
+    gpus: Option<&Gpus>,
+) -> Result<(Cuda, Row)> {
+    let machine = match (cuda, gpus) {
+        (Some(_), _) => Machine::default(),
+        (None, Some(gpus)) => Machine {
+            driver: gpus.driver.as_ref().and_then(|driver| driver.parse().ok()),
+            capabilities: gpus.visible.iter().filter_map(|gpu| gpu.compute_capability).collect(),
+        },
+        (None, None) => {
+            let hint = "name the CUDA of the machine that will run it: --cuda cu12 fits most";
+            return Err(refusal("there is no GPU here to choose a build of RAPIDS for", hint));
+        }
+    };
+    let fitting = |row: Row| {
+        let mut suffixes =
+            Cuda::ALL.into_iter().rev().filter(|suffix| cuda.is_none_or(|asked| asked == *suffix));
+        Some((suffixes.find(|suffix| machine.objection(*suffix, &row).is_none())?, row))
+    };
+    TABLE.rows_for(release).into_iter().find_map(fitting).ok_or_else(|| {
+        refusal(
+            "no build of RAPIDS fits",
+            "choose another --rapids or --cuda; `accelrun doctor` checks the GPU",
+        )
+    })
+}
