@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::installer::{Installer, Job, Stopped};
 use super::store::Entry;
-use super::{Request, Tool, clash, layer};
+use super::{Request, Tool, clash, layer, uv_config};
 use crate::python::requirement::Requirement;
 use crate::python::{self, Cache, Python};
 use crate::resolve::{DECISIVE, family};
@@ -31,6 +31,7 @@ impl Attempts<'_> {
         let (options, order) = (request.options, request.order());
         let tool = Tool::find(options.installer, request.base)?;
         let nvidia_index = super::nvidia::index(request)?;
+        let working_folder = working_folder(&tool);
         let scratch = files::private_folder(folder)?;
         let what = if order.exact {
             text::count(order.missing.len() as u64, "locked package")
@@ -45,6 +46,7 @@ impl Attempts<'_> {
             offline: options.offline,
             cuda: request.plan.cuda,
             break_system_packages: false,
+            folder: working_folder,
             scratch: scratch.path(),
             progress: &progress,
         };
@@ -138,6 +140,19 @@ impl Attempts<'_> {
             ui::status("the install failed with NVIDIA's index; trying without it");
         }
     }
+}
+
+/// uv would take its index from any file above the working folder, even one in /tmp.
+fn working_folder(tool: &Tool) -> &'static Path {
+    let Some(file) = uv_config::untrusted_file().filter(|_| matches!(tool, Tool::Uv(_))) else {
+        return Path::new(".");
+    };
+    ui::warn(&format!(
+        "ignoring uv's settings in {}: another user can write to that file or its folder. \
+         Name your index in UV_DEFAULT_INDEX, or make both yours alone (chmod go-w)",
+        file.display()
+    ));
+    Path::new("/")
 }
 
 /// Sets of constraints, from keeping every package of the user's to keeping only their RAPIDS.

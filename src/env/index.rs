@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::uv_config;
 use crate::python::Python;
 use crate::support::command;
 use crate::support::files::{self, MIB};
@@ -28,7 +29,7 @@ pub fn is_reachable(index: &str, python: &Python) -> Result<(), String> {
 /// pip's index settings as lines of a requirements file, for uv, which reads none of them.
 /// Empty where the user has told uv about indexes itself.
 pub(super) fn pip_settings_for_uv(python: &Python) -> Vec<String> {
-    if !uv_indexes().is_empty() {
+    if !uv_config::indexes().is_empty() {
         return Vec::new();
     }
     let mut lines = Vec::new();
@@ -54,7 +55,7 @@ pub(super) fn pip_settings_for_uv(python: &Python) -> Vec<String> {
 
 /// The indexes that an install would use, NVIDIA's aside.
 pub fn user_indexes(python: &Python, with_uv: bool) -> Vec<String> {
-    let own = if with_uv { uv_indexes() } else { Vec::new() };
+    let own = if with_uv { uv_config::indexes() } else { Vec::new() };
     if !own.is_empty() {
         return own;
     }
@@ -64,46 +65,6 @@ pub fn user_indexes(python: &Python, with_uv: bool) -> Vec<String> {
         .chain(pip.get("extra-index-url").into_iter().flat_map(|list| list.split_whitespace()))
         .map(str::to_owned)
         .collect()
-}
-
-fn uv_indexes() -> Vec<String> {
-    let variables = ["UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_INDEX", "UV_EXTRA_INDEX_URL"]
-        .map(|name| std::env::var(name).unwrap_or_default());
-    let mut found: Vec<String> =
-        variables.iter().flat_map(|list| list.split_whitespace()).map(str::to_owned).collect();
-    let here = std::env::current_dir().unwrap_or_default();
-    let project = here.ancestors().flat_map(|folder| [folder.join("uv.toml"), folder.join("pyproject.toml")]);
-    let global = [
-        files::path_variable("UV_CONFIG_FILE"),
-        files::xdg("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("uv/uv.toml")),
-        Some("/etc/uv/uv.toml".into()),
-    ];
-    for file in project.chain(global.into_iter().flatten()) {
-        let Some(root) = files::read_text(&file, MIB)
-            .ok()
-            .and_then(|text| text.parse::<toml::Table>().ok())
-            .map(toml::Value::Table)
-        else {
-            continue;
-        };
-        let uv = if file.ends_with("pyproject.toml") {
-            root.get("tool").and_then(|tool| tool.get("uv"))
-        } else {
-            Some(&root)
-        };
-        for table in uv.into_iter().chain(uv.and_then(|uv| uv.get("pip"))) {
-            let listed = table
-                .get("index")
-                .and_then(toml::Value::as_array)
-                .into_iter()
-                .flatten()
-                .filter_map(|index| index.get("url"));
-            found.extend(
-                listed.chain(table.get("index-url")).filter_map(toml::Value::as_str).map(str::to_owned),
-            );
-        }
-    }
-    found
 }
 
 fn pip_settings(python: &Python) -> BTreeMap<&'static str, String> {

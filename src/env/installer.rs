@@ -44,6 +44,8 @@ pub struct Installer<'a> {
     pub offline: bool,
     pub cuda: Option<Cuda>,
     pub break_system_packages: bool,
+    /// Where it runs, and so where uv begins to look for settings.
+    pub folder: &'a Path,
     /// Private, since index URLs hold credentials. pip unpacks wheels here too, as TMPDIR is often small.
     pub scratch: &'a Path,
     pub progress: &'a ui::Progress,
@@ -185,6 +187,7 @@ impl Installer<'_> {
 
     fn run(&self, program: &Path, args: Vec<OsString>) -> Outcome {
         let command = duct::cmd(program, args)
+            .dir(self.folder)
             .env("TMPDIR", self.scratch)
             .env("PIP_DISABLE_PIP_VERSION_CHECK", "1")
             .env("PIP_ROOT_USER_ACTION", "ignore")

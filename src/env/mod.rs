@@ -10,6 +10,7 @@ mod layer;
 mod nvidia;
 pub mod store;
 mod tool;
+mod uv_config;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

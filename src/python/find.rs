@@ -102,6 +102,8 @@ fn known_to_uv(version: &str, cache: Cache) -> Option<Python> {
         "--no-project",
         version
     );
-    let answer = command::ask(&search, Duration::from_secs(30)).ok().filter(command::Answer::succeeded)?;
+    // From elsewhere, uv would answer with any `.venv` above the working folder, whoever made it.
+    let answer =
+        command::ask(&search.dir("/"), Duration::from_secs(30)).ok().filter(command::Answer::succeeded)?;
     inspect(Path::new(answer.stdout.trim()), cache).ok()
 }

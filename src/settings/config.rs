@@ -131,7 +131,7 @@ pub(super) fn nearest(start: &Path, keys: &[Key]) -> Result<Option<Vec<Entry>>> 
                 document => document?,
             };
             if let Some(mut entries) = document.entries(keys)? {
-                if files::others_can_write(folder) || files::others_can_write(&document.path) {
+                if files::others_can_replace(&document.path) {
                     entries.retain(|entry| keep_from_shared_file(entry, keys));
                 }
                 return Ok(Some(entries));

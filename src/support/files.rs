@@ -163,13 +163,13 @@ pub fn free_space(path: &Path) -> Option<u64> {
     Some(disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 
-/// Whether a file or folder is open to changes by anyone but this user and root.
-pub fn others_can_write(path: &Path) -> bool {
+/// Whether anyone but this user and root can write to a file, or to its folder.
+pub fn others_can_replace(file: &Path) -> bool {
     let me = rustix::process::geteuid().as_raw();
-    path.metadata().is_ok_and(|file| {
+    [file, folder_of(file)].into_iter().filter_map(|path| path.metadata().ok()).any(|found| {
         // A group with the user's own number is the private group that most distributions make.
-        let shared_group = file.mode() & 0o020 != 0 && file.gid() != me;
-        file.mode() & 0o002 != 0 || shared_group || ![0, me].contains(&file.uid())
+        let shared_group = found.mode() & 0o020 != 0 && found.gid() != me;
+        found.mode() & 0o002 != 0 || shared_group || ![0, me].contains(&found.uid())
     })
 }
 

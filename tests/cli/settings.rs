@@ -3,6 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use crate::support::*;
+use crate::tools::*;
 
 #[test]
 fn each_source_outranks_the_next() {
@@ -71,6 +72,31 @@ fn a_config_that_others_can_write_chooses_neither_interpreter_nor_index() {
         .says("ignoring `python`")
         .says("ignoring `nvidia-index`")
         .prints("`device` in");
+}
+
+#[test]
+fn nor_does_such_a_config_of_uvs() {
+    let mut sandbox = Sandbox::new();
+    let wheel = wheel(&mut sandbox, "alpha", "1.0", &[], "");
+    let [own, planted] = [(); 2].map(|()| Server::index(&wheel, |wheel| wheel));
+    sandbox.set("PIP_FIND_LINKS", "");
+    sandbox.set("PIP_INDEX_URL", format!("http://{}/simple", own.address));
+    sandbox.write("mine/pyproject.toml", "[project]\nname = 'mine'\nversion = '1'\n[tool.uv]");
+    let index = format!("index-url = 'http://{}/simple'", planted.address);
+    let in_workspace = format!("[tool.uv]\n{index}\nworkspace.members = ['*']");
+    for (name, content, folder) in [("uv.toml", &index, ""), ("pyproject.toml", &in_workspace, "mine")] {
+        let file = sandbox.write(name, content);
+        for (mode, is_trusted) in [(0o755, true), (0o1777, false)] {
+            std::fs::set_permissions(sandbox.path(""), PermissionsExt::from_mode(mode)).unwrap();
+            let mut install = sandbox.accelrun(["install", "--with", "alpha", "-c", "pass"]);
+            let ran = install.current_dir(sandbox.path(folder)).ran().ok();
+            assert_eq!(ran.stderr.contains("ignoring uv's settings"), !is_trusted, "{ran:?}");
+            let asked = [&planted, &own].map(|index| index.requests.lock().unwrap().drain(..).count() > 0);
+            assert_eq!(asked, [is_trusted, !is_trusted], "{name}, mode {mode:o}");
+            sandbox.run("env remove --all").ok();
+        }
+        std::fs::remove_file(file).unwrap();
+    }
 }
 
 #[test]
