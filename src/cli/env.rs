@@ -18,6 +18,7 @@ use crate::settings::options::{EnvOptions, JsonOption};
 use crate::settings::values::{self, Cuda};
 use crate::support::error::{refusal, usage};
 use crate::support::{files, text, ui};
+use crate::target::container;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -92,20 +93,22 @@ fn state(entry: &Entry) -> State {
 pub fn run(command: Command, invocation: &Invocation) -> Result<Status> {
     let store = Store::open()?;
     let entries = store.entries_for("");
+    let of_images: Vec<_> =
+        container::stores().flat_map(|root| Store::below(&root).entries_for("")).collect();
     match command {
         Command::List(_) => list(&entries, invocation)?,
         Command::Path { program, .. } => path(program, &store, invocation)?,
-        Command::Remove { all: true, .. } => remove(entries.iter().collect(), true)?,
+        Command::Remove { all: true, .. } => remove(entries.iter().chain(&of_images).collect(), true)?,
         Command::Remove { ids, .. } => {
             remove(ids.iter().map(|id| named(&entries, id)).collect::<Result<_>>()?, true)?
         }
         Command::Prune { unused_for } => {
-            let is_stale = |entry: &&Entry| {
-                entry.is_abandoned()
-                    || (entry.manifest.is_some()
-                        && (entry.idle_for() > unused_for || state(entry) == State::Broken))
+            let is_unused = |entry: &&Entry| {
+                entry.is_abandoned() || (entry.manifest.is_some() && entry.idle_for() > unused_for)
             };
-            remove(entries.iter().filter(is_stale).collect(), false)?;
+            // Whether an image's environment works shows only inside the image.
+            let own = entries.iter().filter(|entry| is_unused(entry) || state(entry) == State::Broken);
+            remove(own.chain(of_images.iter().filter(is_unused)).collect(), false)?;
         }
     }
     Ok(Status::SUCCESS)

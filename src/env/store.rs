@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, TryLockError};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
@@ -75,7 +75,11 @@ impl Store {
                 "set ACCELRUN_CACHE_DIR to a folder",
             )
         })?;
-        Ok(Self { folder: root.join(format!("envs-v{FORMAT}")) })
+        Ok(Self::below(&root))
+    }
+
+    pub fn below(root: &Path) -> Self {
+        Self { folder: root.join(format!("envs-v{FORMAT}")) }
     }
 
     pub fn entries_for(&self, start: &str) -> Vec<Entry> {

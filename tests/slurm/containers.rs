@@ -44,6 +44,19 @@ fn apptainer_runs_a_script_in_the_image() {
 }
 
 #[test]
+fn an_images_environments_are_pruned_by_their_age() {
+    let mut sandbox = Sandbox::new();
+    need!(tools::add_apptainer(&mut sandbox));
+    let line =
+        format!("--container {} --container-runtime apptainer --isolated -c pass", tools::python_image());
+    for removal in ["prune --unused-for 1ns", "remove --all"] {
+        sandbox.run(&line).ok().says("containers-v1");
+        sandbox.run("env prune").ok().prints("nothing to remove");
+        sandbox.run(&format!("env {removal}")).ok().prints("removed");
+    }
+}
+
+#[test]
 fn a_packed_image_works_too() {
     let mut sandbox = Sandbox::new();
     need!(tools::add_apptainer(&mut sandbox));

@@ -18,6 +18,7 @@ use crate::support::{command, files, text, ui};
 
 /// Tells the accelrun inside which runtime started it.
 pub const INSIDE: &str = "_ACCELRUN_CONTAINER";
+const STORES: &str = "containers-v1";
 /// Where accelrun is, inside.
 const OWN_FOLDER: &str = "/.accelrun";
 /// How the names begin of the variables that have to get in, where a runtime keeps the host's out.
@@ -119,7 +120,12 @@ pub struct Container {
 pub fn store_of(image: &str) -> Option<PathBuf> {
     let path = Path::new(image).canonicalize().ok().filter(|_| image::is_path(image));
     let key = files::digest([path.map_or(image.to_owned(), text::lossy)]);
-    Some(files::store()?.join("containers-v1").join(key))
+    Some(files::store()?.join(STORES).join(key))
+}
+
+/// Those of all images.
+pub fn stores() -> impl Iterator<Item = PathBuf> {
+    files::store().into_iter().flat_map(|store| files::entries(store.join(STORES))).map(|entry| entry.path())
 }
 
 impl Container {
