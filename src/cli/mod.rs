@@ -36,6 +36,7 @@ use crate::support::{error, text, ui};
 const EXAMPLES: &str = "\
 Examples:
   accelrun train.py --epochs 3     run it, and report what used the GPU
+  accelrun --warm train.py         the same, without RAPIDS's start-up from the second run on
   accelrun --dry-run train.py      show what would be installed, and why
   accelrun compare train.py        time it on the CPU and on the GPU";
 

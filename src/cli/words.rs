@@ -134,13 +134,13 @@ mod tests {
         assert_eq!(halves("-v report a.log --json - b.log"), "report -v a.log --json - b.log | ");
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_word_is_lost(line in "((-|--|-m|-é|-qr|--json|run|env|path|é|=) ?){1,10}") {
+    #[test]
+    fn fuzz_command_line() {
+        let definition = super::super::Cli::command();
+        crate::testing::fuzz::text("((-|--|-m|-é|-qr|--json|run|env|path|é|=) ?){1,10}", &[], |line| {
             let words: Vec<_> = line.split(' ').map(OsString::from).collect();
-            let (own, rest) = split(&super::super::Cli::command(), words.clone());
-            proptest::prop_assert_eq!(own.len() + rest.len(), words.len());
-        }
+            let (own, rest) = split(&definition, words.clone());
+            assert_eq!(own.len() + rest.len(), words.len());
+        });
     }
 }

@@ -117,3 +117,11 @@ fn pips_config_has_sections_and_continued_lines() {
         ("https://a/", "https://b/ https://c/")
     );
 }
+
+#[test]
+fn fuzz_pip_config() {
+    let sample = "[global]\nindex_url = a\nextra-index-url:\n  b\n";
+    crate::testing::fuzz::text("(\\[install\\]|no-index|[=:#\n\t ]|é){0,8}", &[sample], |text| {
+        read_pip_config(text, &mut BTreeMap::new())
+    });
+}

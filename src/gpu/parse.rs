@@ -142,12 +142,15 @@ mod tests {
         assert_eq!(cuda_version("| KMD Version: 610.1   CUDA UMD Version: N/A |"), Some("N/A"));
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_output_panics(text in "(GPU 0:|MIG |UUID:|CUDA Version|[0-9]{1,12}|gb|[, .:\n\\[]|\\PC){0,40}") {
-            let card = query(H100, FIELDS).0.remove(0).gpu;
-            let _ = (query(&text, FIELDS), slices(&text, &card), cuda_version(&text));
-        }
+    #[test]
+    fn fuzz_nvidia_smi() {
+        crate::testing::fuzz::text(
+            "(GPU 0:|MIG |UUID:|CUDA Version|[0-9]{1,12}|gb|[, .:\n\\[]|\\PC){0,40}",
+            &[H100, "GPU 0: H100\n  MIG 3g.40gb Device 0: (UUID: MIG-aa)", &data("nvidia-smi/default.txt")],
+            |text| {
+                let card = query(H100, FIELDS).0.remove(0).gpu;
+                let _ = (query(text, FIELDS), slices(text, &card), cuda_version(text));
+            },
+        );
     }
 }

@@ -75,11 +75,10 @@ mod tests {
         assert!(visible("GPU-a").is_empty());
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_list_panics(variable in "(GPU-|MIG-|[0-9,a ]|\\PC){0,12}") {
-            visible(&variable);
-        }
+    #[test]
+    fn fuzz_visible_devices() {
+        crate::testing::fuzz::text("(GPU-|MIG-|[0-9,a ]|\\PC){0,12}", &[], |variable| {
+            visible(variable);
+        });
     }
 }

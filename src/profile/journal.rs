@@ -220,12 +220,25 @@ impl Journal {
     }
 }
 
-#[cfg(test)]
-proptest::proptest! {
-    #![proptest_config(crate::testing::seeded())]
-    #[test]
-    fn no_journal_panics(length in 0u64..90, rest in proptest::collection::vec(proptest::num::u8::ANY, 0..200)) {
-        let bytes = [&length.to_le_bytes()[..], &rest].concat();
-        proptest::prop_assert!(records(&bytes).count() <= bytes.len() / HEADER);
-    }
+#[test]
+fn fuzz_journal() {
+    let record = |key: &str| {
+        let padding = vec![0; key.len().next_multiple_of(8) - key.len()];
+        [
+            &(key.len() as u64).to_le_bytes()[..],
+            &2_f64.to_ne_bytes(),
+            &0.5_f64.to_ne_bytes(),
+            key.as_bytes(),
+            &padding,
+        ]
+        .concat()
+    };
+    let call = r#"{"kind":"call","accelerator":"cuml","function":"f","outcome":"cpu","reason":"r","file":"s.py","line":1,"origin":"user","worker":false}"#;
+    let sample =
+        [call, r#"{"kind":"started","at":1.5}"#, r#"{"kind":"gap","text":"g"}"#, call].map(record).concat();
+    let folder = tempfile::tempdir().unwrap();
+    crate::testing::fuzz::bytes("(\0|1|e99|\\PC){0,8}", &[sample], |bytes| {
+        std::fs::write(folder.path().join("1.journal"), bytes).unwrap();
+        assert!(read(Some(folder.path())).profile.calls.len() <= bytes.len() / HEADER);
+    });
 }

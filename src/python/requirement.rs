@@ -121,13 +121,24 @@ mod tests {
         assert!(Requirement::parse("rich\n--index-url=http://elsewhere").is_err());
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_text_panics(text in "(a|1|9{20}|[-_.\\[\\],;@()' *]|==|~=|<| and |extra|python_version|file:/|é){0,14}") {
-            if let Ok(wanted) = Requirement::parse(&text) {
-                let _ = (wanted.accepts("1.0"), wanted.overlaps(&"<2".parse().unwrap()));
-            }
-        }
+    #[test]
+    fn fuzz_requirement() {
+        crate::testing::fuzz::text(
+            "(a|1|9{20}|[-_.\\[\\],;@()' *]|==|~=|<| and |extra|python_version|file:/|é){0,14}",
+            &[
+                "a[b,c]>=1.0,<2,!=1.5.*,~=1.2; python_version >= '3.9' and (extra == 'b' or os_name in 'posix')",
+                "a @ https://h/a.whl",
+            ],
+            |text| {
+                if let Ok(wanted) = Requirement::parse(text) {
+                    let _ = (
+                        wanted.accepts("1.0"),
+                        wanted.overlaps(&"<2".parse().unwrap()),
+                        wanted.as_constraint(),
+                    );
+                    wanted.applies(&Python::example("3.12", &[]), &["b".to_owned()]);
+                }
+            },
+        );
     }
 }

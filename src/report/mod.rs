@@ -3,6 +3,8 @@
 mod advice;
 pub mod compare;
 pub mod diff;
+#[cfg(test)]
+mod fuzz;
 pub mod gates;
 mod listing;
 pub mod load;

@@ -152,11 +152,14 @@ mod tests {
         }
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_source_panics(source in "(import |from |'''|['\"\\\\\n#().,]|é|\\PC){0,30}") {
-            scan(&source);
-        }
+    #[test]
+    fn fuzz_imports() {
+        crate::testing::fuzz::text(
+            "(import |from |'''|['\"\\\\\n#().,]|é|\\PC){0,30}",
+            &[&crate::testing::data("workloads/mixed.py")],
+            |source| {
+                scan(source);
+            },
+        );
     }
 }

@@ -101,3 +101,16 @@ fn version(pin: &Requirement) -> Option<String> {
         _ => None,
     }
 }
+
+#[test]
+fn fuzz_lock_file() {
+    let sample = "# accelrun lock, format 1\na==1.0\nb @ https://h/b.whl\n";
+    crate::testing::fuzz::file("(a|==|1|[ .*@;#\\\\\n]|é){0,6}", &[sample], |path| {
+        // A file's URL could lead anywhere on this machine.
+        if !files::read_text(path, FILE_LIMIT).unwrap().replace("https://", "").contains([':', '/', '$'])
+            && let Ok(lock) = Lock::read(path)
+        {
+            assert_eq!(lock.versions().len(), lock.pins.len());
+        }
+    });
+}

@@ -101,11 +101,16 @@ mod tests {
         assert!(error("# /// script\nx = 1\n# ///").contains("not closed"));
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_source_panics(source in "(# /// script\n|# ///\n|# |#|\n|dependencies ?=|[\\[\\]'a]|é){0,16}") {
-            let _ = read(&source);
-        }
+    #[test]
+    fn fuzz_inline_metadata() {
+        crate::testing::fuzz::text(
+            "(# /// script\n|# ///\n|# |#|\n|dependencies ?=|[\\[\\]'a]|é){0,16}",
+            &[
+                "# /// script\n# requires-python = '>=3.11'\n# dependencies = ['a<2']\n# [tool.accelrun]\n# ///\n",
+            ],
+            |source| {
+                let _ = read(source);
+            },
+        );
     }
 }

@@ -77,3 +77,13 @@ pub fn place(file: &str, line: u32) -> Option<(u32, u32)> {
     let (cell, skipped) = file.strip_suffix(".py")?.rsplit_once("_cell")?.1.split_once("_after")?;
     Some((cell.parse().ok()?, line.checked_add(skipped.parse().ok()?)?))
 }
+
+#[test]
+fn fuzz_notebook() {
+    let sample = r#"{"metadata":{"kernelspec":{"language":"python"}},"cells":[{"cell_type":"code","source":["%%time\n","t_cell1_after2.py"]}]}"#;
+    crate::testing::fuzz::file("(%%|9{10}|[\\[\\]{}\",:]|é){0,3}", &[sample], |path| {
+        if let Ok(notebook) = Notebook::read(path) {
+            place(&notebook.python_source(), u32::MAX - 1);
+        }
+    });
+}

@@ -209,11 +209,19 @@ mod tests {
         assert!(gather("-r main.txt").unwrap_err().to_string().contains("too deep"));
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_file_panics(text in "(-e|-f|--|-|a|==1|[ \\\\\n#=\\[\\]@;]|é){0,12}") {
-            let _ = gather(&text);
-        }
+    #[test]
+    fn fuzz_requirements_file() {
+        crate::testing::fuzz::text(
+            "(-e|-f|--|-|a|==1|[ \\\\\n#=\\[\\]@;]|é){0,12}",
+            &["-c pins.txt\na==1 \\\n --hash=b # c\n--index-url=d\n-f e"],
+            |text| {
+                let lines = logical_lines(text);
+                // A path could lead anywhere on this machine.
+                let has_path = |line: &str| line.contains(['/', '.']) && line != "-c pins.txt";
+                if !lines.iter().any(|(_, line)| has_path(line)) && !text.contains('\0') {
+                    let _ = gather(text);
+                }
+            },
+        );
     }
 }

@@ -177,11 +177,16 @@ mod tests {
         assert_eq!(values, ["3.10", "26.10", "/p/a.txt"]);
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_document_panics(toml in "((device|with|cuda|slurm|tool|lock) ?= ?|[\\[\\]{}\"',.\n]|true|1|é){0,12}") {
-            let _ = read(&toml);
-        }
+    #[test]
+    fn fuzz_config() {
+        crate::testing::fuzz::text(
+            "((device|with|cuda|slurm|tool|lock) ?= ?|[\\[\\]{}\"',.\n]|true|1|é){0,12}",
+            &[
+                "device = 'gpu'\nwith = ['a', './b']\ntimeout = 1.5\nwarm = true\n[slurm]\ntime = '2h'\nmem = '3G'",
+            ],
+            |toml| {
+                let _ = read(toml);
+            },
+        );
     }
 }

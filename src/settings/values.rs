@@ -210,11 +210,20 @@ mod tests {
         assert!(["0", "-1", "inf", "1e300", "soon"].iter().all(|text| duration(text).is_err()));
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_value_panics(text in "(cu|v|[0-9]{1,20}|[.%hms -]|\\PC){0,6}") {
-            let _ = (text.parse::<Cuda>(), text.parse::<Release>(), percent(&text), duration(&text), index(&text));
-        }
+    #[test]
+    fn fuzz_option_values() {
+        crate::testing::fuzz::text(
+            "(cu|v|[0-9]{1,20}|[.%hms -]|\\PC){0,6}",
+            &["1h30m", "90%", "cu12.4", "26.02", "https://a:b@c/d"],
+            |text| {
+                let _ = (
+                    text.parse::<Cuda>(),
+                    text.parse::<Release>(),
+                    percent(text),
+                    duration(text),
+                    index(text),
+                );
+            },
+        );
     }
 }

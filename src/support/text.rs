@@ -165,12 +165,19 @@ mod tests {
         assert_eq!(worded, ["12 µs", "1.0 s", "1 min 0 s", "1 h 1 min"]);
     }
 
+    #[test]
+    fn fuzz_redaction() {
+        crate::testing::fuzz::text("(://|[@/?'\", é]|[a-z]{1,3})*", &[], |text| {
+            assert!(!printable(&redact(text)).contains(char::is_control));
+            assert!(
+                !redact(&format!("{text} https://me:\u{fffc}secret@host/")).contains("\u{fffc}secret@host")
+                    || text.contains('\u{fffc}')
+            );
+        });
+    }
+
     proptest::proptest! {
         #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn redact_never_panics(text in "(://|[@/?'\", é]|[a-z]{1,3})*") {
-            redact(&text);
-        }
 
         #[test]
         fn any_bytes_survive_bash(bytes in proptest::collection::vec(1_u8.., 0..12)) {

@@ -26,6 +26,19 @@ fn any_plan() -> impl Strategy<Value = Counted> {
     })
 }
 
+#[test]
+fn fuzz_zstd() {
+    let text = crate::testing::data("profiles/cuml-ascii.txt");
+    let frame =
+        ruzstd::encoding::compress_to_vec(text.as_bytes(), ruzstd::encoding::CompressionLevel::Fastest);
+    crate::testing::fuzz::bytes("(?s).{0,3}", &[frame.repeat(2)], |bytes| {
+        // A few bytes can stand for gigabytes.
+        if let Ok(text) = unpack::plain(bytes) {
+            std::io::copy(&mut std::io::Read::take(text, 1 << 22), &mut std::io::sink()).unwrap();
+        }
+    });
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded())]
 
@@ -47,11 +60,6 @@ proptest! {
         prop_assert!(gaps(&whole) == 0 && gaps(&whole[..cut.index(whole.len())]) > 0);
     }
 
-    #[test]
-    fn bytes_that_only_begin_as_zstd_end_in_text(tail in prop::collection::vec(any::<u8>(), 0..60)) {
-        let bytes = [&b"\x28\xb5\x2f\xfd"[..], &tail].concat();
-        prop_assert!(std::io::copy(&mut unpack::plain(&bytes[..]).unwrap(), &mut std::io::sink()).is_ok());
-    }
 
     #[test]
     fn a_driver_log_has_no_more_operators_than_lines(

@@ -113,15 +113,3 @@ fn a_table_cut_anywhere_is_incomplete() {
         }
     }
 }
-
-proptest::proptest! {
-    #![proptest_config(crate::testing::seeded())]
-    #[test]
-    fn no_damage_panics(edits in proptest::collection::vec((0usize..6000, 0usize..40, "(│|\\||\n|…|\\* |- |9{20}|1: |\\PC){0,4}"), 0..12)) {
-        let mut log = capture("both-mixed").into_bytes();
-        for (at, length, text) in edits {
-            log.splice(at.min(log.len())..(at + length).min(log.len()), text.bytes());
-        }
-        read(&log[..]).unwrap();
-    }
-}

@@ -156,12 +156,20 @@ mod tests {
         assert!(["0", "-1", "a b", ":2", "a100:x"].iter().all(|text| text.parse::<GpuRequest>().is_err()));
     }
 
+    #[test]
+    fn fuzz_slurm_values() {
+        crate::testing::fuzz::text(
+            "([0-9]{1,12}|--|[-:=.GBh ]|\\PC){0,7}",
+            &["1-02:03:04", "gpu:a100:2", "1.5GiB", "--qos=high"],
+            |text| {
+                let _ =
+                    (text.parse::<Minutes>(), text.parse::<GpuRequest>(), mebibytes(text), passed_on(text));
+            },
+        );
+    }
+
     proptest::proptest! {
         #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_value_panics(text in "([0-9]{1,12}|--|[-:=.GBh ]|\\PC){0,7}") {
-            let _ = (text.parse::<Minutes>(), text.parse::<GpuRequest>(), mebibytes(&text), passed_on(&text));
-        }
 
         #[test]
         fn a_written_time_reads_back(minutes in 1..10_000_000_u64) {

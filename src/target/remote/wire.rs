@@ -151,6 +151,16 @@ mod tests {
         assert_eq!(error.kind(), io::ErrorKind::TimedOut);
     }
 
+    #[test]
+    fn fuzz_frames() {
+        crate::testing::fuzz::bytes("(?s)[.f\0/]{0,4}.?", &[b".\0\0\0\0f\0\0\0\x04a/.b"], |mut bytes| {
+            while let Ok((_, content)) = receive(&mut bytes) {
+                let name = crate::target::remote::landing::name(&content).unwrap_or_default();
+                assert!(name.is_relative() && name.iter().all(|part| part != ".."));
+            }
+        });
+    }
+
     proptest! {
         #![proptest_config(crate::testing::seeded())]
         #[test]

@@ -116,11 +116,11 @@ mod tests {
         assert_eq!(["(null)", "mps:400", "gpumem:A100:no_consume:80G", "gpu:0"].map(read), [""; 4]);
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_listing_panics(gres in "(gpu|[:,()*]|[0-9]{1,10}|\\PC){0,16}", rest in "([|*\n]|up|idle|1){0,24}") {
-            parse(&format!("p|up|1:00|n|idle|1|1|{gres}\n{rest}"));
-        }
+    #[test]
+    fn fuzz_sinfo() {
+        let sample = "p*|up|1:00|n|idle|8+|64000|gpu:a100:2(S:0),shard:8";
+        crate::testing::fuzz::text("(gpu|up|idle|[:,()*|\n]|[0-9]{1,10}|\\PC){0,16}", &[sample], |listing| {
+            assert!(parse(listing).len() <= listing.lines().count());
+        });
     }
 }

@@ -219,11 +219,17 @@ mod tests {
         assert_eq!(states, [State::Completed, State::Cancelled, State::Cancelled, State::Running]);
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_listing_panics(listing in "(12|[_|\\[\\]\n%,]|1-3|PENDING|\\PC){0,16}") {
-            let _ = (parse(&listing, 12), stop_notice(&listing));
-        }
+    #[test]
+    fn fuzz_squeue() {
+        crate::testing::fuzz::text(
+            "(12|[_|\\[\\]\n%,]|1-3|PENDING|\\PC){0,16}",
+            &[
+                "12_[1-3%2]|PENDING||Priority\n12|RUNNING|g1|None",
+                "error: *** JOB 5 ON a CANCELLED AT 1 DUE TO TIME LIMIT ***",
+            ],
+            |listing| {
+                let _ = (parse(listing, 12), stop_notice(listing));
+            },
+        );
     }
 }

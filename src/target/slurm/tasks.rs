@@ -104,12 +104,15 @@ mod tests {
         );
     }
 
+    #[test]
+    fn fuzz_array() {
+        crate::testing::fuzz::text("([0-9]{1,3}[-,:%_]|99999999999|\\PC){0,6}[0-9]?", &[], |text| {
+            let _ = (expand(text), text.parse::<JobId>());
+        });
+    }
+
     proptest::proptest! {
         #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_text_panics(text in "([0-9]{1,3}[-,:%_]|99999999999|\\PC){0,6}[0-9]?") {
-            let _ = (expand(&text), text.parse::<JobId>());
-        }
 
         #[test]
         fn written_ranges_read_back(tasks in proptest::collection::btree_set(0..50_u32, 1..30)) {

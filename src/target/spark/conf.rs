@@ -192,11 +192,10 @@ mod tests {
         assert_eq!(pairs, ["a>1", "b>x=y", "c>p,q", "d>", r"e>C:\é\", "f>2"]);
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn no_file_gives_more_settings_than_lines(text in "(\\\\|\n|u|=|:| |é|#|[a-f0-9]){0,60}") {
-            proptest::prop_assert!(properties(&text).len() <= text.lines().count());
-        }
+    #[test]
+    fn fuzz_spark_properties() {
+        crate::testing::fuzz::text("(\\\\|\n|u|=|:| |é|#|[a-f0-9]){0,60}", &[], |text| {
+            assert!(properties(text).len() <= text.lines().count());
+        });
     }
 }

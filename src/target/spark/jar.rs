@@ -274,11 +274,16 @@ mod tests {
         assert_eq!(Name::parse("rapids-4-spark-ml_2.12-25.06.0.jar"), None);
     }
 
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-        #[test]
-        fn only_the_plugins_artifacts_have_names(jar in "(cudf-spark_|2.12|26.10|cuda|é|[-:/?#.]){0,9}") {
-            proptest::prop_assert!(Name::parse(&jar).is_none() || jar.contains("cudf-spark_"));
-        }
+    #[test]
+    fn fuzz_jar_name() {
+        crate::testing::fuzz::text(
+            "(cudf-spark_|2.12|26.10|cuda|é|[-:/?#.]){0,9}",
+            &["cudf-spark_2.12-26.10.0-cuda13-arm64.jar", "com.nvidia:rapids-4-spark_2.12:25.08.0"],
+            |jar| {
+                assert!(
+                    Name::parse(jar).is_none() || ARTIFACTS.iter().any(|artifact| jar.contains(artifact))
+                );
+            },
+        );
     }
 }

@@ -1,5 +1,7 @@
 //! Helpers for the unit tests.
 
+pub mod fuzz;
+
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run. Set PROPTEST_RNG_SEED and PROPTEST_CASES to explore further.
