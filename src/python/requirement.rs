@@ -7,9 +7,11 @@ use pep508_rs::{ExtraName, MarkerTree, VerbatimUrl, VersionOrUrl};
 
 use super::Python;
 
-/// The marker parser recurses on brackets, and builds a diagram that grows with each clause.
 const LONGEST: usize = 2000;
+/// The marker parser recurses on brackets.
 const MOST_BRACKETS: usize = 32;
+/// It also builds a diagram that can double with every two clauses of these kinds.
+const MOST_CHOICES: usize = 24;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Requirement {
@@ -24,24 +26,7 @@ pub struct Requirement {
 impl Requirement {
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim();
-        if text.len() > LONGEST
-            || text.matches('(').count() > MOST_BRACKETS
-            || text.contains(char::is_control) && !text.contains('\t')
-            || text.contains(['\n', '\r'])
-        {
-            return Err(format!(
-                "expected one line of at most {LONGEST} characters and {MOST_BRACKETS} brackets"
-            ));
-        }
-        // pep508_rs panics on a name or an extra that ends in punctuation.
-        let mut names = text
-            .split(['@', ';', '<', '>', '=', '!', '~', '('])
-            .next()
-            .unwrap_or_default()
-            .split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
-        if names.any(|name| name.ends_with(['-', '_', '.'])) {
-            return Err("a name has to end in a letter or a digit".to_owned());
-        }
+        check_parsable(text)?;
         let parsed: pep508_rs::Requirement =
             text.parse().map_err(|error: pep508_rs::Pep508Error| error.message.to_string())?;
         Ok(Self {
@@ -90,6 +75,31 @@ impl Requirement {
     }
 }
 
+/// Refuses what would make pep508_rs panic, or take all memory.
+fn check_parsable(text: &str) -> Result<(), String> {
+    let is_one_line = !text.contains(|c: char| c.is_control() && c != '\t');
+    if text.len() > LONGEST || text.matches('(').count() > MOST_BRACKETS || !is_one_line {
+        return Err(format!(
+            "expected one line of at most {LONGEST} characters and {MOST_BRACKETS} brackets"
+        ));
+    }
+    let head = text.split(['@', ';', '<', '>', '=', '!', '~', '(']).next().unwrap_or_default();
+    let mut names = head.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
+    let marker = text.split_once(';').map_or("", |(_, marker)| marker);
+    let choices = marker.split(|c: char| !c.is_alphanumeric()).filter(|word| ["extra", "in"].contains(word));
+    if names.any(|name| name.ends_with(['-', '_', '.'])) {
+        Err("a name has to end in a letter or a digit".to_owned())
+    } else if !marker.is_ascii() {
+        Err("what follows `;` has to be ASCII: look for curly quotes".to_owned())
+    } else if choices.count() > MOST_CHOICES {
+        Err(format!("expected at most {MOST_CHOICES} clauses with `extra` or `in`"))
+    } else if text.contains("18446744073709551615") {
+        Err("a number in it is too large".to_owned())
+    } else {
+        Ok(())
+    }
+}
+
 /// A requirement on these versions of a package, as one word.
 pub fn bounded(name: &str, versions: &VersionSpecifiers) -> String {
     format!("{name}{versions}").replace(' ', "")
@@ -119,6 +129,21 @@ mod tests {
     #[test]
     fn a_second_line_cannot_ride_along() {
         assert!(Requirement::parse("rich\n--index-url=http://elsewhere").is_err());
+    }
+
+    #[test]
+    fn what_the_parser_cannot_take_is_refused() {
+        let pairs: Vec<_> = (0..30).map(|n| format!("extra=='a{n}' and extra=='z{n}'")).collect();
+        for (text, problem) in [
+            ("a; os_name == 'a' bé".to_owned(), "ASCII"),
+            (format!("a~=1.{}.0", u64::MAX), "too large"),
+            (format!("a; {}", pairs.join(" or ")), "at most 24 clauses"),
+            ("a[b-]".to_owned(), "has to end"),
+            ("a\t\x1b".to_owned(), "one line"),
+        ] {
+            assert!(Requirement::parse(&text).unwrap_err().contains(problem), "{text}");
+        }
+        assert!(Requirement::parse("a @ file:///données ; os_name == 'posix'").is_ok());
     }
 
     #[test]
