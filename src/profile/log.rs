@@ -1,6 +1,7 @@
 //! One pass over any log, for upstream's profile tables and for Spark's lines.
 
 use std::io::{self, Read};
+use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
@@ -9,6 +10,11 @@ use super::spark::driver::{self, DriverLog};
 use super::spark::unpack::DAMAGE;
 use super::tables::{self, Tables};
 use super::{Profile, add_distinct, lines};
+
+static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+    let signs = tables::SIGNS.into_iter().chain(driver::SIGNS).chain([DAMAGE.trim()]);
+    Regex::new(&signs.map(regex::escape).collect::<Vec<_>>().join("|")).expect("escaped text is a pattern")
+});
 
 /// Each is None when the log holds nothing of its kind.
 pub struct Found {
@@ -39,11 +45,8 @@ impl lines::Reader for Readers {
 }
 
 pub fn scan(input: impl Read) -> io::Result<Found> {
-    let signs = tables::SIGNS.into_iter().chain(driver::SIGNS).chain([DAMAGE.trim()]);
-    let signs =
-        Regex::new(&signs.map(regex::escape).collect::<Vec<_>>().join("|")).map_err(io::Error::other)?;
     let mut readers = Readers::default();
-    lines::scan(input, &signs, &mut readers)?;
+    lines::scan(input, &SIGNS, &mut readers)?;
     Ok(Found { tables: readers.tables.finish(), spark: readers.spark.finish() })
 }
 

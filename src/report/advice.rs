@@ -1,5 +1,7 @@
 //! Says what follows from what, and what to do about it.
 
+use std::sync::LazyLock;
+
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
@@ -20,12 +22,11 @@ struct Advice {
     text: String,
 }
 
+static KNOWN: LazyLock<Vec<Advice>> = LazyLock::new(|| {
+    toml::from_str::<File>(include_str!("advice.toml")).expect("the unit tests read this table").advice
+});
+
 pub fn annotate(calls: &mut [Call]) {
-    if !calls.iter().any(Call::fell_back) {
-        return;
-    }
-    let known =
-        toml::from_str::<File>(include_str!("advice.toml")).map(|file| file.advice).unwrap_or_default();
     let is_cause = |call: &&Call| {
         call.function.contains("fit") && call.reasons.iter().any(|reason| reason != CONSEQUENCE)
     };
@@ -54,7 +55,7 @@ pub fn annotate(calls: &mut [Call]) {
             };
             crate::profile::add_distinct(
                 &mut call.advice,
-                known.iter().find(fits).map(|advice| advice.text.clone()),
+                KNOWN.iter().find(fits).map(|advice| advice.text.clone()),
             );
         }
     }
