@@ -28,6 +28,7 @@ fn the_jar_fits_spark_scala_cuda_and_the_architecture() {
         ("2.12-3.5.7", "--arch aarch64", "-26.10.0-cuda12-arm64.jar"),
         ("2.12-3.5.6", "--cuda cu11", "com.nvidia:rapids-4-spark_2.12:25.06.0"),
         ("2.12-3.2.4", "", "-25.06.0-cuda12.jar"),
+        ("2.13-3.4.4", "", "_2.13-25.06.0-cuda12.jar"),
         ("2.12-3.3.0", "--rapids 23.12 --cuda 11", "com.nvidia:rapids-4-spark_2.12:23.12.2"),
         ("2.13-4.3.0", "--rapids 27.2", "com.nvidia:rapids-4-spark_2.13:27.02.0"),
     ] {
