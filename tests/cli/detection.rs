@@ -105,4 +105,8 @@ fn mistakes_on_the_command_line_name_the_next_step() {
 #[test]
 fn help_fits_the_common_case_on_its_first_screen() {
     insta::assert_snapshot!(Sandbox::new().run("-h").ok().stdout);
+    let screen = Sandbox::new().run("--help").ok().stdout.lines().take(24).collect::<Vec<_>>().join("\n");
+    for common in ["SCRIPT [ARGS]", "accelrun train.py", "--warm", "--dry-run", "doctor", "compare"] {
+        assert!(screen.contains(common), "{common} is not in\n{screen}");
+    }
 }
