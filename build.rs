@@ -24,6 +24,9 @@ fn compiler_has(file: &str) -> bool {
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let variable = |name| env::var(name).unwrap_or_default();
+    if variable("CARGO_CFG_TARGET_OS") == "windows" {
+        println!("cargo::error=accelrun, like RAPIDS, does not run on Windows itself: install it in WSL2");
+    }
     let target = variable("TARGET");
     if !target.ends_with("linux-gnu") || variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static") {
         return Ok(());
