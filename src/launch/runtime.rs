@@ -32,6 +32,7 @@ const FILES: &[(&str, &str)] = embed![
     "_accelrun/journal.py",
     "_accelrun/kernel.py",
     "_accelrun/main.py",
+    "_accelrun/open_files.py",
     "_accelrun/ownership.py",
     "_accelrun/preload.py",
     "_accelrun/program.py",
@@ -60,7 +61,7 @@ pub fn is_runtime(folder: &Path) -> bool {
 pub fn write(folder: &Path) -> io::Result<()> {
     for (name, source) in FILES {
         let path = folder.join(name);
-        if !path.metadata().is_ok_and(|file| file.len() == source.len() as u64) {
+        if files::head(&path, source.len() as u64 + 1) != source.as_bytes() {
             fs_err::create_dir_all(files::folder_of(&path))?;
             files::write_atomic(&path, source.as_bytes())?;
         }

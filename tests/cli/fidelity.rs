@@ -12,6 +12,7 @@ crate::cold_and_warm!(
     modules_code_and_stdin_run_as_they_do_in_python,
     endings_are_the_same,
     the_exit_is_as_orderly,
+    nothing_that_was_written_is_lost,
     signals_arrive_once,
     a_terminal_stays_a_terminal,
     nothing_outlives_accelrun,
@@ -112,6 +113,25 @@ fn the_exit_is_as_orderly(sandbox: &Sandbox) {
     same(sandbox, "both", &[b"s.py", b"a"], "").exits(7).prints("deleted").prints("thread");
     assert_eq!(sandbox.read("loose"), "never flushed");
     sandbox.command("gzip").args(["-dc", "packed"]).ran().ok().prints("never closed");
+}
+
+fn nothing_that_was_written_is_lost(sandbox: &Sandbox) {
+    let script = "import gzip, os, subprocess, sys, threading\nimport pandas\n\
+                  name = sys.argv[1]\n\
+                  if name == 'held': pandas.DataFrame.helper = lambda self: 1\n\
+                  loose, packed = open(name, 'w'), gzip.open(name + '.gz', 'wt')\n\
+                  loose.write('never flushed'); packed.write('never closed')\n\
+                  threading.Thread(target=open(os.pipe()[0]).read, daemon=True).start()";
+    sandbox.write("s.py", script);
+    let in_child = "-c 'import subprocess, sys; subprocess.run([sys.executable, *sys.argv[1:]], check=True)'";
+    for start in ["", in_child] {
+        for name in ["held", "free"] {
+            sandbox.run(&format!("--timeout 4m --accel cudf {start} s.py {name}")).ok().omits("Exception");
+            assert_eq!(sandbox.read(name), "never flushed", "{start}");
+        }
+        // Where pandas holds it, plain Python leaves a compressed file unfinished too.
+        sandbox.command("gzip").args(["-dc", "free.gz"]).ran().ok().prints("never closed");
+    }
 }
 
 fn signals_arrive_once(sandbox: &Sandbox) {

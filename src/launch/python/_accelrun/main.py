@@ -11,7 +11,7 @@ import threading
 import time
 from types import ModuleType
 
-from . import calls, config, cuda, hooks, imports, journal, program, tables
+from . import calls, config, cuda, hooks, imports, journal, open_files, program, tables
 
 #: accelrun's status for "could not do its job".
 REFUSED = 125
@@ -105,6 +105,7 @@ def under_launcher(entry: str) -> None:
     start = sys.orig_argv.index(entry)
     gc.freeze()
     gc.enable()
+    atexit.register(open_files.call_on_each, "flush")
     has_table = "--profile" in sys.orig_argv[:start]
     ending = run(sys.orig_argv[start + 2 :])
     # The launcher puts its own `__main__` and argv[0] back on its way out.

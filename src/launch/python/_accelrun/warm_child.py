@@ -16,10 +16,10 @@ import traceback
 import warnings
 from typing import Any, NoReturn
 
-from . import accelerators, boot, config, cuda, journal, main, sites
+from . import accelerators, boot, config, cuda, journal, main, open_files, sites
 
-#: The base of all file classes. An `isinstance` would wake every lazy proxy object.
-_FILE = io.IOBase.__base__
+#: Python's status when it cannot flush a standard stream.
+FLUSH_FAILED = 120
 
 
 class Request:
@@ -123,19 +123,10 @@ def _status(ending: BaseException | None) -> int:
     return 1
 
 
-def _for_open_files(method: str) -> None:
-    """Those that the run opened, the outermost first. The server's objects are frozen, and not listed."""
-    objects = gc.get_objects()
-    kinds = {kind for kind in set(map(type, objects)) if _FILE in kind.__mro__}
-    for file in [item for item in reversed(objects) if type(item) in kinds]:
-        with contextlib.suppress(Exception):
-            getattr(file, method)()
-
-
 def _exit(status: int, preloaded: set[str]) -> NoReturn:
     """What Python does as it exits, short of taking RAPIDS apart, which would take half a second."""
     atexit._run_exitfuncs()
-    _for_open_files("flush")
+    open_files.call_on_each("flush")
     sys.last_type = sys.last_value = sys.last_traceback = None
     sys.modules["__main__"] = sys.modules["__mp_main__"] = sys.modules[__name__]
     for name in set(sys.modules) - preloaded:
@@ -143,14 +134,19 @@ def _exit(status: int, preloaded: set[str]) -> NoReturn:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ResourceWarning)
         gc.collect()
-    for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
         try:
             if stream is not None and not stream.closed:
                 stream.flush()
-        except Exception:
-            status = 120
+        except Exception as error:
+            if status != FLUSH_FAILED:
+                with contextlib.suppress(Exception):
+                    print(
+                        f"Exception ignored in: {stream!r}\n{type(error).__name__}: {error}", file=sys.stderr
+                    )
+            status = FLUSH_FAILED
     # What a library still holds. A compressed file is whole only once it is closed.
-    _for_open_files("close")
+    open_files.call_on_each("close")
     ctypes.CDLL(None).fflush(None)
     if status < 0:
         signal.signal(-status, signal.SIG_DFL)

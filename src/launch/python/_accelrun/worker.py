@@ -2,12 +2,25 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import itertools
 import os
 import sys
 
-from . import accelerators, boot, calls, config, cuda, cudf_probe, cuml_probe, hooks, imports, journal
+from . import (
+    accelerators,
+    boot,
+    calls,
+    config,
+    cuda,
+    cudf_probe,
+    cuml_probe,
+    hooks,
+    imports,
+    journal,
+    open_files,
+)
 
 _loaded: list[str] = []
 _prepared = False
@@ -25,7 +38,7 @@ def accelerate(settings: str, wanted: str) -> None:
     pending = [accelerator for accelerator in pending if accelerator not in _loaded]
     calls.live = False
     collects = gc.isenabled()
-    # As in the main process: collections during these imports, and at exit, would free nothing.
+    # As in the main process: collections among what these imports make would free nothing.
     gc.disable()
     try:
         for accelerator in pending:
@@ -44,6 +57,9 @@ def _prepare(settings: str) -> None:
     cudf_probe.hold_back = cuml_probe.hold_back = _is_fork_server
     os.register_at_fork(after_in_child=_leave_fork_server)
     hooks.lay()
+    atexit.register(open_files.call_on_each, "flush")
+    # Here the script's own modules are frozen too, and have to be released as usual.
+    atexit.register(gc.unfreeze)
 
 
 def _load(accelerator: str) -> None:
