@@ -82,6 +82,17 @@ fn what_the_imports_rest_on_never_goes_stale() {
 }
 
 #[test]
+fn a_run_is_scheduled_as_it_was_started_and_tells_of_lost_output() {
+    let sandbox = sandbox();
+    sandbox.run(PARENT).ok();
+    let show = "import os; print(os.sched_getscheduler(0) == os.SCHED_BATCH)";
+    sandbox.command("chrt").args(["--batch", "0", ACCELRUN, "-c", show]).ran().ok().prints("True");
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let mut buffered = sandbox.accelrun(["-c", "print(1)"]);
+    buffered.env("PYTHONUNBUFFERED", "").stdout(full).ran().exits(120).says("No space left");
+}
+
+#[test]
 fn a_dead_or_stuck_server_costs_no_run() {
     let sandbox = sandbox();
     let dead = sandbox.run(PARENT).ok().stdout;

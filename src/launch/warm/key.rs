@@ -22,6 +22,21 @@ const READ_NATIVELY: [&str; 37] = [
 /// Lines of /proc/self/status: who the process is, and where it may run.
 const STATUS: [&str; 7] = ["Uid", "Gid", "Groups", "Cpus_allowed:", "Mems_allowed:", "CapEff", "NoNewPrivs"];
 
+/// The policy and the I/O class, as `chrt` and `ionice` set them.
+#[cfg(target_os = "linux")]
+fn scheduling() -> String {
+    const OF_A_PROCESS: libc::c_int = 1;
+    // SAFETY: both calls only return a number.
+    format!("{:?}", unsafe {
+        (libc::sched_getscheduler(0), libc::syscall(libc::SYS_ioprio_get, OF_A_PROCESS, 0))
+    })
+}
+
+#[cfg(not(target_os = "linux"))]
+fn scheduling() -> String {
+    String::new()
+}
+
 pub fn of(spec: &Spec, runtime: &Path, variables: &Variables) -> Result<String> {
     let packages = python::inspect(spec.python, Cache::ReadWrite)?.stamp();
     let read = |name: &str| std::fs::read_to_string(format!("/proc/self/{name}")).unwrap_or_default();
@@ -50,7 +65,7 @@ pub fn of(spec: &Spec, runtime: &Path, variables: &Variables) -> Result<String> 
             folder
         )
     );
-    let own = [facts, packages, status, read("limits"), read("cgroup")];
+    let own = [facts, packages, status, read("limits"), read("cgroup"), read("oom_score_adj"), scheduling()];
     // Each run opens its own streams.
     let counts = |name: &[u8]| {
         name != b"PYTHONUNBUFFERED" && READ_NATIVELY.iter().any(|start| name.starts_with(start.as_bytes()))
