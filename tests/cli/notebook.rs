@@ -78,3 +78,10 @@ fn a_signal_stops_the_kernel_and_ends_the_run() {
     kill(run.id(), "TERM");
     assert_eq!((finish(run).signal, is_running(&kernel)), (Some(15), false));
 }
+
+#[test]
+fn a_notebook_in_latin_1_runs() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write("n.ipynb", notebook(&["print('café')"]).chars().map(|c| c as u8).collect::<Vec<_>>());
+    sandbox.run("--device cpu n.ipynb").ok().prints("café");
+}

@@ -96,6 +96,17 @@ async def execute(notebook: Any, folder: str, scratch: str) -> int:
     return -stopped[0] if stopped else status
 
 
+def read(path: str) -> Any:
+    """In the encodings that `support::files::decode` takes."""
+    with open(path, "rb") as file:
+        content = file.read()
+    try:
+        fields = json.loads(content)
+    except UnicodeDecodeError:
+        fields = json.loads(content.decode("cp1252", errors="replace"))
+    return nbformat.reads(json.dumps(fields), as_version=4)
+
+
 def save(notebook: Any, path: str) -> None:
     """Replace the file in one step, so that it may be the notebook that was read."""
     path = os.path.realpath(path)
@@ -113,8 +124,7 @@ def save(notebook: Any, path: str) -> None:
 
 def main() -> int:
     path, copy = sys.argv[1:3]
-    with open(path, "rb") as file:
-        notebook = nbformat.reads(json.dumps(json.loads(file.read())), as_version=4)
+    notebook = read(path)
     # A socket's path holds 107 bytes.
     parent = "/tmp" if len(os.fsencode(tempfile.gettempdir())) > 60 else None
     with tempfile.TemporaryDirectory(prefix="accelrun-kernel-", dir=parent) as scratch:
