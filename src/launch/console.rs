@@ -23,6 +23,9 @@ pub fn console_script(name: &str, environment: &Python, base: &Python) -> Result
         .find(|path| path.is_file())
         .or_else(|| which::which(name).ok());
     let Some(script) = found else {
+        if std::path::Path::new(name).is_dir() {
+            return Err(usage(format!("{name} is a folder with no __main__.py"), "name a script in it"));
+        }
         return Err(usage(
             format!("there is no script or command `{name}`"),
             format!("check the name; a package that brings the command is added with `--with {name}`"),

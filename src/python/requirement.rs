@@ -77,11 +77,11 @@ impl Requirement {
 
 /// Refuses what would make pep508_rs panic, or take all memory.
 fn check_parsable(text: &str) -> Result<(), String> {
-    let is_one_line = !text.contains(|c: char| c.is_control() && c != '\t');
-    if text.len() > LONGEST || text.matches('(').count() > MOST_BRACKETS || !is_one_line {
-        return Err(format!(
-            "expected one line of at most {LONGEST} characters and {MOST_BRACKETS} brackets"
-        ));
+    if text.contains(|c: char| c.is_control() && c != '\t') {
+        return Err("expected one line with no control characters; a file in UTF-16 needs a byte order mark"
+            .to_owned());
+    } else if text.len() > LONGEST || text.matches('(').count() > MOST_BRACKETS {
+        return Err(format!("expected at most {LONGEST} characters and {MOST_BRACKETS} brackets"));
     }
     let head = text.split(['@', ';', '<', '>', '=', '!', '~', '(']).next().unwrap_or_default();
     let mut names = head.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));

@@ -64,13 +64,15 @@ impl Requested {
         }
         let folder = files::folder_of(path);
         for (number, line) in logical_lines(&files::read_text(path, FILE_LIMIT)?) {
+            let line = with_variables(line);
             let invalid = |problem: String| {
                 usage(
                     format!("{}, line {number}: cannot use `{}`", path.display(), text::shorten(&line, 200)),
                     problem,
                 )
             };
-            match split_option(&line) {
+            let (option, value) = split_option(&line);
+            match (option, value.as_str()) {
                 ("-r" | "--requirement", file) => self.read(&folder.join(file), as_constraints, depth + 1)?,
                 ("-c" | "--constraint", file) => self.read(&folder.join(file), true, depth + 1)?,
                 ("-e" | "--editable", place) => self.add_unnamed("-e ", place).map_err(invalid)?,
@@ -173,13 +175,30 @@ pub fn logical_lines(text: &str) -> Vec<(usize, String)> {
 }
 
 /// `-r a`, `-ra` and `--requirement=a` alike. A line that is no option gives two empty strings.
-fn split_option(line: &str) -> (&str, &str) {
+fn split_option(line: &str) -> (&str, String) {
     let end = match line {
         _ if line.starts_with("--") => line.find([' ', '=']).unwrap_or(line.len()),
         _ if line.starts_with('-') && line.is_char_boundary(2) => 2,
-        _ => return ("", ""),
+        _ => return ("", String::new()),
     };
-    (&line[..end], line[end..].trim_start_matches('=').trim().trim_matches(['"', '\'']))
+    let value = line[end..].trim_start_matches('=').trim();
+    // pip splits it as a shell would. Spaces that are left bare are taken as meant.
+    let word = shlex::split(value).filter(|words| words.len() == 1).and_then(|mut words| words.pop());
+    (&line[..end], word.unwrap_or_else(|| value.to_owned()))
+}
+
+/// Fills in `${NAME}`, as pip does. In a URL it may be a secret, and is left to the installer.
+fn with_variables(line: String) -> String {
+    if !line.contains("${") || line.contains("://") {
+        return line;
+    }
+    let fill = |part: &str| {
+        let (name, rest) = part.split_once('}')?;
+        Some(std::env::var(name).ok().filter(|value| !value.is_empty() && !value.contains("://"))? + rest)
+    };
+    let mut parts = line.split("${");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |filled, part| filled + &fill(part).unwrap_or_else(|| format!("${{{part}")))
 }
 
 #[cfg(test)]
@@ -217,7 +236,7 @@ mod tests {
             |text| {
                 let lines = logical_lines(text);
                 // A path could lead anywhere on this machine.
-                let has_path = |line: &str| line.contains(['/', '.']) && line != "-c pins.txt";
+                let has_path = |line: &str| line.contains(['/', '.', '$']) && line != "-c pins.txt";
                 if !lines.iter().any(|(_, line)| has_path(line)) && !text.contains('\0') {
                     let _ = gather(text);
                 }

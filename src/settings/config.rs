@@ -121,7 +121,7 @@ pub(super) fn nearest(start: &Path, keys: &[Key]) -> Result<Option<Vec<Entry>>> 
     for folder in start.ancestors() {
         for (name, under_tool) in [("accelrun.toml", false), ("pyproject.toml", true)] {
             let path = folder.join(name);
-            if !path.is_file() {
+            if !is_present(&path) {
                 continue;
             }
             let document = match Document::read(path, under_tool) {
@@ -141,6 +141,13 @@ pub(super) fn nearest(start: &Path, keys: &[Key]) -> Result<Option<Vec<Entry>>> 
     Ok(None)
 }
 
+fn is_present(path: &Path) -> bool {
+    if path.is_symlink() && !path.exists() {
+        ui::warn(&format!("ignoring {}: it is a symbolic link that leads to no file", path.display()));
+    }
+    path.is_file()
+}
+
 fn keep_from_shared_file(entry: &Entry, keys: &[Key]) -> bool {
     let harmless = keys.iter().any(|key| key.name == entry.name && key.is_harmless());
     if !harmless {
@@ -155,7 +162,7 @@ fn keep_from_shared_file(entry: &Entry, keys: &[Key]) -> bool {
 
 pub(super) fn of_user(keys: &[Key]) -> Result<Option<Vec<Entry>>> {
     match files::xdg("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("accelrun/accelrun.toml")) {
-        Some(path) if path.is_file() => Document::read(path, false)?.entries(keys),
+        Some(path) if is_present(&path) => Document::read(path, false)?.entries(keys),
         _ => Ok(None),
     }
 }

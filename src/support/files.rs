@@ -6,6 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use encoding_rs::Encoding;
 use sha2::{Digest, Sha256};
 use tempfile::{NamedTempFile, TempDir};
 
@@ -48,9 +49,31 @@ pub fn tail(mut file: File, length: u64) -> io::Result<Vec<u8>> {
     Ok(tail)
 }
 
-/// UTF-8, or UTF-16 by its byte order mark. Failing those, Windows-1252, which takes any bytes.
+/// By a comment such as `# -*- coding: shift_jis -*-` in the first two lines, as Python and pip read it.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let lines = bytes.split(|byte| *byte == b'\n').take(2).map(String::from_utf8_lossy);
+    lines.filter(|line| line.trim_start().starts_with('#')).find_map(|line| {
+        let rest = line.split("coding").skip(1).find_map(|rest| rest.strip_prefix([':', '=']))?.trim_start();
+        let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)).next()?;
+        let label = match name.to_ascii_lowercase().as_str() {
+            "cp932" | "shiftjis" => "sjis".to_owned(),
+            "cp936" => "gbk".to_owned(),
+            "cp949" => "euc-kr".to_owned(),
+            "cp950" => "big5".to_owned(),
+            name => name.replace('_', "-"),
+        };
+        // A line that could be read as ASCII is in no UTF-16.
+        Some(Encoding::for_label(label.as_bytes())?.output_encoding())
+    })
+}
+
+/// UTF-8, or UTF-16 by its byte order mark. Failing those, what a coding line names, or else
+/// Windows-1252, which takes any bytes.
 pub fn decode(bytes: &[u8]) -> String {
-    let guess = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    let guess = match str::from_utf8(bytes) {
+        Ok(_) => encoding_rs::UTF_8,
+        Err(_) => declared_encoding(bytes).unwrap_or(encoding_rs::WINDOWS_1252),
+    };
     guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
@@ -60,6 +83,13 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
 
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The path, and each that its symbolic links lead on to. The last need not exist.
+pub fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    const MOST: usize = 40;
+    let next = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(MOST)
 }
 
 /// A temporary file beside `target`, to take its place. A private file stays private when it is replaced.
@@ -91,7 +121,7 @@ pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
         if is_stream || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return File::options().append(true).open(path)?.write_all(content);
         }
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let target = links(path).last().unwrap_or_default();
         let mut file = draft_for(&target, 0o666)?;
         file.write_all(content)?;
         file.persist(&target).map(drop).map_err(|error| error.error)
@@ -101,11 +131,14 @@ pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
 
 /// Fails now if `write_atomic` would fail after a long run.
 pub fn check_writable(path: &Path, option: &str) -> Result<()> {
+    let target = links(path).last().unwrap_or_default();
+    let folder = folder_of(&target);
     let problem = match path.metadata() {
         Ok(metadata) if metadata.is_dir() => Some("it is a folder".to_owned()),
         Ok(metadata) if !metadata.is_file() || path.starts_with("/dev") => None,
-        _ if !folder_of(path).is_dir() => Some(format!("there is no folder {}", folder_of(path).display())),
-        _ => tempfile::tempfile_in(folder_of(path)).err().map(|error| error.kind().to_string()),
+        _ if target.is_symlink() => Some("its symbolic links form a loop".to_owned()),
+        _ if !folder.is_dir() => Some(format!("there is no folder {}", folder.display())),
+        _ => tempfile::tempfile_in(folder).err().map(|error| error.kind().to_string()),
     };
     problem.map_or(Ok(()), |problem| {
         let hint = format!("give {option} a file in a folder that you can write to");
@@ -163,10 +196,11 @@ pub fn free_space(path: &Path) -> Option<u64> {
     Some(disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 
-/// Whether anyone but this user and root can write to a file, or to its folder.
+/// Whether anyone but this user and root can write to a file, its folder, or that of a link on the way.
 pub fn others_can_replace(file: &Path) -> bool {
     let me = rustix::process::geteuid().as_raw();
-    [file, folder_of(file)].into_iter().filter_map(|path| path.metadata().ok()).any(|found| {
+    let folders = links(file).map(|link| folder_of(&link).to_owned());
+    folders.chain([file.to_owned()]).filter_map(|path| path.metadata().ok()).any(|found| {
         // A group with the user's own number is the private group that most distributions make.
         let shared_group = found.mode() & 0o020 != 0 && found.gid() != me;
         found.mode() & 0o002 != 0 || shared_group || ![0, me].contains(&found.uid())
@@ -189,4 +223,20 @@ pub fn store() -> Option<PathBuf> {
     let folder = path_variable("ACCELRUN_CACHE_DIR")
         .or_else(|| Some(xdg("XDG_CACHE_HOME", ".cache")?.join("accelrun")))?;
     std::path::absolute(folder).ok()
+}
+
+#[test]
+fn a_coding_line_keeps_half_a_letter_from_becoming_a_backslash() {
+    for name in ["shift_jis", "cp932", "Shift-JIS"] {
+        let script = [b"#!/bin/python\n# -*- coding: ", name.as_bytes(), b" -*-\n'\x95\x5c'"].concat();
+        assert!(decode(&script).ends_with("'表'"), "{name}");
+    }
+    assert!(decode(b"# coding: latin-1\n\xe9").ends_with('é'));
+}
+
+#[test]
+fn fuzz_decoding() {
+    crate::testing::fuzz::bytes("(coding|[#:=\r\n ]|é){0,4}", &[b"# coding: gbk\r\n\xff"], |bytes| {
+        assert!(!decode(bytes).contains('\r'));
+    });
 }

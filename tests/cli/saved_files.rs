@@ -63,6 +63,38 @@ fn a_script_in_latin_1_has_its_lines_reported() {
 }
 
 #[test]
+fn a_link_to_no_file_is_written_through_or_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("real/other", "");
+    for (link, target) in [("r.json", "real/r.json"), ("loop", "loop"), ("accelrun.toml", "moved.toml")] {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    sandbox
+        .run("--json r.json -c pass")
+        .ok()
+        .says("accelrun.toml: it is a symbolic link that leads to no file");
+    assert_eq!(
+        (sandbox.path("r.json").is_symlink(), &sandbox.json("real/r.json")["schema"]),
+        (true, &json!(1))
+    );
+    sandbox.run("--json loop -c pass").exits(2).says("form a loop");
+    sandbox.run("real").exits(2).says("no __main__.py");
+}
+
+#[test]
+fn requirements_have_pips_variables_and_quoting() {
+    let mut sandbox = Sandbox::new();
+    sandbox.set("WANTED", "1.5");
+    sandbox.write("é d/more.txt", "alpha==${WANTED}");
+    for include in [r"é\ d/more.txt", "'é d/more.txt'", "é d/more.txt"] {
+        sandbox.write("needs.txt", format!("-r {include}"));
+        sandbox.run("--dry-run -r needs.txt -c pass").ok().prints("alpha==1.5");
+    }
+    sandbox.write("needs.txt", "alpha==${UNSET}");
+    sandbox.run("--dry-run -r needs.txt -c pass").exits(2).says("line 1: cannot use `alpha==${UNSET}`");
+}
+
+#[test]
 fn inputs_past_their_limits_are_refused() {
     let sandbox = Sandbox::new();
     sandbox.run("-r /dev/zero -c pass").exits(2).says("larger than 16 MiB");

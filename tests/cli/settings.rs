@@ -72,6 +72,9 @@ fn a_config_that_others_can_write_chooses_neither_interpreter_nor_index() {
         .says("ignoring `python`")
         .says("ignoring `nvidia-index`")
         .prints("`device` in");
+    let script = sandbox.write("mine/s.py", "");
+    std::os::unix::fs::symlink("../accelrun.toml", script.with_file_name("accelrun.toml")).unwrap();
+    sandbox.run("--dry-run mine/s.py").ok().says("ignoring `python` in").says("mine/accelrun.toml");
 }
 
 #[test]
