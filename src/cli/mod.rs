@@ -26,12 +26,12 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::launch::{Status, watchdog};
+use crate::launch::Status;
 use crate::report::output::{Outputs, Stdout};
 use crate::script::Program;
 use crate::settings::Settings;
 use crate::settings::options::{DisplayOptions, OutputOptions};
-use crate::support::{error, text, ui};
+use crate::support::{error, text, ui, watchdog};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -145,7 +145,8 @@ impl Attempts<'_> {
 /// uv would take its index from any file above the working folder, even one in /tmp.
 fn working_folder(tool: &Tool) -> &'static Path {
     let Some(file) = uv_config::untrusted_file().filter(|_| matches!(tool, Tool::Uv(_))) else {
-        return Path::new(".");
+        // Neither installer starts in a folder that has been deleted.
+        return Path::new(if std::env::current_dir().is_ok() { "." } else { "/" });
     };
     ui::warn(&format!(
         "ignoring uv's settings in {}: another user can write to that file or its folder. \
@@ -220,8 +221,10 @@ fn explain(stopped: &Stopped, request: &Request, tool: &str) -> anyhow::Error {
         "this release is only on NVIDIA's index: set --nvidia-index, or choose --rapids 25.10 or later"
     } else if stopped.is_unsolvable() {
         "check the names and versions that you asked for, and that the index can be reached; --isolated or another --rapids may help"
-    } else {
+    } else if stopped.blames_network() {
         "check the network and your index settings (`accelrun doctor`), then run the same command again"
+    } else {
+        "mend what the installer names above, or try the other with --installer; -v shows all its output"
     };
     let error = refusal(format!("{tool} failed:\n{}", stopped.0), hint);
     if stopped.is_unsolvable() { error.context(Unsolvable) } else { error }

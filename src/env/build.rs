@@ -131,6 +131,7 @@ fn fill(request: &Request, entry: &Entry) -> Result<Manifest> {
             .into_iter()
             .map(|name| (name.clone(), base.version_of(&name).map(str::to_owned)))
             .collect(),
+        lower: base.sites.clone(),
         base_packages: store::digest_packages(base),
         shadowed: clash::shadowed(base, &python),
         installed,

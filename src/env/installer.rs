@@ -26,6 +26,11 @@ impl Stopped {
     pub fn is_unsolvable(&self) -> bool {
         UNSOLVABLE.iter().any(|sign| self.0.contains(sign))
     }
+
+    pub fn blames_network(&self) -> bool {
+        let said = self.0.to_lowercase();
+        ["fetch", "download", "connect", "http", "certificate"].iter().any(|sign| said.contains(sign))
+    }
 }
 
 pub struct Job<'a> {
@@ -120,6 +125,13 @@ impl Installer<'_> {
         layered: bool,
     ) -> Outcome {
         flags.extend(["--python".into(), python.into()]);
+        let usual_cache = files::xdg("XDG_CACHE_HOME", ".cache").map(|folder| folder.join("uv"));
+        if files::path_variable("UV_CACHE_DIR").is_none()
+            && !usual_cache.is_some_and(|cache| files::is_writable(&cache))
+        {
+            // uv does not start without a cache, and there may be no home for one.
+            flags.push("--no-cache".into());
+        }
         if self.offline {
             flags.push("--offline".into());
         } else if job.requirements.iter().any(|line| line.contains("file://")) {

@@ -39,6 +39,9 @@ pub struct Manifest {
     pub modules: BTreeSet<String>,
     /// The user's version, or lack of one, of each package that the entry needs.
     pub relies_on: BTreeMap<String, Option<String>>,
+    /// The user's site folders, which the entry is laid over.
+    #[serde(default)]
+    pub lower: Vec<PathBuf>,
     pub base_packages: String,
     pub shadowed: Vec<Shadowed>,
 }
@@ -48,6 +51,7 @@ impl Manifest {
     pub fn describes(&self, python: &Python) -> bool {
         self.installed.iter().all(|(name, version)| python.version_of(name) == Some(version))
             && self.modules.is_subset(&python.modules)
+            && self.lower.iter().all(|site| python.sites.contains(site))
     }
 }
 

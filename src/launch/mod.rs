@@ -3,12 +3,11 @@
 mod command;
 mod console;
 mod cuda;
-pub mod offspring;
+
 pub mod process;
 mod runtime;
-pub mod signals;
+
 pub mod warm;
-pub mod watchdog;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -22,9 +21,10 @@ pub use console::console_script;
 pub use cuda::{check_cuda, cuda_fix, cuda_refusal, harmful_variables};
 pub use process::{Ending, Status};
 use tempfile::TempDir;
-use watchdog::Watchdog;
 
 use crate::script::{Kind, Program};
+use crate::support::offspring;
+use crate::support::watchdog::Watchdog;
 
 pub struct Outcome {
     pub ending: Ending,

@@ -8,9 +8,8 @@ use std::time::{Duration, Instant, SystemTime};
 use libc::{SIGALRM, SIGHUP, SIGINT, SIGKILL, SIGTERM};
 use rustix::process::{Pid, Signal, WaitOptions};
 
-use super::offspring;
-use super::signals::{Signals, send};
-use crate::support::{command, error};
+use crate::support::signals::{Signals, send};
+use crate::support::{command, error, offspring};
 
 /// Between the TERM and the KILL of a time limit.
 const GRACE: Duration = Duration::from_secs(5);

@@ -45,12 +45,24 @@ pub fn find(
 fn active(cache: Cache) -> Result<(Python, &'static str)> {
     let in_venv = files::path_variable("VIRTUAL_ENV").map(|folder| folder.join("bin/python"));
     if let Some(program) = in_venv.filter(|program| program.symlink_metadata().is_ok()) {
+        check_link(&program)?;
         return Ok((inspect(&program, cache)?, "the active virtual environment"));
     }
     let program = which::which("python3").or_else(|_| which::which("python"));
     let program = program
         .map_err(|_| refusal("there is no python3 on PATH", "install Python, or name one with --python"))?;
     Ok((inspect(&program, cache)?, "the first on PATH"))
+}
+
+/// A virtual environment outlives the Python that it was made from.
+fn check_link(program: &Path) -> Result<()> {
+    let Some(gone) = files::links(program).skip(1).last().filter(|_| !program.exists()) else {
+        return Ok(());
+    };
+    Err(refusal(
+        format!("{} leads to {}, which is gone", program.display(), gone.display()),
+        "make that environment again, or choose another with --python",
+    ))
 }
 
 fn named(asked: &Path, cache: Cache) -> Result<Python> {
@@ -70,7 +82,9 @@ fn named(asked: &Path, cache: Cache) -> Result<Python> {
                 )
             });
     }
-    let program = if asked.is_dir() { which::which(asked.join("bin/python")) } else { which::which(asked) };
+    let program = if asked.is_dir() { asked.join("bin/python") } else { asked.to_owned() };
+    check_link(&program)?;
+    let program = which::which(program);
     let hint = "give --python an interpreter, an environment's folder, or a version such as 3.12";
     inspect(&program.map_err(|_| usage(format!("there is no interpreter at {text}"), hint))?, cache)
 }

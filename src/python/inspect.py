@@ -79,6 +79,7 @@ def main() -> None:
     candidates = user_site + site.getsitepackages()
     sites = [entry for entry in dict.fromkeys(sys.path) if entry in candidates]
     own = [entry for entry in sys.path if entry.startswith(stdlib) and entry not in sites]
+    path_files = [file for entry in sites for file in glob.glob(os.path.join(glob.escape(entry), "*.pth"))]
     glibc = None
     with contextlib.suppress(OSError, ValueError, AttributeError):
         glibc = (os.confstr("CS_GNU_LIBC_VERSION") or "").partition(" ")[2] or None
@@ -96,7 +97,7 @@ def main() -> None:
         "other_paths": [entry for entry in sys.path if entry not in sites + own],
         "script_folders": [os.path.join(site.getuserbase(), "bin")] * len(user_site)
         + [sysconfig.get_path("scripts"), os.path.dirname(sys.executable)],
-        "watched": [*candidates, *sys.path, os.path.join(sys.prefix, "pyvenv.cfg")],
+        "watched": [*candidates, *sys.path, os.path.join(sys.prefix, "pyvenv.cfg"), *path_files],
         "stdlib": sorted({*names_in(own), *sys.builtin_module_names}),
         "modules": names_in([entry for entry in sys.path if entry not in own]),
         "packages": packages(),

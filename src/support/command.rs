@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 
+use super::offspring::MARK;
 use super::ui::Progress;
+use super::watchdog::Watchdog;
 
 /// How much of the end of a failed program's output is shown.
 const KEPT_LINES: usize = 25;
@@ -55,7 +57,15 @@ pub fn ask(command: &duct::Expression, limit: Duration) -> io::Result<Answer> {
 
 /// Runs a long job, and shows its output as progress. Where it fails, gives the end of that.
 pub fn follow(command: &duct::Expression, progress: &Progress) -> io::Result<Result<(), String>> {
-    let reader = bound(command).env("NO_COLOR", "1").stdin_null().stderr_to_stdout().unchecked().reader()?;
+    // What it starts in turn, such as a build, would outlive an accelrun that is killed.
+    let watchdog = Watchdog::start(None);
+    let reader = bound(command)
+        .env(MARK, &watchdog.mark)
+        .env("NO_COLOR", "1")
+        .stdin_null()
+        .stderr_to_stdout()
+        .unchecked()
+        .reader()?;
     let mut tail = VecDeque::new();
     for line in BufReader::new(&reader).split(b'\n') {
         let line = String::from_utf8_lossy(&line?).trim_end().to_owned();

@@ -3,5 +3,8 @@
 pub mod command;
 pub mod error;
 pub mod files;
+pub mod offspring;
+pub mod signals;
 pub mod text;
 pub mod ui;
+pub mod watchdog;

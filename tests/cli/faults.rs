@@ -101,10 +101,74 @@ fn a_damaged_entry_is_replaced_and_pruned() {
 }
 
 #[test]
+fn so_is_one_that_has_lost_sight_of_the_users_packages() {
+    let mut sandbox = with_alpha();
+    sandbox.set("ACCELRUN_PYTHON", venv(&sandbox.root("own"), &["iniconfig"]));
+    let line = "--with alpha -c 'import alpha, iniconfig'";
+    for damage in ["rm", "truncate -s 0"] {
+        sandbox.run(line).ok();
+        let damage = format!("{damage} ../store/envs-v1/*/lib/*/site-packages/0_accelrun_layer.pth");
+        sandbox.command("sh").args(["-c", &damage]).ran().ok();
+        sandbox.run(line).ok().says("installing");
+        sandbox.run("env prune").ok().prints("removed");
+    }
+}
+
+#[test]
+fn a_damaged_file_of_the_probe_is_written_again() {
+    let sandbox = Sandbox::with_rapids();
+    let line = "--accel cudf -c 'print(\"works\")'";
+    sandbox.run(line).ok();
+    let damage = "printf '(' | dd conv=notrunc of=\"$(echo ../store/runtime-v1/*/entry.py)\"";
+    sandbox.command("sh").args(["-c", damage]).ran().ok();
+    sandbox.run(line).ok().prints("works");
+}
+
+#[test]
+fn an_install_needs_neither_a_home_nor_a_working_folder() {
+    for installer in ["uv", "pip"] {
+        let sandbox = with_alpha();
+        let line = format!(r#"mkdir gone; cd gone; rmdir ../gone; "$0" --installer {installer} {USE_ALPHA}"#);
+        let mut shell = sandbox.command("sh");
+        shell
+            .args(["-c", &line, ACCELRUN])
+            .env("HOME", "/proc/self")
+            .env_remove("UV_CACHE_DIR")
+            .ran()
+            .ok()
+            .prints("works");
+    }
+}
+
+#[test]
+fn a_build_does_not_outlive_a_killed_install() {
+    for installer in ["uv", "pip"] {
+        let sandbox = with_alpha();
+        let project = "[build-system]\nrequires = []\nbuild-backend = 'slow'\nbackend-path = ['.']";
+        sandbox.write("pack/pyproject.toml", project);
+        let backend = format!(
+            "import os, time\nopen({:?}, 'w').write(str(os.getpid()))\ntime.sleep(500)",
+            sandbox.path("pid")
+        );
+        sandbox.write("pack/slow.py", backend);
+        let mut install =
+            start(&mut sandbox.accelrun(["--installer", installer, "--with", "./pack", "-c", "pass"]));
+        let build = awaited(&sandbox, "pid");
+        install.kill().and_then(|()| install.wait()).unwrap();
+        eventually("the build to end", || !is_running(&build));
+    }
+}
+
+#[test]
 fn a_deleted_base_interpreter_is_named_and_its_entries_pruned() {
     let mut sandbox = with_alpha();
     sandbox.set("ACCELRUN_PYTHON", venv(&sandbox.root("own"), &[]));
     sandbox.run(USE_ALPHA).ok();
+    let python = sandbox.root("own/bin/python");
+    std::fs::remove_file(&python)
+        .and_then(|()| std::os::unix::fs::symlink("/uninstalled/python", &python))
+        .unwrap();
+    sandbox.run(USE_ALPHA).exits(125).says("leads to /uninstalled/python, which is gone");
     std::fs::remove_dir_all(sandbox.root("own")).unwrap();
     sandbox.run(USE_ALPHA).exits(2).says("no interpreter at");
     sandbox.run("env list").prints("broken");

@@ -22,11 +22,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::process::{Deadline, Ending, Status, Stopwatch};
-use super::signals::{self, Signals, send};
-use super::{Spec, Streams, offspring};
+use super::{Spec, Streams};
 use crate::script::Kind;
 use crate::support::error::refusal;
-use crate::support::ui;
+use crate::support::signals::{self, Signals, send};
+use crate::support::{offspring, ui};
 
 /// How long a server may take to answer: one that is still importing, and one that is not.
 const STARTING: Duration = Duration::from_secs(120);

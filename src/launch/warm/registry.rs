@@ -14,10 +14,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Variables;
-use crate::launch::signals::send;
-use crate::launch::{Spec, offspring};
+use crate::launch::Spec;
 use crate::resolve::Accelerator;
-use crate::support::{files, text, ui};
+use crate::support::signals::send;
+use crate::support::{files, offspring, text, ui};
 
 /// Each holds about half a gigabyte. A further one takes the place of the oldest.
 const MOST_SERVERS: usize = 4;

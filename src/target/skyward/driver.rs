@@ -12,11 +12,11 @@ use tempfile::TempDir;
 
 use super::rental::{Rental, Software};
 use crate::launch::process;
-use crate::launch::signals::{self, Signals};
-use crate::launch::watchdog::Watchdog;
 use crate::profile::Call;
 use crate::report::Exit;
 use crate::support::error::{refusal, usage};
+use crate::support::signals::{self, Signals};
+use crate::support::watchdog::Watchdog;
 use crate::support::{command, files, text, ui};
 
 const FILES: [(&str, &str); 3] = [

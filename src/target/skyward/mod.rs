@@ -19,12 +19,12 @@ use super::remote::wire::{self, Kind};
 use super::remote::{AGENT, agent};
 use crate::env::Environment;
 use crate::launch::Status;
-use crate::launch::signals::Signals;
 use crate::profile::{Counts, Profile, Tally};
 use crate::report::Report;
 use crate::resolve::{Accelerator, Device};
 use crate::script::{Needs, Program};
 use crate::settings::options::RunOptions;
+use crate::support::signals::Signals;
 use crate::support::{error, files, text};
 
 /// The releases whose API the driver is written for.

@@ -9,10 +9,10 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::tasks::JobId;
-use crate::launch::{Status, offspring};
+use crate::launch::Status;
 use crate::report::gates::Gates;
 use crate::report::{Report, SCHEMA, output};
-use crate::support::{error, files, ui};
+use crate::support::{error, files, offspring, ui};
 
 static WAS_STOPPED: AtomicBool = AtomicBool::new(false);
 

@@ -10,14 +10,14 @@ use anyhow::{Context, Result};
 
 use super::plan::{Plan, Script};
 use super::{Request, Submission};
-use crate::launch::watchdog::Watchdog;
-use crate::launch::{Ending, Status, offspring, process};
+use crate::launch::{Ending, Status, process};
 use crate::profile::spark::driver::DriverLog;
 use crate::profile::spark::events::EventLog;
 use crate::profile::spark::{self, DRIVER_LOG, Job, Plugin};
 use crate::profile::{Counts, Profile, add_distinct, log};
 use crate::report::{Exit, Report};
-use crate::support::{text, ui};
+use crate::support::watchdog::Watchdog;
+use crate::support::{offspring, text, ui};
 
 const STARVED: &[u8] = b"Initial job has not accepted any resources";
 const STARVED_HINT: &str = "Spark is waiting for an executor with a free GPU. A standalone worker offers its \

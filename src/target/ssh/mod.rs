@@ -22,8 +22,8 @@ use super::remote::fetch::Fetch;
 use super::remote::results::Results;
 use super::remote::wire::{self, Kind};
 use crate::launch::process::Deadline;
-use crate::launch::signals::{self, Signals};
 use crate::support::error::refusal;
+use crate::support::signals::{self, Signals};
 use crate::support::{command, text, ui};
 
 const TICK: Duration = Duration::from_millis(20);

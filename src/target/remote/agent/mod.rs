@@ -19,11 +19,11 @@ use workspace::Workspace;
 
 use super::job::{End, Job};
 use super::wire::{self, Kind, Watched};
+use crate::launch::Status;
 use crate::launch::process::Deadline;
-use crate::launch::signals::{self, Signals};
-use crate::launch::watchdog::Watchdog;
-use crate::launch::{Status, offspring};
-use crate::support::command;
+use crate::support::signals::{self, Signals};
+use crate::support::watchdog::Watchdog;
+use crate::support::{command, offspring};
 
 /// The line that tells the other end that frames follow.
 pub const GREETING: &str = "accelrun: ready";

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, WaitOptions, getpid};
 
+use super::files;
 use super::signals::send;
-use crate::support::files;
 
 /// Every process of a run inherits this variable, with a value of the run's own.
 pub const MARK: &str = "_ACCELRUN_ID";
