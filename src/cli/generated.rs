@@ -57,9 +57,9 @@ fn manual() -> String {
 #[test]
 fn generated_files_are_current() {
     let files = [
-        ("completions/accelrun.bash", completions(Shell::Bash)),
-        ("completions/_accelrun", completions(Shell::Zsh)),
-        ("completions/accelrun.fish", completions(Shell::Fish)),
+        ("completions/accelrun.bash", completions::script(Shell::Bash)),
+        ("completions/_accelrun", completions::script(Shell::Zsh)),
+        ("completions/accelrun.fish", completions::script(Shell::Fish)),
         ("docs/accelrun.1", manual()),
         ("docs/schemas/report.json", schema::<crate::report::Report>()),
         ("docs/schemas/plan.json", schema::<super::plan::Document>()),

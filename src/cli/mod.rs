@@ -2,6 +2,7 @@
 
 mod away;
 mod compare;
+mod completions;
 mod diff;
 mod doctor;
 mod env;
@@ -190,14 +191,8 @@ fn dispatch(args: Vec<OsString>) -> Result<Status> {
         Command::Skyward(args) => skyward::run(args, &invocation),
         Command::Spark(command) => spark::run(command, &invocation),
         Command::Completions { shell } => {
-            ui::answer(&completions(shell))?;
+            ui::answer(&completions::script(shell))?;
             Ok(Status::SUCCESS)
         }
     }
-}
-
-fn completions(shell: clap_complete::Shell) -> String {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "accelrun", &mut script);
-    String::from_utf8_lossy(&script).into_owned()
 }
