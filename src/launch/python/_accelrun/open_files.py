@@ -16,7 +16,7 @@ from typing import Any
 #: The base of all file classes. An `isinstance` would wake every lazy proxy object.
 _FILE = io.IOBase.__base__
 #: Text lies over classes such as gzip's, those over a buffer, and that over the file itself.
-_DEPTHS = {io.TextIOWrapper: -1, io.BufferedWriter: 1, io.BufferedRandom: 1, io.FileIO: 2}
+_DEPTHS: dict[type, int] = {io.TextIOWrapper: -1, io.BufferedWriter: 1, io.BufferedRandom: 1, io.FileIO: 2}
 
 
 def _may_block(file: Any) -> bool:
