@@ -92,6 +92,15 @@ pub fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     std::iter::successors(Some(path.to_owned()), next).take(MOST)
 }
 
+/// The file that a write to `path` goes to.
+fn destination(path: &Path) -> io::Result<PathBuf> {
+    match path.metadata() {
+        // The system's word on a loop, or on another user's link in a folder such as /tmp, stands.
+        Err(error) if error.kind() != io::ErrorKind::NotFound && path.is_symlink() => Err(error),
+        _ => Ok(links(path).last().unwrap_or_default()),
+    }
+}
+
 /// A temporary file beside `target`, to take its place. A private file stays private when it is replaced.
 pub fn draft_for(target: &Path, mode: u32) -> io::Result<NamedTempFile> {
     let draft = tempfile::Builder::new()
@@ -121,7 +130,7 @@ pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
         if is_stream || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return File::options().append(true).open(path)?.write_all(content);
         }
-        let target = links(path).last().unwrap_or_default();
+        let target = destination(path)?;
         let mut file = draft_for(&target, 0o666)?;
         file.write_all(content)?;
         file.persist(&target).map(drop).map_err(|error| error.error)
@@ -131,14 +140,12 @@ pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
 
 /// Fails now if `write_atomic` would fail after a long run.
 pub fn check_writable(path: &Path, option: &str) -> Result<()> {
-    let target = links(path).last().unwrap_or_default();
-    let folder = folder_of(&target);
-    let problem = match path.metadata() {
-        Ok(metadata) if metadata.is_dir() => Some("it is a folder".to_owned()),
-        Ok(metadata) if !metadata.is_file() || path.starts_with("/dev") => None,
-        _ if target.is_symlink() => Some("its symbolic links form a loop".to_owned()),
-        _ if !folder.is_dir() => Some(format!("there is no folder {}", folder.display())),
-        _ => tempfile::tempfile_in(folder).err().map(|error| error.kind().to_string()),
+    let problem = match (path.metadata(), destination(path).as_deref().map(folder_of)) {
+        (Ok(metadata), _) if metadata.is_dir() => Some("it is a folder".to_owned()),
+        (Ok(metadata), _) if !metadata.is_file() || path.starts_with("/dev") => None,
+        (_, Err(error)) => Some(error.to_string()),
+        (_, Ok(folder)) if !folder.is_dir() => Some(format!("there is no folder {}", folder.display())),
+        (_, Ok(folder)) => tempfile::tempfile_in(folder).err().map(|error| error.kind().to_string()),
     };
     problem.map_or(Ok(()), |problem| {
         let hint = format!("give {option} a file in a folder that you can write to");

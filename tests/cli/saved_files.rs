@@ -77,7 +77,7 @@ fn a_link_to_no_file_is_written_through_or_named() {
         (sandbox.path("r.json").is_symlink(), &sandbox.json("real/r.json")["schema"]),
         (true, &json!(1))
     );
-    sandbox.run("--json loop -c pass").exits(2).says("form a loop");
+    sandbox.run("--json loop -c pass").exits(2).says("Too many levels of symbolic links");
     sandbox.run("real").exits(2).says("no __main__.py");
 }
 
