@@ -15,14 +15,18 @@ fn read(file: &Path) -> Option<Value> {
 /// The files that uv may find from the working folder: the nearest, and those of workspaces above it.
 fn project_files() -> Vec<PathBuf> {
     let here = std::env::current_dir().unwrap_or_default();
-    let mut found = Vec::new();
+    let (mut found, mut has_nearest) = (Vec::new(), false);
     let candidates =
         here.ancestors().flat_map(|folder| [folder.join("uv.toml"), folder.join("pyproject.toml")]);
     for file in candidates.filter(|file| file.is_file()) {
-        // uv may be able to read what cannot be read here.
+        // uv may read what cannot be read here, or pass over it and look further.
         let is_opaque =
             || !files::read_text(&file, MIB).is_ok_and(|text| text.parse::<toml::Table>().is_ok());
-        if read(&file).map_or_else(is_opaque, |uv| found.is_empty() || uv.get("workspace").is_some()) {
+        let settings = read(&file);
+        let is_read =
+            settings.as_ref().map_or_else(is_opaque, |uv| !has_nearest || uv.get("workspace").is_some());
+        has_nearest |= settings.is_some();
+        if is_read {
             found.push(file);
         }
     }

@@ -86,8 +86,11 @@ fn nor_does_such_a_config_of_uvs() {
     sandbox.set("PIP_INDEX_URL", format!("http://{}/simple", own.address));
     sandbox.write("mine/pyproject.toml", "[project]\nname = 'mine'\nversion = '1'\n[tool.uv]");
     let index = format!("index-url = 'http://{}/simple'", planted.address);
-    let in_workspace = format!("[tool.uv]\n{index}\nworkspace.members = ['*']");
-    for (name, content, folder) in [("uv.toml", &index, ""), ("pyproject.toml", &in_workspace, "mine")] {
+    sandbox.write("broken/pyproject.toml", "[tool.uv");
+    let in_workspace = format!("[tool.uv]\n{index}\nworkspace.members = ['mine']");
+    for (name, content, folder) in
+        [("uv.toml", &index, ""), ("uv.toml", &index, "broken"), ("pyproject.toml", &in_workspace, "mine")]
+    {
         let file = sandbox.write(name, content);
         for (mode, is_trusted) in [(0o755, true), (0o1777, false)] {
             std::fs::set_permissions(sandbox.path(""), PermissionsExt::from_mode(mode)).unwrap();
