@@ -27,6 +27,7 @@ fn survives(pattern: &'static str, samples: &[&str]) {
 #[test]
 fn fuzz_profile_tables() {
     let names = [
+        "both-mixed",
         "cuml-mixed-40-columns",
         "cuml-ascii",
         "cudf-hidden-gpu",

@@ -1,7 +1,7 @@
 //! One definition of a parser's fuzz test, for two engines.
 //!
 //! `cargo test` tries a few hundred inputs, the same each time. `tests/fuzz` hands those to libFuzzer,
-//! which goes on from them by coverage. Whatever it finds is kept among the test's samples.
+//! which goes on from them by coverage. Whatever it finds is kept as a test.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
