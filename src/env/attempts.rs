@@ -144,7 +144,7 @@ impl Attempts<'_> {
 
 /// uv would take its index from any file above the working folder, even one in /tmp.
 fn working_folder(tool: &Tool) -> &'static Path {
-    let Some(file) = uv_config::untrusted_file().filter(|_| matches!(tool, Tool::Uv(_))) else {
+    let Some(file) = matches!(tool, Tool::Uv(_)).then(uv_config::untrusted_file).flatten() else {
         // Neither installer starts in a folder that has been deleted.
         return Path::new(if std::env::current_dir().is_ok() { "." } else { "/" });
     };

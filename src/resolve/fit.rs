@@ -16,10 +16,10 @@ pub(super) struct Machine {
     pub capabilities: Vec<Level>,
 }
 
-pub(super) fn machine(facts: &Facts, plan: &Plan, cuda_is_fixed: bool) -> Machine {
+pub(super) fn machine(facts: &Facts, plan: &Plan) -> Machine {
     // An environment for another machine, or a driver that a compatibility package lifts.
     let is_unchecked = facts.options.cuda.is_some() && facts.installing;
-    let trusts_driver = cuda_is_fixed && facts.options.cuda.is_some() && facts.options.skip_cuda_check;
+    let trusts_driver = facts.options.cuda.is_some() && facts.options.skip_cuda_check;
     if is_unchecked {
         return Machine::default();
     }

@@ -33,7 +33,7 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
     };
     let missing: Vec<_> = wanted.iter().copied().filter(|module| !present.has(module)).collect();
     let (cuda, release) = fixed(facts, &present, &missing, plan)?;
-    let machine = machine(facts, plan, cuda.is_some());
+    let machine = machine(facts, plan);
     let rows = TABLE.rows_for(release.as_ref().map(|(version, _)| *version));
     let suffixes: Vec<_> = Cuda::ALL
         .into_iter()

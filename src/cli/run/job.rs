@@ -12,7 +12,7 @@ use crate::resolve::Plan;
 use crate::script::Program;
 use crate::settings::options::RunOptions;
 use crate::support::error::refusal;
-use crate::support::text;
+use crate::support::{signals, text};
 
 pub struct Job<'a> {
     pub prepared: &'a Prepared,
@@ -42,11 +42,9 @@ impl Job<'_> {
         } else {
             Journal::default()
         };
-        let was_stopped = ending.timed_out
-            || matches!(
-                ending.status,
-                Status::Signal(libc::SIGINT | libc::SIGTERM | libc::SIGHUP | libc::SIGKILL | libc::SIGQUIT)
-            );
+        let is_stop = |signal| signal == libc::SIGKILL || signals::STOPPING.contains(&signal);
+        let was_stopped =
+            ending.timed_out || matches!(ending.status, Status::Signal(signal) if is_stop(signal));
         if spec.has_probe() && !journal.has_started && !was_stopped {
             return Err(match &journal.cuda_error {
                 Some(cause) if spec.check_cuda => launch::cuda_refusal(cause),
