@@ -110,7 +110,7 @@ _accelrun() {
 
     case "${cmd}" in
         accelrun)
-            opts="-m -c -r -q -v -h -V --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --quiet --verbose --color --help --version run install doctor compare report diff warm env slurm ssh skyward spark completions"
+            opts="-m -c -r -u -i -O -B -X -W -q -v -h -V --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --quiet --verbose --color --help --version run install doctor compare report diff warm env slurm ssh skyward spark completions"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -222,6 +222,22 @@ _accelrun() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --xoption)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --warnings)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -W)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --json)
@@ -350,7 +366,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__compare)
-            opts="-m -c -r -q -v -h --runs --warmup --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --json --html --junit --markdown --quiet --verbose --color --help"
+            opts="-m -c -r -u -i -O -B -X -W -q -v -h --runs --warmup --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -470,6 +486,22 @@ _accelrun() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --xoption)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --warnings)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -W)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --json)
@@ -1089,7 +1121,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__report)
-            opts="-q -v -h --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --quiet --verbose --color --help"
+            opts="-q -v -h --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1190,7 +1222,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__run)
-            opts="-m -c -r -q -v -h --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --quiet --verbose --color --help"
+            opts="-m -c -r -u -i -O -B -X -W -q -v -h --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1302,6 +1334,22 @@ _accelrun() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --xoption)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --warnings)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -W)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --json)
@@ -1430,7 +1478,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__skyward)
-            opts="-y -m -c -r -q -v -h --provider --accelerator --region --spot --max-hourly-cost --fan-out --nodes --concurrency --yes --include --fetch --fetch-to --send-binary --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --quiet --verbose --color --help"
+            opts="-y -m -c -r -u -i -O -B -X -W -q -v -h --provider --accelerator --region --spot --max-hourly-cost --fan-out --nodes --concurrency --yes --include --fetch --fetch-to --send-binary --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1596,6 +1644,22 @@ _accelrun() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --xoption)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --warnings)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -W)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --json)
@@ -1947,7 +2011,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__slurm__subcmd__run)
-            opts="-m -c -p -t -A -J -r -q -v -h --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --module --conda --container --container-runtime --mount --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --quiet --verbose --color --help"
+            opts="-m -c -p -t -A -J -r -u -i -O -B -X -W -q -v -h --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --module --conda --container --container-runtime --mount --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2132,6 +2196,22 @@ _accelrun() {
                     fi
                     return 0
                     ;;
+                --xoption)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --warnings)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -W)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --json)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
@@ -2267,7 +2347,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__slurm__subcmd__submit)
-            opts="-m -c -p -t -A -J -r -q -v -h --wait --array --log-dir --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --module --conda --container --container-runtime --mount --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --quiet --verbose --color --help"
+            opts="-m -c -p -t -A -J -r -u -i -O -B -X -W -q -v -h --wait --array --log-dir --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --module --conda --container --container-runtime --mount --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2463,6 +2543,22 @@ _accelrun() {
                     fi
                     return 0
                     ;;
+                --xoption)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --warnings)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -W)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --json)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
@@ -2558,7 +2654,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__slurm__subcmd__wait)
-            opts="-q -v -h --log-dir --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --quiet --verbose --color --help"
+            opts="-q -v -h --log-dir --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2749,7 +2845,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__spark__subcmd__submit)
-            opts="-q -v -h --master --deploy-mode --conf --properties-file --jars --packages --files --py-files --name --queue --num-executors --executor-cores --executor-memory --driver-memory --rapids-jar --rapids --cuda --arch --explain-only --keep-logs --pool --pool-tree --discovery-path --proxy --dry-run --timeout --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --quiet --verbose --color --help"
+            opts="-q -v -h --master --deploy-mode --conf --properties-file --jars --packages --files --py-files --name --queue --num-executors --executor-cores --executor-memory --driver-memory --rapids-jar --rapids --cuda --arch --explain-only --keep-logs --pool --pool-tree --discovery-path --proxy --dry-run --timeout --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2971,7 +3067,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__ssh)
-            opts="-m -c -r -q -v -h --include --fetch --fetch-to --send-binary --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --quiet --verbose --color --help"
+            opts="-m -c -r -u -i -O -B -X -W -q -v -h --include --fetch --fetch-to --send-binary --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3113,6 +3209,22 @@ _accelrun() {
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
                     fi
+                    return 0
+                    ;;
+                --xoption)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --warnings)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -W)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --json)

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_accelrun_global_optspecs
-    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm own= no-profile no-managed-memory spread-workers save-notebook= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only q/quiet v/verbose color= h/help V/version
+    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm own= no-profile no-managed-memory spread-workers save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only q/quiet v/verbose color= h/help V/version
 end
 
 function __fish_accelrun_needs_command
@@ -46,6 +46,8 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l nvidia-index -d 'The 
 complete -c accelrun -n "__fish_accelrun_needs_command" -l timeout -d 'Stop the script after this long, with status 124' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l own -d 'Count this package as your own code' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_needs_command" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
+complete -c accelrun -n "__fish_accelrun_needs_command" -s W -l warnings -d 'Filter warnings, such as -W error' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l html -d 'Also write it as one self-contained HTML page' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l junit -d 'Also write it as JUnit XML' -r -F
@@ -77,7 +79,12 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l warm -d 'Start in a f
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_needs_command" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
+complete -c accelrun -n "__fish_accelrun_needs_command" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
+complete -c accelrun -n "__fish_accelrun_needs_command" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
+complete -c accelrun -n "__fish_accelrun_needs_command" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l no-gates -d 'Ignore the gates that variables and config files set'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l flags-only -d 'Read no config file and no ACCELRUN_ setting: the accelrun that started this one has'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
@@ -118,6 +125,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l nvidia-index -
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l timeout -d 'Stop the script after this long, with status 124' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l own -d 'Count this package as your own code' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s W -l warnings -d 'Filter warnings, such as -W error' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l html -d 'Also write it as one self-contained HTML page' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l junit -d 'Also write it as JUnit XML' -r -F
@@ -149,7 +158,12 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l warm -d 'Start
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-gates -d 'Ignore the gates that variables and config files set'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l flags-only -d 'Read no config file and no ACCELRUN_ setting: the accelrun that started this one has'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
@@ -250,6 +264,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l nvidia-ind
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l timeout -d 'Stop the script after this long, with status 124' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l own -d 'Count this package as your own code' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s W -l warnings -d 'Filter warnings, such as -W error' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l html -d 'Also write it as one self-contained HTML page' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l junit -d 'Also write it as JUnit XML' -r -F
@@ -267,6 +283,10 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l warm -d 'S
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -281,6 +301,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l color -d 'W
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l no-gates -d 'Ignore the gates that variables and config files set'
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -437,6 +458,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l timeout -d 'Stop the script after this long, with status 124' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l own -d 'Count this package as your own code' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s W -l warnings -d 'Filter warnings, such as -W error' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l html -d 'Also write it as one self-contained HTML page' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l junit -d 'Also write it as JUnit XML' -r -F
@@ -457,7 +480,12 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-gates -d 'Ignore the gates that variables and config files set'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -502,6 +530,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l timeout -d 'Stop the script after this long, with status 124' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l own -d 'Count this package as your own code' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s W -l warnings -d 'Filter warnings, such as -W error' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l html -d 'Also write it as one self-contained HTML page' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l junit -d 'Also write it as JUnit XML' -r -F
@@ -523,7 +553,12 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-gates -d 'Ignore the gates that variables and config files set'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -555,6 +590,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l no-gates -d 'Ignore the gates that variables and config files set'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -633,6 +669,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l nvidia-index -
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l timeout -d 'Stop the script after this long, with status 124' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l own -d 'Count this package as your own code' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s W -l warnings -d 'Filter warnings, such as -W error' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l html -d 'Also write it as one self-contained HTML page' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l junit -d 'Also write it as JUnit XML' -r -F
@@ -653,7 +691,12 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l warm -d 'Start
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-gates -d 'Ignore the gates that variables and config files set'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -689,6 +732,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l nvidia-ind
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l timeout -d 'Stop the script after this long, with status 124' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l own -d 'Count this package as your own code' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s W -l warnings -d 'Filter warnings, such as -W error' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l html -d 'Also write it as one self-contained HTML page' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l junit -d 'Also write it as JUnit XML' -r -F
@@ -712,7 +757,12 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l warm -d 'S
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-gates -d 'Ignore the gates that variables and config files set'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -763,6 +813,7 @@ never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l explain-only -d 'Run on the CPU, and predict what a GPU would take over'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l dry-run -d 'Print a command that can be pasted, and run nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l no-gates -d 'Ignore the gates that variables and config files set'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s h -l help -d 'Print help (see more with \'--help\')'

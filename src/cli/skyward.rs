@@ -201,6 +201,9 @@ fn plan_fan_out(
             "give it one of those, or leave it out",
         ));
     }
+    if settings.get::<RunOptions>()?.python_flags.interactive {
+        return Err(usage("with --fan-out, the machines are given back before -i would prompt", "drop -i"));
+    }
     let env: EnvOptions = settings.get()?;
     let requested = Requested::gather(&program.metadata.dependencies, &env.with, &env.requirements)?;
     if let Some(line) = requested.unnamed.iter().chain(&requested.options).next() {

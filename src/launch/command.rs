@@ -63,8 +63,16 @@ impl Spec<'_> {
         self.has_probe() && (self.stopwatch || !self.options.no_profile)
     }
 
+    fn python_flags(&self) -> Vec<OsString> {
+        self.options.python_flags.words().into_iter().map(OsString::from).collect()
+    }
+
     /// What would follow a plain `python`.
     pub fn python_words(&self) -> Vec<OsString> {
+        [self.python_flags(), self.program_words()].concat()
+    }
+
+    fn program_words(&self) -> Vec<OsString> {
         let mut words = self.program.words();
         match (&self.program.kind, &self.console_script) {
             (Kind::Notebook(..), _) => words = vec!["-m".into(), "ipykernel_launcher".into()],
@@ -85,6 +93,7 @@ impl Spec<'_> {
                 self.python.into(),
             ]);
         }
+        command.extend(self.python_flags());
         if self.has_probe() {
             command.extend(
                 self.plan
@@ -94,12 +103,14 @@ impl Spec<'_> {
             );
             // Behind cuDF's launcher, which takes every option for its own, the probe does their work.
             if self.plan.accelerators == [Accelerator::Cuml] {
-                command.extend((self.plan.has_profiler && self.records_calls()).then(|| "--profile".into()));
+                // The launcher would print its table ahead of the prompt of `-i`.
+                let has_table = self.plan.has_profiler && !self.options.python_flags.interactive;
+                command.extend((has_table && self.records_calls()).then(|| "--profile".into()));
                 command.extend(self.options.no_managed_memory.then(|| "--disable-uvm".into()));
             }
             command.extend([runtime.join("entry.py").into(), "--".into()]);
         }
-        [command, self.python_words()].concat()
+        [command, self.program_words()].concat()
     }
 
     /// How a warm run is put on record: the server's command, and what its fork ran.

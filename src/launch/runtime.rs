@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = embed![
     "_accelrun/cudf_probe.py",
     "_accelrun/cuml_probe.py",
     "_accelrun/estimators.py",
+    "_accelrun/flags.py",
     "_accelrun/hooks.py",
     "_accelrun/imports.py",
     "_accelrun/journal.py",

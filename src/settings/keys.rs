@@ -30,6 +30,7 @@ const HARMLESS: &[&str] = &[
     "installer",
     "isolated",
     "min-gpu-share",
+    "no-bytecode",
     "no-install",
     "no-managed-memory",
     "no-profile",
@@ -46,6 +47,7 @@ const HARMLESS: &[&str] = &[
     "slurm.time",
     "spread-workers",
     "timeout",
+    "unbuffered",
     "verbose",
 ];
 
@@ -76,6 +78,11 @@ impl Key {
         matches!(self.arg.get_action(), ArgAction::SetTrue)
     }
 
+    /// A flag that is repeated to say more, as in `-OO`. A variable or a file gives the number.
+    fn is_count(&self) -> bool {
+        matches!(self.arg.get_action(), ArgAction::Count)
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self.arg.get_action(), ArgAction::Append)
     }
@@ -102,6 +109,9 @@ impl Key {
         let mut flag = OsString::from(format!("--{}", self.arg.get_long()?));
         if self.is_switch() {
             return (value == "true").then_some(flag);
+        } else if self.is_count() {
+            let times = value.to_str()?.parse().ok().filter(|times| *times > 0)?;
+            return Some(format!("-{}", self.arg.get_short()?.to_string().repeat(times)).into());
         }
         flag.push("=");
         flag.push(value);
@@ -116,6 +126,9 @@ impl Key {
                 "0" | "false" | "no" | "off" => Ok("false".into()),
                 _ => Err("expected true or false".to_owned()),
             };
+        } else if self.is_count() {
+            let is_level = ["0", "1", "2"].iter().any(|level| value == *level);
+            return if is_level { Ok(value.to_owned()) } else { Err("expected 0, 1 or 2".to_owned()) };
         }
         let parser = Command::new("").no_binary_name(true).arg(self.arg.clone());
         parser.try_get_matches_from(self.flag(value)).map(|_| value.to_owned()).map_err(|error| {

@@ -70,7 +70,19 @@ impl Settings {
         let inline = inline.map_or(Ok(None), |document| document.entries(keys))?;
         let layers = [inline, project, config::of_user(keys)?];
         settings.entries.extend(layers.into_iter().flatten().flatten());
+        settings.apply_no_gates();
         Ok(settings)
+    }
+
+    /// Under `no-gates` only typed gates count, and `allow` only for their sake.
+    fn apply_no_gates(&mut self) {
+        const GATES: [&str; 3] = ["fail-on-fallback", "min-gpu-share", "baseline"];
+        let setting = self.entries.iter().find(|entry| entry.name == "no-gates");
+        if setting.is_some_and(|entry| entry.values == ["true"]) {
+            let keeps_allow = GATES.iter().any(|gate| self.is_typed(gate));
+            let is_ignored = |name: &str| GATES.contains(&name) || (name == "allow" && !keeps_allow);
+            self.entries.retain(|entry| entry.source == Source::Flag || !is_ignored(&entry.name));
+        }
     }
 
     /// Flags and environment variables alone.
@@ -80,7 +92,9 @@ impl Settings {
         for key in keys.iter().filter(|_| !has_flags_only(matches)) {
             entries.extend(from_variable(key)?);
         }
-        Ok(Self { keys, entries })
+        let mut settings = Self { keys, entries };
+        settings.apply_no_gates();
+        Ok(settings)
     }
 
     /// The flags that say what all sources together say about a group. Lists add up.
@@ -90,8 +104,12 @@ impl Settings {
         for key in &self.keys {
             if group.get_arguments().any(|arg| arg.get_id() == key.arg.get_id()) {
                 let entries = self.entries.iter().filter(|entry| entry.name == key.name);
-                let values =
-                    entries.take(if key.is_list() { usize::MAX } else { 1 }).flat_map(|entry| &entry.values);
+                let mut entries: Vec<_> = entries.take(if key.is_list() { usize::MAX } else { 1 }).collect();
+                if ["warnings", "xoption"].contains(&key.name.as_str()) {
+                    // Python lets the last of these win, so the strongest source comes last.
+                    entries.reverse();
+                }
+                let values = entries.iter().flat_map(|entry| &entry.values);
                 flags.extend(values.filter_map(|value| key.flag(value)));
             }
         }

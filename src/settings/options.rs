@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
-use clap::{Args, ColorChoice, ValueHint};
+use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
+use clap::{ArgAction, Args, ColorChoice, ValueHint};
 
 use super::values::{self, AccelChoice, Cuda, DeviceChoice, InstallerChoice, Release};
 
@@ -119,6 +119,55 @@ pub struct RunOptions {
     /// Write the executed notebook there. It may be the notebook itself
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, hide_short_help = true)]
     pub save_notebook: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub python_flags: PythonFlags,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Python's own flags")]
+pub struct PythonFlags {
+    /// Write stdout and stderr without a buffer
+    #[arg(short, long, hide_short_help = true)]
+    pub unbuffered: bool,
+
+    /// Show Python's prompt after the script, with its variables
+    #[arg(short, long, hide_short_help = true)]
+    pub interactive: bool,
+
+    /// Skip `assert` statements. -OO also drops docstrings
+    #[arg(short = 'O', long, action = ArgAction::Count, hide_short_help = true)]
+    pub optimize: u8,
+
+    /// Write no .pyc files
+    #[arg(short = 'B', long, hide_short_help = true)]
+    pub no_bytecode: bool,
+
+    /// Set an option of the interpreter, such as -X dev
+    #[arg(short = 'X', long, value_name = "OPT", value_parser = NonEmptyStringValueParser::new(), hide_short_help = true)]
+    pub xoption: Vec<String>,
+
+    /// Filter warnings, such as -W error
+    #[arg(short = 'W', long, value_name = "OPT", value_parser = NonEmptyStringValueParser::new(), hide_short_help = true)]
+    pub warnings: Vec<String>,
+}
+
+impl PythonFlags {
+    /// As `python` takes them, each with its value in one word.
+    pub fn words(&self) -> Vec<String> {
+        let switches = [(self.unbuffered, "-u"), (self.interactive, "-i"), (self.no_bytecode, "-B")];
+        let switches = switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, word)| word.to_owned());
+        switches
+            .chain((self.optimize > 0).then(|| format!("-{}", "O".repeat(self.optimize.into()))))
+            .chain(self.xoption.iter().map(|option| format!("-X{option}")))
+            .chain(self.warnings.iter().map(|filter| format!("-W{filter}")))
+            .collect()
+    }
+
+    /// The flags that an interpreter cannot change once it has started, and so a warm server must have.
+    pub fn fixed_at_start(&self) -> Vec<String> {
+        Self { unbuffered: false, interactive: false, ..self.clone() }.words()
+    }
 }
 
 #[derive(Args, Clone, Debug, Default)]
@@ -166,6 +215,10 @@ pub struct GateOptions {
     /// Fail on a fallback that this saved report does not have
     #[arg(long, value_name = "FILE", value_parser = output_path(), value_hint = ValueHint::FilePath, hide_short_help = true)]
     pub baseline: Option<PathBuf>,
+
+    /// Ignore the gates that variables and config files set
+    #[arg(long, hide_short_help = true)]
+    pub no_gates: bool,
 }
 
 #[derive(Args, Clone, Debug, Default)]

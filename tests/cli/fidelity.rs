@@ -10,6 +10,7 @@ use crate::tools::*;
 crate::cold_and_warm!(
     a_script_sees_the_same_world,
     modules_code_and_stdin_run_as_they_do_in_python,
+    pythons_own_flags_apply_to_the_script,
     endings_are_the_same,
     the_exit_is_as_orderly,
     nothing_that_was_written_is_lost,
@@ -50,6 +51,32 @@ fn same(sandbox: &Sandbox, accel: &str, words: &[&[u8]], stdin: &str) -> Ran {
         "{accel}"
     );
     ours
+}
+
+fn pythons_own_flags_apply_to_the_script(sandbox: &Sandbox) {
+    sandbox.write("helper.py", "");
+    sandbox.write(
+        "s.py",
+        "'Some words.'\nimport sys, helper\nkept = 42\n\
+         print(__debug__, __doc__, sys._xoptions, sys.warnoptions, sys.orig_argv[1:], sys.argv, sys.path[0])\n",
+    );
+    let words = |line: &'static str| line.split(' ').map(str::as_bytes).collect::<Vec<_>>();
+    same(sandbox, "both", &words("-u -B -Xutf8 -Werror s.py -O"), "")
+        .prints("True Some words. {'utf8': True}");
+    assert!(!sandbox.path("__pycache__").exists());
+    sandbox
+        .run("-B -W error -c 'import warnings; warnings.warn(\"mine\")' ")
+        .exits(1)
+        .says("UserWarning: mine");
+    same(sandbox, "cudf", &words("-OO -m s"), "").prints("False None");
+    for accel in ["cuml", "cudf"] {
+        same(sandbox, accel, &words("-i s.py"), "kept + 1\nsys.argv\n").prints("43\n['s.py']");
+    }
+    same(sandbox, "cudf", &words("-i -c kept=7;1/0"), "kept\nraise SystemExit(3)\n").exits(3).prints("7");
+    sandbox.write("typed", "fit()\n");
+    sandbox.write("f.py", FALLBACK);
+    let typed = std::fs::File::open(sandbox.path("typed")).unwrap();
+    sandbox.accelrun(["-i", "f.py"]).stdin(typed).ran().ok().says("0 GPU calls, 1 CPU call");
 }
 
 fn a_script_sees_the_same_world(sandbox: &Sandbox) {

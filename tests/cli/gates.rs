@@ -32,6 +32,23 @@ fn each_gate_passes_and_fails() {
 }
 
 #[test]
+fn no_gates_sets_aside_all_but_the_typed_ones() {
+    let mut sandbox = Sandbox::new();
+    saved(&sandbox, "r.json", |_| {});
+    sandbox
+        .write("accelrun.toml", "fail-on-fallback = true\nallow = ['Ridge.*']\nbaseline = 'not-here.json'");
+    sandbox.set("ACCELRUN_MIN_GPU_SHARE", "99");
+    sandbox.run("--no-gates -c 'print(1)'").ok().prints("1").omits("gate").omits("--allow");
+    sandbox
+        .run("report --no-gates --fail-on-fallback r.json")
+        .ok()
+        .prints("nothing fell back that is not allowed");
+    sandbox.run("report --no-gates --min-gpu-share 70 r.json").exits(123).prints("70% is required");
+    sandbox.set("ACCELRUN_NO_GATES", "1");
+    sandbox.run("report r.json").ok().omits("gate");
+}
+
+#[test]
 fn allowing_a_cause_allows_its_consequence() {
     let line =
         format!("report --fail-on-fallback --allow '*.fit' --allow 'DBSCAN.*' {}", capture("cuml-mixed.txt"));

@@ -102,6 +102,11 @@ pub fn check_results(program: &Program, settings: &Settings) -> Result<(Outputs,
     } else if settings.is_typed("save-notebook") {
         return Err(usage("--save-notebook is for notebooks, and this is a script", "drop it"));
     }
+    if options.python_flags.interactive && matches!(program.kind, Kind::Notebook(..)) {
+        let message =
+            format!("{} asks for a prompt, and a notebook has none", settings.origin("interactive"));
+        return Err(usage(message, "drop it, or open the notebook in Jupyter"));
+    }
     Ok((outputs, Gates::new(gates)?))
 }
 

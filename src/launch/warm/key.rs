@@ -60,6 +60,7 @@ pub fn of(spec: &Spec, runtime: &Path, variables: &Variables) -> Result<String> 
             &plan.accelerators,
             &plan.driver,
             spec.records_calls(),
+            spec.options.python_flags.fixed_at_start(),
             namespaces,
             priority,
             folder

@@ -125,6 +125,7 @@ impl Server {
         settings["folder"] = serde_json::Value::Null;
         let mut command = Command::new(spec.python);
         command
+            .args(spec.options.python_flags.fixed_at_start())
             .arg(runtime.join("warm.py"))
             .arg(&self.stem)
             .env_clear()

@@ -90,12 +90,13 @@ impl<'a> Driver<'a> {
         rental: &Rental,
         software: &Software,
         work: &Work,
+        python_flags: &[String],
         words: &[OsString],
     ) -> Result<Command> {
         let orders = Orders { rental, software, work, quiet: ui::is_quiet() };
         fs_err::write(self.path("orders.json"), serde_json::to_vec(&orders)?)?;
         let mut command = Command::new(self.python);
-        command.arg(self.path("driver.py")).args(words).env("CUML_ACCEL_ENABLED", "0");
+        command.args(python_flags).arg(self.path("driver.py")).args(words).env("CUML_ACCEL_ENABLED", "0");
         process::set_group(&mut command);
         command::end_with_parent(&mut command, rustix::process::Signal::TERM);
         Ok(command)

@@ -64,7 +64,7 @@ impl Lease<'_> {
         frames.flush()?;
         let machine = binary.machine.unwrap_or_default();
         let work = Work::Worker { binary: &binary.path, machine, job: &job, command: ["ssh", AGENT] };
-        let mut command = driver.command(self.rental, self.software, &work, &[])?;
+        let mut command = driver.command(self.rental, self.software, &work, &[], &[])?;
         let mut signals = Signals::catch(&[])?;
         let mut child =
             command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().context("cannot start Python")?;
@@ -103,7 +103,8 @@ impl Lease<'_> {
             timeout: options.timeout.map(|limit| limit.as_secs_f64()),
             profile: !options.no_profile,
         };
-        let mut command = driver.command(self.rental, self.software, &work, &program.words())?;
+        let flags = options.python_flags.words();
+        let mut command = driver.command(self.rental, self.software, &work, &flags, &program.words())?;
         let mut signals = Signals::catch(&[])?;
         let mut outcome = driver.wait(&mut command.spawn().context("cannot start Python")?, &mut signals)?;
         let Some(exit) = outcome.exit.take() else {

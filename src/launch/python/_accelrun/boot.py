@@ -38,6 +38,13 @@ def start() -> None:
     for names in TRIGGERS.values():
         for name in names:
             imports.intercept(name, _first_import)
+    imports.before_search("torch", _before_torch)
+
+
+def _before_torch() -> None:
+    from . import hooks
+
+    hooks.provide_linker()
 
 
 def _first_import(module: "ModuleType", execute: "Callable[[ModuleType], None]") -> None:

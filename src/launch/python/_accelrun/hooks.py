@@ -26,6 +26,7 @@ def lay() -> None:
     settings = config.current
     if settings.on_gpu:
         imports.after("cupy", _provide_nvrtc)
+        imports.before_search("torch", provide_linker)
     if "cudf" in settings.accelerators:
         _patch("cudf.pandas", _size_pool, "cuDF's pool size")
     if "cuml" in settings.accelerators:
@@ -70,6 +71,15 @@ def _provide_nvrtc(cupy: Any) -> None:
     with contextlib.suppress(Exception):
         if cupy.__version__.startswith("13."):
             importlib.import_module("cuda.pathfinder").load_nvidia_dynamic_lib("nvrtc")
+
+
+def provide_linker() -> None:
+    """Load the newest nvJitLink before PyTorch loads the older one that it pins.
+
+    A process keeps the first copy that it loads. A newer one serves PyTorch, and an older one fails cuDF.
+    """
+    with contextlib.suppress(Exception):
+        importlib.import_module("cuda.pathfinder").load_nvidia_dynamic_lib("nvJitLink")
 
 
 def _size_pool(package: Any) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import functools
 import gc
 import os
 import sys
@@ -11,15 +12,18 @@ import threading
 import time
 from types import ModuleType
 
-from . import calls, config, cuda, hooks, imports, journal, open_files, program, tables
+from . import calls, config, cuda, flags, hooks, imports, journal, open_files, program, tables
 
 #: accelrun's status for "could not do its job".
 REFUSED = 125
 _path_is_clean = False
+#: Open from Python's start until the launcher has loaded RAPIDS.
+_loading = contextlib.ExitStack()
 
 
 def prepare(settings: str) -> None:
     config.load(settings)
+    _loading.enter_context(flags.warnings_set_aside())
     calls.become_main()
     # Importing RAPIDS makes a million lasting objects, and collections among them free nothing.
     gc.disable()
@@ -36,7 +40,8 @@ def _begin_loading() -> None:
 def clean_path() -> None:
     """Drop the folder that Python put first for the launcher, or for the entry script."""
     global _path_is_clean
-    ours = os.getcwd() if sys.orig_argv[1] == "-m" else os.path.dirname(sys.orig_argv[1])
+    first = sys.orig_argv[1 + len(flags.leading(sys.orig_argv[1:]))]
+    ours = os.getcwd() if first == "-m" else os.path.dirname(first)
     if not _path_is_clean and os.path.realpath(sys.path[0]) == os.path.realpath(ours):
         del sys.path[0]
     _path_is_clean = True
@@ -61,6 +66,7 @@ def run(words: list[str]) -> BaseException | None:
     journal.append({"kind": "started", "at": time.time()})
     main = program.new_main()
     ending, early = None, _early_variables()
+    shows_prompt = "-i" in flags.leading(words)
     with contextlib.ExitStack() as stack:
         for accelerator in config.current.accelerators:
             stack.enter_context(tables.stand_in(accelerator))
@@ -70,15 +76,17 @@ def run(words: list[str]) -> BaseException | None:
         except BaseException as error:
             ending = error
         # Outside the handler, so that no exception counts as being handled.
-        if ending is not None and not isinstance(ending, SystemExit):
+        if ending is not None and (shows_prompt or not isinstance(ending, SystemExit)):
             if calls.in_main_process:
                 journal.tell("exception", type(ending).__name__)
             program.show(ending)
-        _join_threads()
+        if not shows_prompt:
+            join_threads()
     if config.current.accelerators:
         for name, _ in sorted(_early_variables() - early):
             journal.tell("late_variable", name)
-    return ending
+    # Under `-i`, the prompt decides how the process ends.
+    return None if shows_prompt else ending
 
 
 def _early_variables() -> set[tuple[str, str]]:
@@ -87,7 +95,7 @@ def _early_variables() -> set[tuple[str, str]]:
     return {item for item in os.environ.items() if item[0] in names or item[0].endswith("_NUM_THREADS")}
 
 
-def _join_threads() -> None:
+def join_threads() -> None:
     """Python does this first as it exits. Here the launcher has not yet taken `__main__` back."""
     with contextlib.suppress(KeyboardInterrupt):
         getattr(threading, "_shutdown", lambda: None)()
@@ -105,11 +113,13 @@ def under_launcher(entry: str) -> None:
     start = sys.orig_argv.index(entry)
     gc.freeze()
     gc.enable()
+    _loading.close()
     atexit.register(open_files.call_on_each, "flush")
     has_table = "--profile" in sys.orig_argv[:start]
-    ending = run(sys.orig_argv[start + 2 :])
+    ending = run(flags.leading(sys.orig_argv[1:]) + sys.orig_argv[start + 2 :])
     # The launcher puts its own `__main__` and argv[0] back on its way out.
-    atexit.register(_restore, sys.modules["__main__"], list(sys.argv))
+    later = flags.before_prompt if sys.flags.interactive else atexit.register
+    later(functools.partial(_restore, sys.modules["__main__"], list(sys.argv)))
     if has_table:
         tables.silence_launcher()
     # The launcher restores argv[0] in whichever list it finds, and the script may have emptied it.

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from . import accelerators, config
+from . import accelerators, config, flags
 
 #: What scripts go on to import. cuML's stand-ins load with the modules that they replace.
 COMMON = {
@@ -39,7 +39,7 @@ CUDA_NOT_INITIALIZED = 3
 class Preloaded:
     def __init__(self) -> None:
         before = dict(os.environ)
-        with _noting_reads() as names:
+        with _noting_reads() as names, flags.warnings_set_aside():
             for accelerator in config.current.accelerators:
                 accelerators.load(accelerator)
             for accelerator in config.current.accelerators:

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from types import ModuleType, TracebackType
 from typing import Any
 
-from . import sites
+from . import flags, sites
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
 # The function behind `python -m`. Unlike `run_module`, it runs in the lasting `__main__`.
@@ -33,6 +33,7 @@ def run(words: list[str], main: ModuleType) -> None:
     """`words` is what would follow `python` on the command line."""
     sys.modules["__main__"] = main
     sys.orig_argv = [sys.orig_argv[0], *words]
+    words = words[len(flags.leading(words)) :]
     first = words[0]
     if first == "-m":
         sys.argv = ["-m", *words[2:]]

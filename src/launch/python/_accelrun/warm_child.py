@@ -16,7 +16,7 @@ import traceback
 import warnings
 from typing import Any, NoReturn
 
-from . import accelerators, boot, config, cuda, journal, main, open_files, sites
+from . import accelerators, boot, config, cuda, flags, journal, main, open_files, sites
 
 #: Python's status when it cannot flush a standard stream.
 FLUSH_FAILED = 120
@@ -44,19 +44,25 @@ def run(request: Request, reserved: int, written: dict[str, str], remarks: list[
     boot.settings = request.variables["_ACCELRUN_RUN"]
     config.load(boot.settings)
     cuda.start()
-    _open_streams()
+    given = flags.leading(request.words)
+    _open_streams("-u" in given or os.environ.get("PYTHONUNBUFFERED", "0") not in ("", "0"))
     _refresh_libraries()
     for kind, text in remarks:
         journal.tell(kind, text)
     main.check_cuda()
     try:
-        for accelerator in config.current.accelerators:
-            accelerators.connect(accelerator)
+        with flags.warnings_set_aside():
+            for accelerator in config.current.accelerators:
+                accelerators.connect(accelerator)
     except Exception:
         traceback.print_exc()
         os._exit(main.REFUSED)
     preloaded = set(sys.modules)
-    _exit(_status(main.run(request.words)), preloaded)
+    ending = main.run(request.words)
+    if "-i" in given:
+        flags.prompt()
+        main.join_threads()
+    _exit(_status(ending), preloaded)
 
 
 def _take_files(files: dict[int, int], reserved: int) -> None:
@@ -82,9 +88,8 @@ def _take_context(request: Request, written: dict[str, str]) -> None:
         signal.signal(number, signal.SIG_IGN if number in request.ignored_signals else default)
 
 
-def _open_streams() -> None:
+def _open_streams(unbuffered: bool) -> None:
     """As Python opens them at start-up. The server's own stay open for whoever holds them."""
-    unbuffered = os.environ.get("PYTHONUNBUFFERED", "0") not in ("", "0")
     for number, name in enumerate(("stdin", "stdout", "stderr")):
         model = getattr(sys, name)
         is_raw = unbuffered and number > 0

@@ -16,6 +16,7 @@ from . import (
     cuda,
     cudf_probe,
     cuml_probe,
+    flags,
     hooks,
     imports,
     journal,
@@ -42,7 +43,8 @@ def accelerate(settings: str, wanted: str) -> None:
     gc.disable()
     try:
         for accelerator in pending:
-            _load(accelerator)
+            with flags.warnings_set_aside():
+                _load(accelerator)
             gc.freeze()
     finally:
         calls.live = True
@@ -102,7 +104,8 @@ def _leave_fork_server() -> None:
         _is_fork_server = cudf_probe.hold_back = cuml_probe.hold_back = False
         for accelerator in _loaded:
             _start_cuda()
-            _connect(accelerator)
+            with flags.warnings_set_aside():
+                _connect(accelerator)
 
 
 def _start_cuda() -> None:
