@@ -10,7 +10,6 @@ use serde::Serialize;
 use super::words::ProgramArgs;
 use super::{complain, run};
 use crate::launch::Status;
-use crate::python::{self, Cache};
 use crate::report::gates::Gates;
 use crate::report::output::Outputs;
 use crate::script::{Kind, Needs, Program};
@@ -114,8 +113,16 @@ impl Away {
 
 /// The interpreter only adds what is on PYTHONPATH or installed as editable. A laptop may have none.
 pub fn needs(program: &Program, python: Option<&Path>, is_dry_run: bool) -> Needs {
-    match python::find(python, None, if is_dry_run { Cache::ReadOnly } else { Cache::ReadWrite }) {
-        Ok((python, _)) => program.needs(&python),
+    let options = EnvOptions {
+        python: python.map(Path::to_owned),
+        dry_run: is_dry_run,
+        isolated: true,
+        ..EnvOptions::default()
+    };
+    let mut program_anywhere = program.clone();
+    program_anywhere.metadata.requires_python = None;
+    match super::prepare::find(&options, Some(&program_anywhere)) {
+        Ok(found) => program.needs(&found.interpreter.python, &[]),
         Err(_) => program.needs_without_python(),
     }
 }

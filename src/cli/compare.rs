@@ -54,7 +54,7 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
     }
     let outputs =
         Outputs::check(invocation.explicit()?.get()?, Stdout::Ours, &Vec::from_iter(program.path()))?;
-    let prepared = Prepared::new(&settings, env, Some(&program), Purpose::Compare)?;
+    let mut prepared = Prepared::new(&settings, env, Some(&program), Purpose::Compare)?;
     super::run::check_command(&program, &prepared)?;
     if prepared.options.dry_run {
         return plan::show(&prepared, Some((&program, &options)), invocation);

@@ -35,7 +35,7 @@ pub fn run(invocation: &Invocation) -> Result<Status> {
     let diagnosis = doctor::examine(&Patient {
         options: &options,
         hardware: &hardware,
-        python: &python,
+        python: python.as_ref().map(|found| &found.interpreter),
         plan,
         environment,
     });

@@ -1,5 +1,6 @@
 //! `accelrun env`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use super::prepare::{Prepared, Purpose};
 use super::words::ProgramArgs;
 use crate::env::store::{Entry, Store};
 use crate::launch::Status;
+use crate::launch::warm::registry;
 use crate::python::{self, Cache};
 use crate::report::SCHEMA;
 use crate::settings::options::{EnvOptions, JsonOption};
@@ -117,7 +119,7 @@ pub fn run(command: Command, invocation: &Invocation) -> Result<Status> {
 fn list(entries: &[Entry], invocation: &Invocation) -> Result<()> {
     let outputs = invocation.plain_outputs(&[])?;
     let describe = |entry: &Entry| {
-        let manifest = entry.manifest.as_ref();
+        let (manifest, size) = (entry.manifest.as_ref(), entry.size());
         Listed {
             id: entry.id(),
             path: entry.folder.clone(),
@@ -127,7 +129,7 @@ fn list(entries: &[Entry], invocation: &Invocation) -> Result<()> {
             cuda: manifest.and_then(|manifest| manifest.cuda),
             release: manifest.and_then(|manifest| manifest.release).map(String::from),
             requirements: manifest.map(|manifest| manifest.requirements.clone()).unwrap_or_default(),
-            bytes: entry.size(),
+            bytes: size.own + size.shared.values().sum::<u64>(),
             last_used: entry.last_used().and_then(text::timestamp),
         }
     };
@@ -190,14 +192,30 @@ fn named<'a>(entries: &'a [Entry], id: &str) -> Result<&'a Entry> {
 }
 
 fn remove(entries: Vec<&Entry>, must_succeed: bool) -> Result<()> {
-    let mut busy = Vec::new();
+    let (mut busy, mut linked) = (Vec::new(), BTreeMap::new());
     for entry in &entries {
         let size = entry.size();
-        if entry.remove()? {
-            ui::answer(&format!("removed {} ({})\n", text::printable(&entry.id()), text::bytes(size)))?;
-        } else {
+        if !entry.remove()? {
             busy.push(entry.id());
+            continue;
         }
+        let servers =
+            registry::running().into_iter().filter(|(_, server)| server.python.starts_with(&entry.folder));
+        servers.for_each(|(server, _)| server.stop());
+        ui::answer(&format!(
+            "removed {}, which freed {}\n",
+            text::printable(&entry.id()),
+            text::bytes(size.own)
+        ))?;
+        linked.extend(size.shared);
+    }
+    if !linked.is_empty() {
+        let uv = python::uv::find(None).filter(|uv| which::which("uv").ok().as_ref() != Some(uv));
+        ui::answer(&format!(
+            "another {} is also in uv's cache: `{} cache clean` frees what no environment still uses\n",
+            text::bytes(linked.values().sum()),
+            uv.map_or("uv".to_owned(), |uv| text::quote(&text::lossy(uv)))
+        ))?;
     }
     let in_use = format!("in use, and so kept: {}", busy.join(", "));
     match busy.is_empty() {

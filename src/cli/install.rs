@@ -37,22 +37,22 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
     let program = args.program.read_to_prepare(&invocation.script_args)?;
     let settings = invocation.settings(program.as_ref())?;
     let Some((_active, env)) = prepare_place(&settings)? else { return Ok(Status::SUCCESS) };
-    let prepared = Prepared::new(&settings, env.clone(), program.as_ref(), Purpose::Install)?;
+    let mut prepared = Prepared::new(&settings, env.clone(), program.as_ref(), Purpose::Install)?;
     if let Some(program) = &program {
         super::run::check_command(program, &prepared)?;
     }
     if prepared.options.dry_run {
         return plan::show(&prepared, None, invocation);
     }
-    let lock = prepared.options.lock.as_deref();
+    let lock = env.lock.as_deref();
     if let Some(path) = lock {
         Lock::check_replaceable(path)?;
     }
     let environment = prepared.environment()?;
     if let Some(path) = lock {
-        let pinned = environment.pinned(&prepared.plan.order);
-        files::write_atomic(path, Lock::text(&environment.python, &pinned).as_bytes())?;
-        ui::status(&format!("wrote {} to {}", text::count(pinned.len() as u64, "pin"), path.display()));
+        let lock = prepared.lock_of(&environment);
+        files::write_atomic(path, lock.text(&environment.python, files::folder_of(path)).as_bytes())?;
+        ui::status(&format!("wrote {} to {}", text::count(lock.pins.len() as u64, "pin"), path.display()));
     }
     if invocation.explicit()?.get::<JsonOption>()?.json.is_some() {
         let after = Prepared::new(&settings, env, program.as_ref(), Purpose::Install)?;

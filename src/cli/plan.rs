@@ -71,10 +71,7 @@ pub fn show(
         variables: BTreeMap::new(),
         python: python.clone(),
         shadowed: ready.as_ref().map(|environment| environment.shadowed.clone()).unwrap_or_default(),
-        will_shadow: to_install(&plan.order.replaces)
-            .iter()
-            .filter_map(|name| Some(format!("{name} {}", base.version_of(name)?)))
-            .collect(),
+        will_shadow: to_install(&plan.will_shadow),
         gpus: plan.gpus.clone(),
         driver: plan.driver.clone(),
         choices: plan.choices.clone(),

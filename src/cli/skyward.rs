@@ -160,7 +160,7 @@ fn plan(args: &Args, program: &Program, settings: &Settings, away: &mut Away) ->
     let mut software = Software::choose(env.cuda, env.rapids)?;
     let mut local_requirements = skyward::requirements(&rental.provider);
     let cargo = if args.fan_out {
-        local_requirements.push(software.scikit_learn_requirement());
+        local_requirements.extend(software.local_requirements());
         plan_fan_out(program, settings, away, &mut software)?
     } else {
         plan_worker(&rental, away)?
@@ -209,7 +209,10 @@ fn plan_fan_out(
     if let Some(line) = requested.unnamed.iter().chain(&requested.options).next() {
         return Err(Software::cannot_install(line));
     }
-    requested.named.iter().try_for_each(|requirement| software.add(requirement))?;
+    let pins = requested.preferred.iter().filter(|pin| software.can_take(pin)).cloned();
+    for requirement in pins.chain(requested.named.clone()).collect::<Vec<_>>() {
+        software.add(&requirement)?;
+    }
     software.scikit_learn = None;
     let mut cargo = away.cargo();
     let script = program.path().and_then(|path| path.canonicalize().ok());

@@ -12,6 +12,7 @@ use crate::env::{self, Environment, Tool};
 use crate::gpu::Hardware;
 use crate::python::Python;
 use crate::resolve::{Device, Plan};
+use crate::script::interpreter::Interpreter;
 use crate::settings::options::EnvOptions;
 use crate::support::{command, error, files, text, ui};
 
@@ -67,7 +68,7 @@ impl Check {
 pub struct Patient<'a> {
     pub options: &'a EnvOptions,
     pub hardware: &'a Hardware,
-    pub python: &'a anyhow::Result<(Python, String)>,
+    pub python: Result<&'a Interpreter, &'a anyhow::Error>,
     pub plan: Option<anyhow::Result<Plan>>,
     /// Where the plan needs no install.
     pub environment: Option<Environment>,
@@ -77,7 +78,7 @@ pub fn examine(patient: &Patient) -> Diagnosis {
     let mut checks = machine::hardware(patient.hardware, patient.options);
     match patient.python {
         Err(failure) => checks.push(Check::of_error("python", true, failure)),
-        Ok((python, reason)) => {
+        Ok(Interpreter { python, reason, .. }) => {
             let plan = patient.plan.as_ref().and_then(|plan| plan.as_ref().ok());
             let must_install = patient.environment.is_none();
             let effective = patient.environment.as_ref().map_or(python, |environment| &environment.python);
@@ -88,7 +89,9 @@ pub fn examine(patient: &Patient) -> Diagnosis {
             checks.push(machine::platform(python));
             checks.extend(supplies(patient.options, python, must_install));
             checks.push(disk(must_install && plan.is_some_and(|plan| plan.device == Device::Gpu)));
-            checks.extend(packages::examine(python, plan, effective));
+            let gpus = patient.hardware.gpus().into_iter().flat_map(|gpus| &gpus.visible);
+            let capabilities: Vec<_> = gpus.filter_map(|gpu| gpu.compute_capability).collect();
+            checks.extend(packages::examine(python, &capabilities, plan, effective));
             checks.extend(machine::variables());
             // A broken driver has had its line, and the plan would only repeat it.
             checks.extend(

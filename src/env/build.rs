@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::attempts::Attempts;
+use super::attempts::{Attempts, Repairs};
 use super::store::{self, Entry, Lease, Manifest, Store};
-use super::{Request, clash, layer};
+use super::{Misfit, Request, clash, layer};
 use crate::python::requirement::Requirement;
 use crate::python::{self, Cache, Python};
 use crate::support::error::refusal;
@@ -63,8 +63,7 @@ pub fn in_place(request: &Request, store: &Store) -> Result<Python> {
     // An entry that is never published is scratch space that the next install clears away.
     let (scratch, lease) = store.begin("scratch")?;
     let result = Attempts::run(request, &scratch.folder, |attempts| {
-        attempts.installer.break_system_packages = base.externally_managed;
-        attempts.install(&base.executable, &[], &[], &|| Ok(()))
+        attempts.install(&base.executable, &Repairs::default(), &|| Ok(()))
     });
     drop(lease);
     let _ = scratch.remove();
@@ -75,7 +74,7 @@ pub fn in_place(request: &Request, store: &Store) -> Result<Python> {
     for change in clash::shadowed(base, &python) {
         ui::warn(&format!("installed {change}"));
     }
-    for clash in clash::declared(base, &python) {
+    for clash in clash::declared(request, &python) {
         ui::warn(&clash.description);
     }
     Ok(python)
@@ -100,12 +99,26 @@ fn check_space(request: &Request, folder: &Path) -> Result<()> {
 fn fill(request: &Request, entry: &Entry) -> Result<Manifest> {
     let (base, order) = (request.base, request.order());
     let fresh = || layer::create(&entry.folder, base);
-    let python = if order.missing.is_empty() {
-        fresh().and_then(|()| python::inspect(&entry.python(), Cache::ReadOnly))?
-    } else {
-        Attempts::run(request, &entry.folder, |attempts| attempts.install_without_clashes(entry, &fresh))?
+    let install = |is_self_contained| {
+        Attempts::run(request, &entry.folder, |attempts| {
+            attempts.installer.is_self_contained = is_self_contained;
+            attempts.install_without_clashes(entry, &fresh)
+        })
     };
-    check_imports(request, &python)?;
+    let mut python = match order.missing.is_empty() {
+        true => fresh().and_then(|()| python::inspect(&entry.python(), Cache::ReadOnly))?,
+        false => install(false)?,
+    };
+    if let Err(failure) = check_imports(request, &python) {
+        let is_users = |name: &String| !python.packages[name].location.starts_with(&entry.folder);
+        if order.exact || !python.closure(order.roots.iter().cloned()).iter().any(is_users) {
+            return Err(failure);
+        }
+        // A version of the user's can meet every declared bound, and still be too old or damaged.
+        ui::status(&format!("{}; trying it with its own copies of your packages", failure.root_cause()));
+        python = install(true).map_err(|_| failure)?;
+        check_imports(request, &python)?;
+    }
     let site = layer::site_packages(&entry.folder, base);
     let own = python.packages.iter().filter(|(_, package)| package.location.starts_with(&entry.folder));
     let installed: std::collections::BTreeMap<_, _> =
@@ -135,6 +148,7 @@ fn fill(request: &Request, entry: &Entry) -> Result<Manifest> {
         base_packages: store::digest_packages(base),
         shadowed: clash::shadowed(base, &python),
         installed,
+        stands_in_for: Default::default(),
     })
 }
 
@@ -148,11 +162,9 @@ fn check_imports(request: &Request, python: &Python) -> Result<()> {
             .env("CUPY_CACHE_DIR", &python.prefix);
         let answer = command::ask(&check, Duration::from_secs(600))?;
         if !answer.succeeded() {
-            let hint = "try --isolated or another --rapids, and see `accelrun doctor`";
-            return Err(refusal(
-                format!("{module} was installed, and does not import: {}", answer.complaint()),
-                hint,
-            ));
+            let hint = "leave your packages aside with --isolated, and see `accelrun doctor`";
+            let message = format!("{module} was installed, and does not import: {}", answer.complaint());
+            return Err(refusal(message, hint).context(Misfit::DoesNotImport));
         }
     }
     Ok(())

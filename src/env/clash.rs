@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::Shadowed;
+use super::{Request, Shadowed};
 use crate::python::Python;
 use crate::python::requirement::Requirement;
+use crate::resolve::family;
 use crate::support::command;
 
 /// A package of the user's that worked, and would not under the layer.
@@ -28,10 +29,22 @@ fn is_untouched(name: &str, base: &Python, layered: &Python) -> bool {
     base.version_of(name) == layered.version_of(name)
 }
 
-pub fn declared(base: &Python, layered: &Python) -> Vec<Clash> {
-    let broken = base
-        .all_dependencies()
-        .filter(|(name, need)| is_untouched(name, base, layered) && base.has(need) && !layered.has(need));
+/// Whether a requirement of the user's own project has to give way, to RAPIDS or to a lock.
+/// `uv add` writes the newest version as the floor, whatever the code needs.
+pub fn is_excused(request: &Request, package: &str, need: &Requirement) -> bool {
+    let order = request.order();
+    request.base.packages.get(package).is_some_and(|package| package.editable)
+        && (order.exact || order.rules_out(need))
+}
+
+pub fn declared(request: &Request, layered: &Python) -> Vec<Clash> {
+    let base = request.base;
+    let broken = base.all_dependencies().filter(|(name, need)| {
+        is_untouched(name, base, layered)
+            && base.has(need)
+            && !family::serves(layered, need)
+            && !is_excused(request, name, need)
+    });
     broken
         .map(|(name, need)| Clash {
             description: format!(

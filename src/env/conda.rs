@@ -132,7 +132,7 @@ impl Order {
         }
         command::follow(&install, &progress)?.map_err(|said| {
             refusal(
-                format!("{} failed:\n{said}", self.words[0]),
+                format!("{} failed:\n{}", self.words[0], command::abridged(&said)),
                 "--conda-channel names a mirror, --rapids another release, and --dry-run prints the command",
             )
         })
@@ -167,7 +167,8 @@ fn python_version(options: &EnvOptions, row: Option<&Row>) -> Result<String> {
 fn rapids_specs(cuda: Cuda, row: &Row, accel: AccelChoice) -> Vec<String> {
     let mut specs = vec![format!("cudf={}", row.version)];
     if accel != AccelChoice::Cudf {
-        specs.extend([format!("cuml={}", row.version), row.scikit_learn_requirement()]);
+        specs.push(format!("cuml={}", row.version));
+        specs.extend(row.caps_with_cuml(cuda));
     }
     specs.push(format!("cuda-version{}", cuda_range(cuda, row.version)));
     specs

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::python::Python;
 use crate::support::error::refusal;
-use crate::support::{command, files, text};
+use crate::support::{command, files, text, urls};
 
 /// Namespace packages that some old wheels turn into regular ones, which would hide the upper part.
 const NAMESPACES: [&str; 2] = ["nvidia", "cuda"];
@@ -67,6 +67,8 @@ fn python_string(text: &str) -> String {
 /// Joins the layers. It comes after the last install, which must never write through these links.
 pub fn join(folder: &Path, base: &Python) -> Result<()> {
     let upper = site_packages(folder, base);
+    forget_secrets(&upper)?;
+    put_linker_first(&upper, base)?;
     for lower in &base.sites {
         for namespace in NAMESPACES {
             let init = upper.join(namespace).join("__init__.py");
@@ -81,6 +83,36 @@ pub fn join(folder: &Path, base: &Python) -> Result<()> {
         link_cuda_libraries(lower, &upper)?;
     }
     adopt_scripts(folder, base)
+}
+
+/// Installers note the URL that a package came from, with any token in its query.
+fn forget_secrets(site: &Path) -> Result<()> {
+    for file in files::entries(site).map(|entry| entry.path().join("direct_url.json")) {
+        let Ok(bytes) = std::fs::read(&file) else { continue };
+        let mut origin: serde_json::Value = serde_json::from_slice(&bytes)?;
+        origin["url"] = urls::without_secrets(origin["url"].as_str().unwrap_or_default()).into();
+        files::write_atomic(&file, origin.to_string().as_bytes())?;
+    }
+    Ok(())
+}
+
+/// A process keeps the first nvJitLink that it loads, and the user's CUDA libraries would load the
+/// older one beside them. The newer one serves those too.
+fn put_linker_first(upper: &Path, base: &Python) -> Result<()> {
+    let is_linker =
+        |entry: &std::fs::DirEntry| text::lossy(entry.file_name()).starts_with("libnvJitLink.so.");
+    let libraries = ["nvidia/nvjitlink/lib", "nvidia/cu13/lib"].map(|folder| upper.join(folder));
+    let own = libraries.iter().flat_map(files::entries).filter(is_linker).map(|entry| entry.path());
+    let is_shadowing = |library: &PathBuf| {
+        library
+            .strip_prefix(upper)
+            .is_ok_and(|route| base.sites.iter().any(|lower| lower.join(route).exists()))
+    };
+    if let Some(library) = own.into_iter().find(is_shadowing) {
+        let line = format!("import ctypes; ctypes.CDLL({})\n", python_string(&text::lossy(library)));
+        fs_err::write(upper.join("0_accelrun_linker.pth"), line)?;
+    }
+    Ok(())
 }
 
 /// RAPIDS's libraries find CUDA's by a path relative to their own, `../../nvidia/NAME/lib`, and

@@ -6,8 +6,11 @@ mod clash;
 pub mod conda;
 mod index;
 mod installer;
+mod kept;
 mod layer;
 mod nvidia;
+mod pip_config;
+mod stopped;
 pub mod store;
 mod tool;
 mod uv_config;
@@ -23,8 +26,11 @@ use serde::{Deserialize, Serialize};
 use store::{Entry, Lease, Store};
 pub use tool::Tool;
 
+use crate::python::requirement::Requirement;
 use crate::python::{self, Cache, Python};
-use crate::resolve::{Order, Plan};
+use crate::resolve::{Order, Plan, Rejected, family};
+use crate::script::lock::Lock;
+use crate::script::requirements::Requested;
 use crate::settings::options::EnvOptions;
 use crate::support::error::{refusal, usage};
 use crate::support::files;
@@ -46,6 +52,24 @@ impl Shadowed {
 impl std::fmt::Display for Shadowed {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} {} in place of your {}", self.package, self.used, self.yours)
+    }
+}
+
+/// Marks the failure of a plan's packages to work together, as against one of the network or the disk.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Misfit {
+    /// No release of RAPIDS would change it.
+    Impossible,
+    Unsolvable,
+    DoesNotImport,
+}
+
+impl std::fmt::Display for Misfit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Impossible | Self::Unsolvable => "the requirements cannot be met",
+            Self::DoesNotImport => "the install does not work",
+        })
     }
 }
 
@@ -88,10 +112,25 @@ impl Environment {
         }
     }
 
-    /// Every package that the run rests on, whichever layer it is in.
-    pub fn pinned(&self, order: &Order) -> BTreeSet<String> {
-        let added = self.added.iter().filter_map(|name| python::requirement::Requirement::parse(name).ok());
-        self.python.closure(order.roots.iter().cloned().chain(added))
+    /// The lock of every package that the run rests on, whichever layer it is in, and of the project's `own`.
+    pub fn lock(&self, order: &Order, requested: &Requested, own: impl Iterator<Item = String>) -> Lock {
+        let by_name =
+            |names: Vec<String>| names.into_iter().filter_map(|name| Requirement::parse(&name).ok());
+        let roots: Vec<_> = order.roots.iter().cloned().chain(by_name(own.collect())).collect();
+        let all = self.python.closure(roots.iter().cloned().chain(by_name(self.added.clone())));
+        let without_rapids =
+            self.python.closure(roots.into_iter().filter(|root| !family::needs_gpu(&root.name)));
+        let also_on_cpu: BTreeSet<_> =
+            without_rapids.into_iter().filter(|name| family::needs_gpu(name)).collect();
+        Lock { also_on_cpu, ..Lock::of_installed(&self.python, &all, requested) }
+    }
+
+    /// Notes that this environment serves the runs whose first plan has this key.
+    pub fn stand_in_for(&self, key: String, rejected: &[Rejected]) -> Result<()> {
+        let Some(mut entry) = self.folder.clone().map(Entry::at) else { return Ok(()) };
+        let Some(mut manifest) = entry.manifest.take() else { return Ok(()) };
+        manifest.stands_in_for.insert(key, rejected.to_vec());
+        entry.publish(manifest)
     }
 }
 
@@ -105,7 +144,7 @@ impl Request<'_> {
     }
 
     /// Names the needs. The user's packages are not in it: each entry says which it relies on.
-    fn key(&self) -> String {
+    pub fn key(&self) -> String {
         let Order { missing, constraints, options, stamps, exact, .. } = self.order();
         let python = self.base;
         let identity = format!(
@@ -119,7 +158,26 @@ impl Request<'_> {
                 exact
             )
         );
-        files::digest([&identity].into_iter().chain(missing).chain(constraints).chain(options).chain(stamps))
+        let all = self.order().named.iter().chain(&self.order().preferred).chain(&self.order().members);
+        let sources =
+            all.filter(|wanted| !wanted.hashes.is_empty() || wanted.index.is_some() || wanted.editable);
+        let sources: Vec<_> = sources.map(|wanted| format!("{} {:?}", wanted.line(), wanted.index)).collect();
+        let parts = [&identity].into_iter().chain(missing).chain(constraints).chain(options).chain(stamps);
+        files::digest(parts.chain(&sources))
+    }
+
+    /// The releases that failed when this plan was last tried, if the one that then worked is still stored.
+    pub fn earlier_failures(&self) -> Vec<Rejected> {
+        let Some(store) = Store::open().ok().filter(|_| !self.order().gpu_modules.is_empty()) else {
+            return Vec::new();
+        };
+        let key = self.key();
+        if store.entries_for(&key).iter().any(Entry::is_published) {
+            return Vec::new();
+        }
+        let manifests = store.entries_for("").into_iter().filter_map(|entry| entry.manifest);
+        let mut fitting = manifests.filter(|manifest| manifest.fits(self.base));
+        fitting.find_map(|mut manifest| manifest.stands_in_for.remove(&key)).unwrap_or_default()
     }
 
     /// The interpreter that an install would leave ready.
@@ -145,18 +203,20 @@ impl Request<'_> {
     }
 
     fn reuse(&self, entry: &Entry) -> Option<Environment> {
-        let manifest = entry.manifest.as_ref()?;
-        if manifest.relies_on.iter().any(|(name, version)| self.base.version_of(name) != version.as_deref()) {
-            return None;
-        }
+        let manifest = entry.manifest.as_ref().filter(|manifest| manifest.fits(self.base))?;
+        let limits: Vec<_> =
+            self.order().limits.iter().filter_map(|line| Requirement::parse(line).ok()).collect();
+        let is_within_limits = |python: &Python| {
+            limits.iter().all(|limit| python.version_of(&limit.name).is_none() || python.has(limit))
+        };
         let python = python::inspect(&entry.python(), self.cache())
             .ok()
-            .filter(|python| manifest.describes(python))?;
+            .filter(|python| manifest.describes(python) && is_within_limits(python))?;
         let is_as_built = manifest.base_packages == store::digest_packages(self.base);
         if !is_as_built
             && !self.order().exact
             && !manifest.shadowed.is_empty()
-            && !clash::declared(self.base, &python).is_empty()
+            && !clash::declared(self, &python).is_empty()
         {
             return None;
         }

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, TryLockError};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Shadowed;
 use crate::python::Python;
+use crate::resolve::Rejected;
 use crate::settings::values::{Cuda, Release};
 use crate::support::error::refusal;
 use crate::support::{files, text, ui};
@@ -44,9 +46,25 @@ pub struct Manifest {
     pub lower: Vec<PathBuf>,
     pub base_packages: String,
     pub shadowed: Vec<Shadowed>,
+    /// The keys of plans that failed and led here, each with the releases that were given up.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub stands_in_for: BTreeMap<String, Vec<Rejected>>,
+}
+
+/// What an entry takes on the disk.
+#[derive(Default)]
+pub struct Size {
+    pub own: u64,
+    /// By inode, the files that have other names too, as uv links them to its cache. They outlast the entry.
+    pub shared: BTreeMap<u64, u64>,
 }
 
 impl Manifest {
+    /// Whether the user's packages that the entry rests on are still as they were.
+    pub fn fits(&self, base: &Python) -> bool {
+        self.relies_on.iter().all(|(name, version)| base.version_of(name) == version.as_deref())
+    }
+
     /// False once something has been taken out of the entry.
     pub fn describes(&self, python: &Python) -> bool {
         self.installed.iter().all(|(name, version)| python.version_of(name) == Some(version))
@@ -193,12 +211,15 @@ impl Entry {
             && (self.idle_for() > FOREIGN_BUILD || (is_local() && matches!(self.lock_alone(), Ok(Some(_)))))
     }
 
-    pub fn size(&self) -> u64 {
-        files::walk(&self.folder, &|_| true)
-            .iter()
-            .filter(|(_, file)| file.is_file())
-            .map(|(_, file)| file.len())
-            .sum()
+    pub fn size(&self) -> Size {
+        let mut size = Size::default();
+        for (_, file) in files::walk(&self.folder, &|_| true).iter().filter(|(_, file)| file.is_file()) {
+            match file.nlink() {
+                1 => size.own += file.len(),
+                _ => drop(size.shared.insert(file.ino(), file.len())),
+            }
+        }
+        size
     }
 
     /// Returns false, and removes nothing, while the entry is in use.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::python::Python;
+use crate::python::{Python, uv};
 use crate::settings::values::InstallerChoice;
 use crate::support::error::refusal;
 use crate::support::{command, files};
@@ -21,23 +21,9 @@ pub enum Tool {
 impl Tool {
     /// `python` is the user's interpreter, with its packages.
     pub fn find(choice: InstallerChoice, python: &Python) -> Result<Self> {
-        // The wheel of accelrun brings uv along, into a folder that may be off the PATH.
-        let beside = || {
-            let own = std::env::current_exe().ok();
-            own.iter()
-                .chain([&python.executable])
-                .map(|program| program.with_file_name("uv"))
-                .find(|uv| uv.is_file())
-        };
-        let uv = || {
-            which::which("uv")
-                .ok()
-                .filter(|uv| works(duct::cmd!(uv, "--version")))
-                .or_else(beside)
-                .map(Self::Uv)
-        };
+        let uv = || uv::find(Some(&python.executable)).map(Self::Uv);
         let pip = || {
-            if works(duct::cmd!(&python.executable, "-c", "import pip").dir("/")) {
+            if command::works(&duct::cmd!(&python.executable, "-c", "import pip").dir("/")) {
                 return Some(Self::Pip(vec!["-m".into(), "pip".into()]));
             }
             bundled_pip(python).map(|wheel| Self::Pip(vec![wheel.join("pip").into()]))
@@ -57,10 +43,6 @@ impl Tool {
             Self::Pip(_) => "pip",
         }
     }
-}
-
-fn works(command: duct::Expression) -> bool {
-    command::ask(&command, Duration::from_secs(60)).is_ok_and(|answer| answer.succeeded())
 }
 
 /// The wheel that `ensurepip` would install, or Debian's copy of it.

@@ -28,7 +28,7 @@ pub fn console_script(name: &str, environment: &Python, base: &Python) -> Result
         }
         return Err(usage(
             format!("there is no script or command `{name}`"),
-            format!("check the name; a package that brings the command is added with `--with {name}`"),
+            "check the name. If a package brings the command, install that in your environment, or name it with --with",
         ));
     };
     files::open(&script)?;

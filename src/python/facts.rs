@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Python;
 use crate::support::error::refusal;
-use crate::support::{command, files};
+use crate::support::{command, files, urls};
 
 const SOURCE: &str = include_str!("inspect.py");
 const VARIABLES: [&str; 7] =
@@ -47,9 +47,7 @@ pub fn inspect(program: &Path, cache: Cache) -> Result<Python> {
         !selectors.is_empty() || python.executable.canonicalize().ok() == program.canonicalize().ok();
     let remembered = Remembered { stamp: stamp(&python), python };
     if let Some(file) = file.filter(|_| is_predictable && cache == Cache::ReadWrite) {
-        // Without a writable store the next run asks again, and no harm is done.
-        let _ = std::fs::create_dir_all(files::folder_of(&file));
-        let _ = files::write_atomic(&file, &serde_json::to_vec(&remembered)?);
+        files::remember(&file, &remembered);
     }
     Ok(remembered.python)
 }
@@ -99,6 +97,10 @@ fn ask(program: &Path) -> Result<Python> {
     let answer = command::ask(&duct::cmd!(program, "-c", SOURCE), Duration::from_secs(120))
         .map_err(|error| unusable(error.to_string()))?;
     let facts = answer.stdout.lines().rev().find_map(|line| line.strip_prefix("accelrun-facts "));
-    serde_json::from_str(facts.ok_or_else(|| unusable(answer.complaint()))?)
-        .map_err(|error| unusable(error.to_string()))
+    let mut python: Python = serde_json::from_str(facts.ok_or_else(|| unusable(answer.complaint()))?)
+        .map_err(|error| unusable(error.to_string()))?;
+    for url in python.packages.values_mut().filter_map(|package| package.url.as_mut()) {
+        *url = urls::without_secrets(url);
+    }
+    Ok(python)
 }

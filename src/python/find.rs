@@ -13,6 +13,13 @@ use crate::support::{command, files};
 const NEWEST_MINOR: u8 = 20;
 const OLDEST_MINOR: u8 = 8;
 
+/// Whether the user has activated an environment. conda's base is active in every shell, and is no choice.
+pub fn active_environment() -> bool {
+    let in_venv = files::path_variable("VIRTUAL_ENV").map(|folder| folder.join("bin/python"));
+    in_venv.is_some_and(|program| program.symlink_metadata().is_ok())
+        || files::path_variable("CONDA_PREFIX").is_some_and(|prefix| !prefix.join("condabin").exists())
+}
+
 /// The interpreter, and why it is this one. `required` is the script's `requires-python`.
 pub fn find(
     asked: Option<&Path>,
@@ -26,7 +33,8 @@ pub fn find(
     };
     let Some(required) = required.filter(|_| !fits(&python)) else { return Ok((python, reason.to_owned())) };
     let mut minors = (OLDEST_MINOR..=NEWEST_MINOR).rev().filter(|_| asked.is_none());
-    match minors.find_map(|minor| by_minor(&format!("3.{minor}"), &fits, cache)) {
+    let from_uv = || asked.is_none().then(|| known_to_uv(&required.to_string().replace(' ', ""), cache))?;
+    match minors.find_map(|minor| by_minor(&format!("3.{minor}"), &fits, cache)).or_else(from_uv) {
         Some(other) => Ok((
             other,
             format!("the script requires Python {required}, and the active one is {}", python.version()),
@@ -109,7 +117,7 @@ fn by_minor(minor: &str, fits: &dyn Fn(&Python) -> bool, cache: Cache) -> Option
 
 fn known_to_uv(version: &str, cache: Cache) -> Option<Python> {
     let search = duct::cmd!(
-        which::which("uv").ok()?,
+        super::uv::find(None)?,
         "python",
         "find",
         "--no-python-downloads",

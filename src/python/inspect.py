@@ -83,7 +83,8 @@ def main() -> None:
     glibc = None
     with contextlib.suppress(OSError, ValueError, AttributeError):
         glibc = (os.confstr("CS_GNU_LIBC_VERSION") or "").partition(" ")[2] or None
-    conda_cuda = glob.glob(os.path.join(glob.escape(sys.prefix), "conda-meta", "cuda-version-*"))
+    conda_meta = os.path.join(sys.prefix, "conda-meta")
+    conda_records = glob.glob(os.path.join(glob.escape(conda_meta), "*-*-*.json"))
     facts = {
         "executable": sys.executable,
         "markers": markers(),
@@ -92,12 +93,12 @@ def main() -> None:
         "free_threaded": bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
         "externally_managed": sys.prefix == sys.base_prefix
         and os.path.exists(os.path.join(stdlib, "EXTERNALLY-MANAGED")),
-        "conda_cuda": os.path.basename(conda_cuda[0]).split("-")[2] if conda_cuda else None,
+        "conda_packages": dict(os.path.basename(record).rsplit("-", 2)[:2] for record in conda_records),
         "sites": sites,
         "other_paths": [entry for entry in sys.path if entry not in sites + own],
         "script_folders": [os.path.join(site.getuserbase(), "bin")] * len(user_site)
         + [sysconfig.get_path("scripts"), os.path.dirname(sys.executable)],
-        "watched": [*candidates, *sys.path, os.path.join(sys.prefix, "pyvenv.cfg"), *path_files],
+        "watched": [*candidates, *sys.path, os.path.join(sys.prefix, "pyvenv.cfg"), conda_meta, *path_files],
         "stdlib": sorted({*names_in(own), *sys.builtin_module_names}),
         "modules": names_in([entry for entry in sys.path if entry not in own]),
         "packages": packages(),

@@ -3,18 +3,19 @@
 mod facts;
 mod find;
 pub mod requirement;
+pub mod uv;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub use facts::{Cache, inspect};
-pub use find::find;
+pub use find::{active_environment, find};
 use pep440_rs::Version;
 use pep508_rs::MarkerEnvironment;
 use requirement::Requirement;
 use serde::{Deserialize, Serialize};
 
-use crate::support::{files, text};
+use crate::support::{files, text, urls};
 
 /// The answers of `inspect.py`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,8 +26,8 @@ pub struct Python {
     pub glibc: Option<String>,
     pub free_threaded: bool,
     pub externally_managed: bool,
-    /// The version of conda's `cuda-version` package.
-    pub conda_cuda: Option<String>,
+    /// The versions of conda's packages, many of which Python does not know of.
+    pub conda_packages: BTreeMap<String, String>,
     /// Its site-packages folders, in import order.
     pub sites: Vec<PathBuf>,
     /// The rest of `sys.path` outside the standard library: PYTHONPATH and editable installs.
@@ -60,7 +61,7 @@ impl Package {
     }
 
     pub fn folder(&self) -> Option<PathBuf> {
-        url::Url::parse(self.url.as_ref()?).ok()?.to_file_path().ok().filter(|path| path.is_dir())
+        urls::local_path(self.url.as_ref()?).filter(|path| path.is_dir())
     }
 }
 
@@ -102,7 +103,7 @@ impl Python {
             packages: BTreeMap::new(),
             modules: BTreeSet::new(),
             sites: Vec::new(),
-            conda_cuda: None,
+            conda_packages: BTreeMap::new(),
             ..self.clone()
         }
     }
@@ -117,6 +118,7 @@ impl Python {
 
     pub fn has(&self, wanted: &Requirement) -> bool {
         self.packages.get(&wanted.name).is_some_and(|package| match wanted.url() {
+            Some(_) if wanted.editable => package.editable && package.folder() == wanted.folder(),
             Some(url) => package.url.as_ref() == Some(&url) && !url.starts_with("file:"),
             None => wanted.accepts(&package.version),
         })
@@ -142,6 +144,16 @@ impl Python {
             }
         }
         seen.into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// The command with which the user changes this environment's packages. `uv venv` brings no pip.
+    pub fn pip_command(&self, verb: &str, packages: &[String]) -> String {
+        let (python, packages) = (text::quote(&text::lossy(&self.executable)), text::shell_line(packages));
+        match (self.packages.contains_key("pip"), verb) {
+            (true, "uninstall") => format!("`{python} -m pip uninstall -y {packages}`"),
+            (true, _) => format!("`{python} -m pip {verb} {packages}`"),
+            (false, _) => format!("`uv pip {verb} {packages} --python {python}`"),
+        }
     }
 
     /// Every dependency of an installed package, with the name of that package.
@@ -175,7 +187,7 @@ impl Python {
             glibc: Some("2.36".into()),
             free_threaded: false,
             externally_managed: false,
-            conda_cuda: None,
+            conda_packages: BTreeMap::new(),
             sites: Vec::new(),
             other_paths: Vec::new(),
             script_folders: Vec::new(),

@@ -1,11 +1,13 @@
 //! A PEP 508 requirement, kept with the text that it was written as.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
-use pep440_rs::{Version, VersionSpecifiers, release_specifiers_to_ranges};
+use pep440_rs::{Operator, Version, VersionSpecifiers, release_specifiers_to_ranges};
 use pep508_rs::{ExtraName, MarkerTree, VerbatimUrl, VersionOrUrl};
 
 use super::Python;
+use crate::support::urls;
 
 const LONGEST: usize = 2000;
 /// The marker parser recurses on brackets.
@@ -21,6 +23,18 @@ pub struct Requirement {
     target: Option<VersionOrUrl<VerbatimUrl>>,
     marker: MarkerTree,
     text: String,
+    /// Such as `sha256:00ff`. The file that is installed has to have one of them.
+    pub hashes: Vec<String>,
+    /// The only index that it may come from.
+    pub index: Option<Index>,
+    pub editable: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Index {
+    /// uv finds an index's credentials by its name.
+    pub name: String,
+    pub url: String,
 }
 
 impl Requirement {
@@ -35,7 +49,104 @@ impl Requirement {
             target: parsed.version_or_url,
             marker: parsed.marker,
             text: text.to_owned(),
+            hashes: Vec::new(),
+            index: None,
+            editable: false,
         })
+    }
+
+    pub fn of_folder(name: &str, folder: &Path, editable: bool) -> Result<Self, String> {
+        let url = urls::of_path(folder).ok_or_else(|| format!("there is no folder {}", folder.display()))?;
+        Self::parse(name)?.at(&url, editable)
+    }
+
+    /// The name with its extras.
+    fn head(&self) -> String {
+        if self.extras.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{}[{}]", self.name, self.extras.join(","))
+        }
+    }
+
+    /// Any version of the same package, with the same extras.
+    pub fn in_any_version(&self) -> Self {
+        Self { target: None, marker: MarkerTree::TRUE, text: self.head(), hashes: Vec::new(), ..self.clone() }
+    }
+
+    /// The same package, from a URL.
+    pub fn at(&self, url: &str, editable: bool) -> Result<Self, String> {
+        let moved = Self::parse(&format!("{} @ {url}", self.head()))?;
+        Ok(Self { editable, ..moved.under(self.marker.clone()) })
+    }
+
+    pub fn on_index(self, index: Option<Index>) -> Self {
+        Self { index, ..self }
+    }
+
+    fn under(&self, marker: MarkerTree) -> Self {
+        let bare = if self.marker.is_true() {
+            &self.text
+        } else {
+            self.text.rsplit_once(';').map_or("", |(bare, _)| bare)
+        };
+        let condition = marker.try_to_string().map(|marker| format!(" ; {marker}")).unwrap_or_default();
+        Self { text: format!("{}{condition}", bare.trim_end()), marker, ..self.clone() }
+    }
+
+    /// This requirement where a marker holds, and where it does not, unless that is nowhere.
+    pub fn split_by(&self, marker: Option<&str>) -> Result<(Self, Option<Self>), String> {
+        let Some(marker) = marker else { return Ok((self.clone(), None)) };
+        let condition = Self::parse(&format!("a; {marker}"))?;
+        let opposite = Self { marker: condition.marker.negate(), ..condition.clone() };
+        Ok((self.within(&condition).unwrap_or_else(|| self.under(MarkerTree::FALSE)), self.within(&opposite)))
+    }
+
+    /// This requirement where the other's marker holds too, unless that is nowhere.
+    pub fn within(&self, other: &Self) -> Option<Self> {
+        let mut both = self.marker.clone();
+        both.and(other.marker.clone());
+        (!both.is_false()).then(|| self.under(both))
+    }
+
+    /// Whether the two ask for the same, however they are spelt.
+    pub fn means(&self, other: &Self) -> bool {
+        self.name == other.name && Self { text: other.text.clone(), ..self.clone() } == *other
+    }
+
+    pub fn check_hashes(&self) -> Result<(), String> {
+        let is_plain = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric());
+        let is_hash = |hash: &String| {
+            hash.split_once(':').is_some_and(|(kind, value)| is_plain(kind) && is_plain(value))
+        };
+        if !self.hashes.iter().all(is_hash) {
+            Err("write a hash as --hash=sha256:DIGITS".to_owned())
+        } else if !self.hashes.is_empty() && self.version().is_none() && self.url().is_none() {
+            Err("a hash belongs to one version: pin it with ==".to_owned())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// As a line of a requirements file, for a machine that its marker applies to.
+    pub fn line(&self) -> String {
+        match self.url().filter(|_| self.editable) {
+            Some(url) => format!("-e {url}{}", &self.head()[self.name.len()..]),
+            None => self.hashes.iter().fold(self.text.clone(), |line, hash| format!("{line} --hash={hash}")),
+        }
+    }
+
+    /// The one version that it pins.
+    pub fn version(&self) -> Option<String> {
+        match &self.specifiers()?[..] {
+            [only] if *only.operator() == Operator::Equal => Some(only.version().to_string()),
+            _ => None,
+        }
+    }
+
+    /// The local folder that it is built from.
+    pub fn folder(&self) -> Option<PathBuf> {
+        urls::local_path(&self.url()?).filter(|path| path.is_dir())
     }
 
     pub fn applies(&self, python: &Python, extras: &[String]) -> bool {

@@ -2,8 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::table::TABLE;
 use crate::python::Python;
+use crate::python::requirement::Requirement;
 use crate::settings::values::{Cuda, Release};
+
+/// CUDA 12's run-time compiler.
+pub const NVRTC: &str = "nvidia-cuda-nvrtc-cu12";
 
 /// The packages that have to share one suffix and one release.
 pub const MEMBERS: [&str; 16] = [
@@ -44,6 +49,29 @@ pub fn member(name: &str) -> Option<&'static str> {
 
 pub fn is_cupy(name: &str) -> bool {
     name == "cupy" || name.starts_with("cupy-cuda")
+}
+
+/// Whether only cuML puts bounds on a package, and cuDF does not.
+pub fn is_for_cuml(name: &str) -> bool {
+    ["scikit-learn", "umap-learn", "hdbscan", "scipy", "joblib"].contains(&name)
+}
+
+/// nvJitLink, CUDA's run-time linker.
+pub fn is_linker(name: &str) -> bool {
+    name.starts_with("nvidia-nvjitlink")
+}
+
+/// Whether an installed package does what a requirement asks for. A later nvJitLink links all that
+/// an earlier one of the same CUDA does, so it serves the packages that pin the earlier one.
+pub fn serves(python: &Python, need: &Requirement) -> bool {
+    let is_later = || {
+        let installed: pep440_rs::Version = python.version_of(&need.name)?.parse().ok()?;
+        let same_cuda = |pinned: &pep440_rs::Version| pinned.release()[0] == installed.release()[0];
+        Some(need.specifiers()?.iter().all(|bound| {
+            bound.contains(&installed) || (same_cuda(bound.version()) && *bound.version() < installed)
+        }))
+    };
+    python.has(need) || (is_linker(&need.name) && is_later() == Some(true))
 }
 
 /// Whether a package is of use on a GPU alone.
@@ -87,13 +115,18 @@ impl Family {
     }
 
     pub fn installed(python: &Python) -> Self {
-        let mut family = Self::among(
-            python.packages.iter().map(|(name, package)| (name.as_str(), package.version.as_str())),
-        );
+        let own = python.packages.iter().map(|(name, package)| (name, &package.version));
+        // conda's C++ libraries, such as libcudf, are no Python packages.
+        let libraries = python
+            .conda_packages
+            .iter()
+            .filter(|(name, _)| name.starts_with("lib") && !python.packages.contains_key(*name));
+        let mut family =
+            Self::among(own.chain(libraries).map(|(name, version)| (name.as_str(), version.as_str())));
         if family.suffixes.is_empty() && !(family.packages.is_empty() && family.cupys.is_empty()) {
-            family
-                .suffixes
-                .extend(python.conda_cuda.as_ref().and_then(|version| version.parse::<Cuda>().ok()));
+            family.suffixes.extend(
+                python.conda_packages.get("cuda-version").and_then(|version| version.parse::<Cuda>().ok()),
+            );
         }
         family
     }
@@ -126,7 +159,16 @@ impl Family {
 }
 
 /// The suffix of the CUDA libraries that are there for another's sake, such as PyTorch's.
-pub fn library_suffix(python: &Python) -> Option<Cuda> {
-    let runtime = python.packages.iter().filter(|(name, _)| name.starts_with("nvidia-cuda-runtime"));
-    runtime.filter_map(|(name, package)| suffix(name).or_else(|| package.version.parse().ok())).max()
+pub fn library_suffix<'a>(python: &Python, requested: impl Iterator<Item = &'a Requirement>) -> Option<Cuda> {
+    let of_runtime = |name: &str, version: &str| {
+        name.starts_with("nvidia-cuda-runtime").then(|| suffix(name).or_else(|| version.parse().ok()))?
+    };
+    let installed = python.packages.iter().filter_map(|(name, package)| of_runtime(name, &package.version));
+    let to_come =
+        requested.filter(|wanted| wanted.applies(python, &[]) && !python.has(wanted)).filter_map(|wanted| {
+            let is_old_torch = wanted.name == "torch" && !wanted.overlaps(&TABLE.torch.cu13);
+            of_runtime(&wanted.name, &wanted.version().unwrap_or_default())
+                .or(is_old_torch.then_some(Cuda::Cu12))
+        });
+    to_come.max().or(installed.max())
 }

@@ -1,11 +1,14 @@
 //! What stands against a build of RAPIDS: the driver, the GPUs, Python, or the user's requirements.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
+use pep440_rs::VersionSpecifiers;
 
 use super::table::{Row, TABLE};
-use super::{Facts, Plan, device, family};
+use super::{DECISIVE, Facts, Plan, device, family};
 use crate::gpu::{Gpus, Level};
-use crate::python::requirement::allows;
+use crate::python::requirement::{Requirement, allows, bounded};
 use crate::settings::values::{Cuda, Release};
 use crate::support::error::refusal;
 
@@ -38,12 +41,14 @@ pub(super) fn machine(facts: &Facts, plan: &Plan) -> Machine {
 pub(super) struct Objection {
     /// How many checks the candidate had passed.
     pub stage: u8,
+    /// How much the user would have to change: the number of pins, and of decisive ones among them.
+    pub cost: (usize, usize),
     pub message: String,
     pub hint: String,
 }
 
 fn object(stage: u8, message: String, hint: impl Into<String>) -> Option<Objection> {
-    Some(Objection { stage, message, hint: hint.into() })
+    Some(Objection { stage, cost: (0, 0), message, hint: hint.into() })
 }
 
 impl Machine {
@@ -78,7 +83,7 @@ impl Machine {
     }
 }
 
-pub(super) fn package_objection(facts: &Facts, cuda: Cuda, row: &Row) -> Option<Objection> {
+pub(super) fn package_objection(facts: &Facts, cuda: Cuda, row: &Row, uses_cuml: bool) -> Option<Objection> {
     let (python, (oldest, newest)) = (facts.python, row.python);
     let version = python.minor_version().parse::<Level>().ok()?;
     let choose_python = format!("choose another with `--python {}`", oldest.max(Level(3, 12)));
@@ -97,24 +102,40 @@ pub(super) fn package_objection(facts: &Facts, cuda: Cuda, row: &Row) -> Option<
             choose_python,
         );
     }
-    let own = format!("=={}.*", row.version).parse().ok()?;
-    let mut asked = facts
-        .requested
-        .named
-        .iter()
-        .chain(&facts.requested.constraints)
-        .filter(|wanted| wanted.applies(python, &[]));
-    asked.find_map(|wanted| {
-        let bound = row.bounds(cuda).find(|(name, _)| *name == wanted.name).map(|(_, versions)| versions);
-        let bound =
-            bound.or(family::member(&wanted.name).map(|_| &own)).filter(|bound| !wanted.overlaps(bound))?;
-        let message =
-            format!("RAPIDS {} needs {}{bound}, and you ask for {wanted}", row.version, wanted.name);
-        object(5, message, "loosen that requirement")
+    let conflicts = conflicts(facts, cuda, row)
+        .into_iter()
+        .filter(|(wanted, _)| uses_cuml || !family::is_for_cuml(&wanted.name));
+    let (pins, bounds): (Vec<_>, Vec<_>) = conflicts.unzip();
+    let decisive = pins.iter().filter(|wanted| DECISIVE.contains(&wanted.name.as_str())).count();
+    let asked: Vec<_> = pins.iter().map(ToString::to_string).collect();
+    let (asked, bounds) = (asked.join(" and "), bounds.join(" and "));
+    (!pins.is_empty()).then(|| Objection {
+        stage: 5,
+        cost: (pins.len(), decisive),
+        message: format!("RAPIDS {} needs {bounds}, and you ask for {asked}", row.version),
+        hint: format!("no release needs fewer changes: ask for {bounds} instead"),
     })
 }
 
-/// The user's packages that this release does not take.
+/// The user's binding requirements that a release does not take, each with what it takes.
+pub(super) fn conflicts<'a>(facts: &'a Facts, cuda: Cuda, row: &Row) -> Vec<(&'a Requirement, String)> {
+    let own = format!("=={}.*", row.version).parse().unwrap_or_default();
+    let asked = facts
+        .binding()
+        .chain(facts.requested.constraints.iter().filter(|wanted| wanted.applies(facts.python, &[])));
+    let conflict = |wanted: &'a Requirement| {
+        let bounds =
+            row.all_bounds(cuda).filter(|(name, _)| *name == wanted.name).map(|(_, versions)| versions);
+        let bounds: VersionSpecifiers = bounds
+            .chain(family::member(&wanted.name).map(|_| &own))
+            .flat_map(|bound| bound.iter().cloned())
+            .collect();
+        (!wanted.overlaps(&bounds)).then(|| (wanted, bounded(&wanted.name, &bounds)))
+    };
+    asked.filter_map(conflict).collect()
+}
+
+/// The user's packages that this release does not take, whether they are installed or in a project's files.
 pub(super) fn replaced(facts: &Facts, cuda: Cuda, row: &Row) -> Vec<String> {
     let imports = &facts.needs.imports;
     let is_brought = |name: &str| match name {
@@ -122,10 +143,13 @@ pub(super) fn replaced(facts: &Facts, cuda: Cuda, row: &Row) -> Vec<String> {
         "hdbscan" => imports.contains("hdbscan"),
         _ => true,
     };
-    let misfits = row.bounds(cuda).filter(|(name, bound)| {
-        is_brought(name) && facts.python.version_of(name).is_some_and(|version| !allows(bound, version))
-    });
-    misfits.map(|(name, _)| name).collect()
+    let misfits =
+        |name: &str, bound| match facts.preferred().find(|pin| pin.name == name && !facts.python.has(pin)) {
+            Some(pin) => !pin.overlaps(bound),
+            None => facts.python.version_of(name).is_some_and(|version| !allows(bound, version)),
+        };
+    let names = row.all_bounds(cuda).filter(|(name, bound)| is_brought(name) && misfits(name, bound));
+    names.map(|(name, _)| name).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// The newest build for a place that brings its own Python: a conda environment, or an image.

@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 
+use pep440_rs::Operator;
+
+use super::Facts;
 use super::family::{self, Family};
 use super::table::TABLE;
-use super::{Facts, Plan};
 use crate::settings::values::{Cuda, Release};
 use crate::support::error::{refusal, usage};
 
@@ -15,7 +17,6 @@ pub(super) fn fixed(
     facts: &Facts,
     present: &Family,
     missing: &[&str],
-    plan: &mut Plan,
 ) -> Result<(Fixed<Cuda>, Fixed<Release>)> {
     let (holder, way_out) = match facts.lock {
         Some(_) => (
@@ -33,36 +34,51 @@ pub(super) fn fixed(
     }
     if present.suffixes.len() > 1 || (present.releases.len() > 1 && !missing.is_empty()) {
         return Err(refusal(format!("{holder} mix CUDA suffixes or releases"), way_out));
-    } else if present.releases.len() > 1 {
-        plan.warnings.push(format!("{holder} mix releases; see `accelrun doctor`"));
-    }
-    if let Some(release) =
-        facts.options.rapids.filter(|release| !TABLE.knows(*release) && *release < TABLE.newest().version)
-    {
-        let known: Vec<_> = TABLE.rows.iter().map(|row| row.version.to_string()).collect();
-        return Err(usage(
-            format!("accelrun cannot install RAPIDS {release}"),
-            format!("choose one of {}", known.join(", ")),
-        ));
     }
     let named = facts
-        .requested
-        .named
-        .iter()
+        .binding()
         .filter(|wanted| family::member(&wanted.name).is_some() || family::is_cupy(&wanted.name));
-    let named =
-        named.filter_map(|wanted| Some((family::suffix(&wanted.name)?, format!("the requirement {wanted}"))));
+    let named: Vec<_> = named.collect();
+    let pinned = named.iter().filter(|wanted| family::member(&wanted.name).is_some()).filter_map(|wanted| {
+        let [only] = &wanted.specifiers()?[..] else { return None };
+        let is_pin = matches!(only.operator(), Operator::Equal | Operator::EqualStar);
+        Some((
+            Release::of_version(&only.version().to_string()).filter(|_| is_pin)?,
+            format!("the requirement {wanted}"),
+        ))
+    });
+    let asked: Vec<_> = facts
+        .options
+        .rapids
+        .map(|release| (release, (facts.origin)("rapids")))
+        .into_iter()
+        .chain(pinned)
+        .collect();
+    let is_unknown = |release: &Release| {
+        !TABLE.knows(*release) && *release < TABLE.newest().version && Some(*release) != present.release()
+    };
+    if let Some((release, by)) = asked.iter().find(|(release, _)| is_unknown(release)) {
+        let known: Vec<_> = TABLE.rows.iter().map(|row| row.version.to_string()).collect();
+        let (message, hint) = (
+            format!("accelrun cannot install RAPIDS {release}, which {by} asks for"),
+            format!("choose one of {}", known.join(", ")),
+        );
+        return Err(if facts.options.rapids == Some(*release) {
+            usage(message, hint)
+        } else {
+            refusal(message, hint)
+        });
+    }
+    let named = named
+        .iter()
+        .filter_map(|wanted| Some((family::suffix(&wanted.name)?, format!("the requirement {wanted}"))));
     let cudas = present
         .suffixes
         .first()
         .map(|cuda| (*cuda, holder.clone()))
         .into_iter()
         .chain(facts.options.cuda.map(|cuda| (cuda, (facts.origin)("cuda"))));
-    let releases = present
-        .release()
-        .map(|release| (release, holder.clone()))
-        .into_iter()
-        .chain(facts.options.rapids.map(|release| (release, (facts.origin)("rapids"))));
+    let releases = present.release().map(|release| (release, holder.clone())).into_iter().chain(asked);
     let way_out = if present.suffixes.is_empty() && present.releases.is_empty() {
         "drop one of the two"
     } else {

@@ -2,9 +2,9 @@
 
 mod device;
 pub mod family;
-
 mod fit;
 mod fixed;
+pub mod flaws;
 mod packages;
 mod plan;
 mod stack;
@@ -15,14 +15,15 @@ mod tests;
 use anyhow::Result;
 pub use device::{unsupported_gpus, unsupported_platform};
 pub use fit::newest_build;
-pub use plan::{Accelerator, Choice, Device, Order, Plan};
+pub use plan::{Accelerator, Choice, Device, Order, Plan, Rejected};
 pub use stack::DECISIVE;
 
 use crate::gpu::Hardware;
 use crate::python::Python;
-use crate::script::Needs;
+use crate::python::requirement::Requirement;
 use crate::script::lock::Lock;
 use crate::script::requirements::Requested;
+use crate::script::{KNOWN_IMPORTS, Needs};
 use crate::settings::options::EnvOptions;
 use crate::settings::values::{AccelChoice, DeviceChoice};
 
@@ -38,6 +39,33 @@ pub struct Facts<'a> {
     pub lock: Option<&'a Lock>,
     /// Whether the environment is only being prepared, perhaps for another machine.
     pub installing: bool,
+    pub rejected: &'a [Rejected],
+}
+
+impl Facts<'_> {
+    /// A project that pins RAPIDS itself has chosen its release.
+    fn is_binding(pin: &Requirement) -> bool {
+        family::member(&pin.name).is_some() || family::is_cupy(&pin.name)
+    }
+
+    /// The requirements that have to be met as they stand.
+    fn binding(&self) -> impl Iterator<Item = &Requirement> {
+        let of_project = self.requested.preferred.iter().filter(|pin| Self::is_binding(pin));
+        self.requested.named.iter().chain(of_project).filter(|wanted| wanted.applies(self.python, &[]))
+    }
+
+    /// Those that give way to RAPIDS, as installed packages do.
+    fn preferred(&self) -> impl Iterator<Item = &Requirement> {
+        self.requested.preferred.iter().filter(|pin| !Self::is_binding(pin) && pin.applies(self.python, &[]))
+    }
+
+    /// A package as the user has it, or as their project's files do.
+    pub fn users_version(&self, name: &str) -> String {
+        match self.preferred().find(|pin| pin.name == name && !self.python.has(pin)) {
+            Some(pin) => pin.as_constraint().unwrap_or_default().replace("==", " "),
+            None => format!("{name} {}", self.python.version_of(name).unwrap_or_default()),
+        }
+    }
 }
 
 pub fn resolve(facts: &Facts) -> Result<Plan> {
@@ -62,6 +90,23 @@ pub fn resolve(facts: &Facts) -> Result<Plan> {
         }
     };
     plan.order = packages::order(facts, stack.as_ref(), &mut plan.warnings)?;
+    let is_users = |name: &&String| {
+        let is_pinned = facts.preferred().any(|pin| pin.name == **name && plan.order.rules_out(pin));
+        is_pinned || facts.python.packages.contains_key(*name)
+    };
+    plan.will_shadow =
+        plan.order.replaces.iter().filter(is_users).map(|name| facts.users_version(name)).collect();
+    if let Some(stack) = stack.filter(|_| facts.lock.is_none()) {
+        let flaws = flaws::of_installed(facts.python, &stack.capabilities, wanted.contains(&"cuml"));
+        let is_mended =
+            |flaw: &flaws::Flaw| flaw.package.as_ref().is_some_and(|name| plan.order.replaces.contains(name));
+        let lasting: Vec<_> = flaws
+            .iter()
+            .filter(|flaw| !is_mended(flaw))
+            .map(|flaw| format!("{}. To mend it: {}", flaw.detail, flaw.fix))
+            .collect();
+        plan.warnings.extend(lasting);
+    }
     Ok(plan)
 }
 
@@ -86,16 +131,17 @@ fn accelerators(facts: &Facts) -> (Vec<Accelerator>, String) {
         return (chosen, format!("the script imports {}", modules.join(", ")));
     }
     let is_native = |module: &&String| ["cudf", "cuml", "cupy"].contains(&module.as_str());
-    let why = match needs.imports.iter().find(|module| packages::known(module).is_none()) {
-        _ if needs.imports.iter().any(|module| is_native(&module)) => {
-            return (Vec::new(), "the script uses the GPU libraries itself".to_owned());
-        }
-        Some(module) => format!("{module} may use pandas or scikit-learn"),
-        None if needs.starts_processes => "the script starts other programs".to_owned(),
-        None if facts.options.device == DeviceChoice::Gpu => {
-            format!("{} asks for the GPU", (facts.origin)("device"))
-        }
-        None => return (Vec::new(), String::new()),
-    };
+    let why =
+        match needs.imports.iter().find(|module| !KNOWN_IMPORTS.iter().any(|(known, _)| known == module)) {
+            _ if needs.imports.iter().any(|module| is_native(&module)) => {
+                return (Vec::new(), "the script uses the GPU libraries itself".to_owned());
+            }
+            Some(module) => format!("{module} may use pandas or scikit-learn"),
+            None if needs.starts_processes => "the script starts other programs".to_owned(),
+            None if facts.options.device == DeviceChoice::Gpu => {
+                format!("{} asks for the GPU", (facts.origin)("device"))
+            }
+            None => return (Vec::new(), String::new()),
+        };
     (vec![Cudf, Cuml], format!("both, since {why}"))
 }

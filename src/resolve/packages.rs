@@ -4,29 +4,20 @@ use anyhow::{Result, anyhow};
 
 use super::family::{self, Family};
 use super::stack::Stack;
+use super::table::TABLE;
 use super::{Facts, Order};
 use crate::python::requirement::{self, Requirement};
+use crate::script::KNOWN_IMPORTS;
 use crate::script::lock::Lock;
 use crate::settings::values::Cuda;
 use crate::support::error::usage;
+use crate::support::urls;
 
-/// The only imports that a package is inferred from. Any other guess could install a stranger's.
-const KNOWN: [(&str, &str); 7] = [
-    ("hdbscan", "hdbscan"),
-    ("matplotlib", "matplotlib"),
-    ("numpy", "numpy"),
-    ("pandas", "pandas"),
-    ("scipy", "scipy"),
-    ("sklearn", "scikit-learn"),
-    ("umap", "umap-learn"),
-];
 const NOTEBOOK_PACKAGES: [&str; 2] = ["ipykernel>=6.20", "nbclient>=0.7"];
+/// An older kernel than accelrun would install serves where the user has it. Colab pins one.
+const OLDEST_KERNEL: &str = "ipykernel>=6.0";
 /// What CuPy loads at run time, and does not depend on.
 const CUPY_LIBRARIES: &str = "cublas,cudart,cufft,curand,cusolver,cusparse,nvrtc";
-
-pub(super) fn known(module: &str) -> Option<&'static str> {
-    KNOWN.iter().find(|(known, _)| *known == module).map(|(_, package)| *package)
-}
 
 fn parse(text: &str) -> Result<Requirement> {
     Requirement::parse(text).map_err(|problem| anyhow!("invalid requirement `{text}`: {problem}"))
@@ -34,36 +25,45 @@ fn parse(text: &str) -> Result<Requirement> {
 
 pub(super) fn order(facts: &Facts, stack: Option<&Stack>, warnings: &mut Vec<String>) -> Result<Order> {
     let (python, requested) = (facts.python, facts.requested);
-    let mut asked: Vec<_> =
-        requested.named.iter().filter(|wanted| wanted.applies(python, &[])).cloned().collect();
+    let mut asked: Vec<_> = facts.binding().cloned().collect();
     if let Some(bare) = asked.iter().find(|wanted| {
         family::MEMBERS.contains(&wanted.name.as_str()) && wanted.url().is_none() && !python.has(wanted)
     }) {
         let hint = "drop it: accelrun installs the build that fits when the script imports it";
         return Err(usage(format!("`{}` on PyPI is a placeholder, not RAPIDS", bare.name), hint));
     }
-    if requested.had_hashes {
-        warnings.push("the hashes in the requirements are not checked".to_owned());
-    }
     if facts.needs.is_notebook {
-        asked.extend(NOTEBOOK_PACKAGES.map(parse).into_iter().collect::<Result<Vec<_>>>()?);
+        let [kernel, client] = NOTEBOOK_PACKAGES.map(parse);
+        let (kernel, oldest) = (kernel?, parse(OLDEST_KERNEL)?);
+        let is_pinned = facts.preferred().any(|pin| pin.name == kernel.name) || facts.lock.is_some();
+        asked.extend([
+            if is_pinned || (python.has(&oldest) && !python.has(&kernel)) { oldest } else { kernel },
+            client?,
+        ]);
     }
+    let members: Vec<_> =
+        requested.members.iter().filter(|member| member.applies(python, &[])).cloned().collect();
     let mut order =
         Order { options: requested.options.clone(), stamps: requested.stamps.clone(), ..Order::default() };
     let mut missing: Vec<_> = asked.iter().filter(|wanted| !python.satisfies(wanted)).cloned().collect();
-    order.roots.clone_from(&asked);
-    for (module, package) in KNOWN.into_iter().filter(|(module, _)| facts.needs.imports.contains(*module)) {
+    let of_project: Vec<_> = facts.preferred().chain(&members).map(Requirement::in_any_version).collect();
+    order.roots = [&asked[..], &of_project].concat();
+    for (module, package) in
+        KNOWN_IMPORTS.into_iter().filter(|(module, _)| facts.needs.imports.contains(*module))
+    {
         order.roots.push(parse(package)?);
         if !python.packages.contains_key(package) && !python.modules.contains(module) {
             missing.push(parse(package)?);
         }
     }
     if let Some(lock) = facts.lock {
-        return locked(facts, lock, stack.is_some(), &[asked, missing].concat(), order);
+        return locked(facts, lock, stack.is_some(), &[asked, missing, of_project].concat(), order);
     }
     order.constraints =
         asked.iter().chain(&requested.constraints).filter_map(Requirement::as_constraint).collect();
-    order.replaces = missing.iter().map(|wanted| wanted.name.clone()).collect();
+    let preferred: Vec<_> = facts.preferred().filter(|pin| !python.satisfies(pin)).collect();
+    order.replaces =
+        missing.iter().chain(preferred.iter().copied()).map(|wanted| wanted.name.clone()).collect();
     match stack {
         Some(stack) => add_rapids(facts, stack, &mut missing, &mut order)?,
         None => {
@@ -75,8 +75,27 @@ pub(super) fn order(facts: &Facts, stack: Option<&Stack>, warnings: &mut Vec<Str
             }));
         }
     }
-    order.missing =
-        missing.iter().map(ToString::to_string).chain(requested.unnamed.iter().cloned()).collect();
+    for pin in preferred {
+        if !order.rules_out(pin) {
+            order.preferred.push(pin.clone());
+        } else if !python.packages.contains_key(&pin.name) {
+            missing.push(pin.in_any_version());
+        }
+    }
+    // A bare name says nothing that a pin of the same package does not.
+    missing.retain(|wanted| {
+        wanted.specifiers().is_some()
+            || wanted.url().is_some()
+            || !wanted.extras.is_empty()
+            || order.preferred.iter().all(|pin| pin.name != wanted.name)
+    });
+    order.members = members.into_iter().filter(|member| !python.has(member)).collect();
+    order.replaces.extend(order.members.iter().map(|member| member.name.clone()));
+    order.replaces.sort();
+    order.replaces.dedup();
+    (order.named, order.unnamed) = (missing, requested.unnamed.clone());
+    let named = order.named.iter().chain(&order.preferred).chain(&order.members);
+    order.missing = named.map(ToString::to_string).chain(order.unnamed.iter().cloned()).collect();
     // The same needs in another order are the same environment.
     order.missing.sort_by_key(|line| {
         (family::member(line.split('=').next().unwrap_or_default()).is_none(), line.clone())
@@ -115,8 +134,27 @@ fn add_rapids(facts: &Facts, stack: &Stack, missing: &mut Vec<Requirement>, orde
     if !added.is_empty() {
         order.gpu_modules.push(module);
         order.needs_nvidia_index = !row.pypi && module != "cupy";
-        order.replaces.extend(super::fit::replaced(facts, *cuda, row));
-        order.constraints.extend(stack.needs_new_nvrtc.then(|| "nvidia-cuda-nvrtc-cu12>=12.8".to_owned()));
+        // Beside the user's own RAPIDS a later linker would come too late, and a warning says what helps.
+        let applies = |name: &String| {
+            installed.packages.is_empty()
+                || !family::is_linker(name)
+                || row.limits(*cuda).all(|(limited, _)| limited != *name)
+        };
+        order.replaces.extend(super::fit::replaced(facts, *cuda, row).into_iter().filter(applies));
+        let limits = row.limits(*cuda).filter(|(name, _)| module != "cupy" && applies(name));
+        order.limits.extend(limits.map(|(name, bound)| requirement::bounded(&name, bound)));
+        if *cuda == Cuda::Cu12 && stack.capabilities.iter().any(|level| *level >= TABLE.blackwell.capability)
+        {
+            order.constraints.push(requirement::bounded(family::NVRTC, &TABLE.blackwell.nvrtc));
+            let is_too_old = |version| !requirement::allows(&TABLE.blackwell.nvrtc, version);
+            order.replaces.extend(
+                facts
+                    .python
+                    .version_of(family::NVRTC)
+                    .is_some_and(is_too_old)
+                    .then(|| family::NVRTC.to_owned()),
+            );
+        }
     }
     if module == "cupy" {
         return Ok(());
@@ -125,8 +163,7 @@ fn add_rapids(facts: &Facts, stack: &Stack, missing: &mut Vec<Requirement>, orde
     order.constraints.extend(family::MEMBERS.map(pin));
     let uses_cuml = stack.wanted.contains(&"cuml");
     for (name, bound) in row.bounds(*cuda) {
-        let is_for_cuml =
-            ["scikit-learn", "umap-learn", "hdbscan", "scipy", "joblib"].contains(&name.as_str());
+        let is_for_cuml = family::is_for_cuml(&name);
         let stays =
             added.is_empty() && facts.python.packages.contains_key(&name) && !order.replaces.contains(&name);
         if stays || (is_for_cuml && !uses_cuml) {
@@ -149,26 +186,11 @@ fn add_rapids(facts: &Facts, stack: &Stack, missing: &mut Vec<Requirement>, orde
 fn locked(facts: &Facts, lock: &Lock, on_gpu: bool, needed: &[Requirement], order: Order) -> Result<Order> {
     let python = facts.python;
     let locations: Vec<_> = lock.pins.iter().filter_map(Requirement::url).collect();
-    // A pin adds the commit to a repository's URL, and leaves out credentials and extras.
-    let name_of = |url: &str| {
-        url.split(['[', '#'])
-            .next()
-            .unwrap_or_default()
-            .rsplit("://")
-            .next()
-            .unwrap_or_default()
-            .split('/')
-            .skip(1)
-            .collect::<String>()
-            .split('@')
-            .next()
-            .map(str::to_owned)
-    };
     let unnamed = facts
         .requested
         .unnamed
         .iter()
-        .filter(|line| !locations.iter().any(|url| name_of(url) == name_of(line)));
+        .filter(|line| !locations.iter().any(|url| urls::same_place(url, line)));
     let mut unpinned = needed
         .iter()
         .filter(|wanted| !lock.provides(wanted))
@@ -178,8 +200,9 @@ fn locked(facts: &Facts, lock: &Lock, on_gpu: bool, needed: &[Requirement], orde
         let hint = "write it again with `accelrun install --lock FILE SCRIPT`";
         return Err(usage(format!("the lock file does not pin {wanted}, which this run needs"), hint));
     }
-    let pins =
-        lock.pins.iter().filter(|pin| pin.applies(python, &[]) && (on_gpu || !family::needs_gpu(&pin.name)));
+    let is_needed =
+        |pin: &&Requirement| on_gpu || !family::needs_gpu(&pin.name) || lock.also_on_cpu.contains(&pin.name);
+    let pins = lock.pins.iter().filter(|pin| pin.applies(python, &[])).filter(is_needed);
     let is_there = |pin: &Requirement| {
         python.has(pin)
             || (pin.url().is_some()
@@ -188,11 +211,19 @@ fn locked(facts: &Facts, lock: &Lock, on_gpu: bool, needed: &[Requirement], orde
                     .get(&pin.name)
                     .is_some_and(|package| package.editable && package.url == pin.url()))
     };
-    let missing: Vec<_> = pins.clone().filter(|pin| !is_there(pin)).collect();
+    // A lock holds no secret, so a URL is taken as the user gives it, unless the lock adds a commit.
+    let with_secrets = |pin: &Requirement| {
+        let is_it = |wanted: &&Requirement| {
+            wanted.url().zip(pin.url()).is_some_and(|(own, locked)| urls::without_secrets(&own) == locked)
+        };
+        needed.iter().find(is_it).unwrap_or(pin).clone()
+    };
+    let missing: Vec<_> = pins.clone().filter(|pin| !is_there(pin)).map(with_secrets).collect();
     let brings = |module: &&str| missing.iter().any(|pin| family::member(&pin.name) == Some(module));
     Ok(Order {
         gpu_modules: ["cuml", "cudf"].into_iter().find(brings).into_iter().collect(),
         missing: missing.iter().map(ToString::to_string).collect(),
+        named: missing,
         roots: pins.cloned().collect(),
         exact: true,
         stamps: lock.stamps.clone(),

@@ -71,6 +71,8 @@ pub struct Plan {
     /// A new CUDA_VISIBLE_DEVICES, which hides the GPUs that RAPIDS does not support.
     pub visible_devices: Option<String>,
     pub order: Order,
+    /// The user's packages that an install is known to shadow, each with its version.
+    pub will_shadow: Vec<String>,
     pub choices: Vec<Choice>,
     pub warnings: Vec<String>,
 }
@@ -80,9 +82,18 @@ pub struct Plan {
 pub struct Order {
     /// Lines of a requirements file. Empty where nothing is missing.
     pub missing: Vec<String>,
+    /// `missing` falls into these four. The first have to be met as they stand.
+    pub named: Vec<Requirement>,
+    pub unnamed: Vec<String>,
+    /// A project's pins, which give way where RAPIDS cannot be installed beside them.
+    pub preferred: Vec<Requirement>,
+    /// A project's own folders, to be installed without their dependencies.
+    pub members: Vec<Requirement>,
     /// All that the run needs by name, missing or not.
     pub roots: Vec<Requirement>,
     pub constraints: Vec<String>,
+    /// More constraints, which an environment has to meet but is not named after.
+    pub limits: Vec<String>,
     /// Lines for the installer, from the user's requirements files.
     pub options: Vec<String>,
     /// Changes when a local source among `missing` does.
@@ -95,6 +106,40 @@ pub struct Order {
     pub gpu_modules: Vec<&'static str>,
     /// Whether PyPI lacks the wheels.
     pub needs_nvidia_index: bool,
+}
+
+/// A build of RAPIDS that was planned, and turned out not to install or not to import.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rejected {
+    pub cuda: Cuda,
+    pub release: Release,
+    pub why: String,
+}
+
+impl Order {
+    fn bounds(&self) -> impl Iterator<Item = Requirement> {
+        self.constraints.iter().chain(&self.limits).filter_map(|line| Requirement::parse(line).ok())
+    }
+
+    /// The names of the packages that are bounded for the sake of the RAPIDS that is to be installed.
+    pub fn bounded(&self) -> impl Iterator<Item = String> {
+        let is_users = |bound: &Requirement| {
+            self.roots.iter().any(|root| root.as_constraint() == Some(bound.to_string()))
+        };
+        let is_ours =
+            move |bound: &Requirement| super::family::member(&bound.name).is_some() || !is_users(bound);
+        self.bounds().filter(|_| !self.gpu_modules.is_empty()).filter(is_ours).map(|bound| bound.name)
+    }
+
+    /// Whether no version can meet both a requirement and this order.
+    pub fn rules_out(&self, wanted: &Requirement) -> bool {
+        let is_about_it = |line: &&String| line.starts_with(&wanted.name);
+        let lines = self.constraints.iter().chain(&self.limits).filter(is_about_it);
+        let bounds =
+            lines.filter_map(|line| Requirement::parse(line).ok()).filter(|bound| bound.name == wanted.name);
+        let all: Vec<_> = bounds.flat_map(|bound| bound.specifiers().cloned()).flatten().collect();
+        !wanted.overlaps(&all.into_iter().collect())
+    }
 }
 
 impl Plan {

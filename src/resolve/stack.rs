@@ -2,20 +2,18 @@
 
 use std::cmp::Reverse;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::family::{self, Family};
-use super::fit::{Objection, machine, package_objection, replaced};
+use super::fit::{Objection, conflicts, machine, package_objection, replaced};
 use super::fixed::fixed;
 use super::table::{Row, TABLE};
 use super::{Accelerator, Facts, Plan};
-use crate::gpu::Level;
 use crate::settings::values::{Cuda, Release};
 use crate::support::error::refusal;
 
 /// The packages whose versions decide a script's answers, the most decisive first.
 pub const DECISIVE: [&str; 3] = ["pandas", "numpy", "scikit-learn"];
-const BLACKWELL: Level = Level(10, 0);
 
 pub(super) struct Stack {
     pub cuda: Cuda,
@@ -23,7 +21,8 @@ pub(super) struct Stack {
     /// Of cudf, cuml and cupy: those that the run needs, and those of them that are not there.
     pub wanted: Vec<&'static str>,
     pub missing: Vec<&'static str>,
-    pub needs_new_nvrtc: bool,
+    /// Of the GPUs that it will run on, as far as they are known.
+    pub capabilities: Vec<crate::gpu::Level>,
 }
 
 pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) -> Result<Stack> {
@@ -32,7 +31,7 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
         None => Family::installed(facts.python),
     };
     let missing: Vec<_> = wanted.iter().copied().filter(|module| !present.has(module)).collect();
-    let (cuda, release) = fixed(facts, &present, &missing, plan)?;
+    let (cuda, release) = fixed(facts, &present, &missing)?;
     let machine = machine(facts, plan);
     let rows = TABLE.rows_for(release.as_ref().map(|(version, _)| *version));
     let suffixes: Vec<_> = Cuda::ALL
@@ -43,15 +42,25 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
     let candidates: Vec<_> =
         suffixes.iter().flat_map(|cuda| rows.iter().map(move |row| (*cuda, row))).collect();
     let objection = |(cuda, row): &(Cuda, &Row)| {
-        machine
-            .objection(*cuda, row)
-            .or_else(|| if missing.is_empty() { None } else { package_objection(facts, *cuda, row) })
+        let of_packages =
+            || package_objection(facts, *cuda, row, wanted.contains(&"cuml")).filter(|_| !missing.is_empty());
+        machine.objection(*cuda, row).or_else(of_packages)
     };
-    let libraries = family::library_suffix(facts.python);
+    // After a release has failed, only its like is tried: the same suffix, and from PyPI.
+    let is_left = |(cuda, row): &(Cuda, &Row)| {
+        facts
+            .rejected
+            .iter()
+            .all(|rejected| rejected.cuda == *cuda && rejected.release != row.version && row.pypi)
+    };
+    let libraries = family::library_suffix(facts.python, facts.requested.all_named());
     let rank = |(cuda, row): &(Cuda, &Row)| {
-        let replaced = replaced(facts, *cuda, row);
+        // A later linker changes nothing for the user.
+        let replaced: Vec<_> =
+            replaced(facts, *cuda, row).into_iter().filter(|name| !family::is_linker(name)).collect();
         let decisive = DECISIVE.map(|name| replaced.iter().any(|replaced| replaced == name));
         (
+            conflicts(facts, *cuda, row).len(),
             !row.profile,
             !row.pypi,
             decisive,
@@ -62,13 +71,17 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
     };
     let Some(&(chosen, row)) = candidates
         .iter()
-        .filter(|candidate| objection(candidate).is_none())
+        .filter(|candidate| is_left(candidate) && objection(candidate).is_none())
         .min_by_key(|candidate| rank(candidate))
     else {
         // The candidate that came nearest says best what is in the way.
-        let nearest =
-            candidates.iter().filter_map(objection).min_by_key(|objection| Reverse(objection.stage));
-        let Objection { message, hint, .. } = nearest.expect("every candidate has an objection");
+        let objections =
+            candidates.iter().filter_map(|candidate| Some((objection(candidate)?, !candidate.1.pypi)));
+        let nearest = objections.min_by_key(|(objection, is_rare)| {
+            (Reverse(objection.stage), objection.cost.0, *is_rare, objection.cost.1)
+        });
+        let (Objection { message, hint, .. }, _) =
+            nearest.context("no other release of RAPIDS is left to try")?;
         let fixers: Vec<_> = [
             cuda.map(|(cuda, by)| format!("{by} fixes {cuda}")),
             release.map(|(release, by)| format!("{by} fixes {release}")),
@@ -89,9 +102,7 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
     let reason = match (cuda, newer_suffix.and_then(|newest| machine.objection(*newest, TABLE.newest()))) {
         (Some((_, by)), _) => format!("fixed by {by}"),
         (None, Some(objection)) => objection.message,
-        (None, None) if libraries == Some(chosen) => {
-            "the CUDA libraries that are already installed".to_owned()
-        }
+        (None, None) if libraries == Some(chosen) => "the CUDA libraries of your own packages".to_owned(),
         (None, None) => "the newest that the driver, the GPU and the release allow".to_owned(),
     };
     plan.choose("cuda", chosen, reason);
@@ -104,13 +115,13 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
             .collect();
         let reason = match (release, objection(&(chosen, newest))) {
             (Some((_, by)), _) => format!("fixed by {by}"),
+            _ if !facts.rejected.is_empty() => {
+                format!("{} was tried first: {}", facts.rejected[0].release, facts.rejected[0].why)
+            }
             (None, Some(objection)) => objection.message,
             (None, None) if kept.is_empty() => "the newest".to_owned(),
             (None, None) => {
-                let versions: Vec<_> = kept
-                    .iter()
-                    .map(|name| format!("{name} {}", facts.python.version_of(name).unwrap_or_default()))
-                    .collect();
+                let versions: Vec<_> = kept.iter().map(|name| facts.users_version(name)).collect();
                 format!("the newest that keeps your {}", versions.join(", "))
             }
         };
@@ -118,9 +129,13 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
         (plan.release, plan.has_profiler) = (Some(row.version), row.profile);
         check_age(row.version, plan)?;
     }
-    let needs_new_nvrtc =
-        chosen == Cuda::Cu12 && machine.capabilities.iter().any(|level| *level >= BLACKWELL);
-    Ok(Stack { cuda: chosen, row: row.clone(), wanted: wanted.to_vec(), missing, needs_new_nvrtc })
+    Ok(Stack {
+        cuda: chosen,
+        row: row.clone(),
+        wanted: wanted.to_vec(),
+        missing,
+        capabilities: machine.capabilities,
+    })
 }
 
 fn check_age(release: Release, plan: &mut Plan) -> Result<()> {

@@ -17,6 +17,9 @@ pub struct Table {
     pub glibc: Level,
     pub machines: Vec<String>,
     pub capabilities: BTreeMap<Cuda, Capabilities>,
+    pub blackwell: Blackwell,
+    pub torch: Torch,
+    next: Next,
     /// The newest first.
     #[serde(rename = "release")]
     pub rows: Vec<Row>,
@@ -29,6 +32,27 @@ pub struct Capabilities {
     pub below: Option<Level>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Blackwell {
+    pub capability: Level,
+    pub release: Release,
+    pub nvrtc: VersionSpecifiers,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Torch {
+    pub cu13: VersionSpecifiers,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Next {
+    version: Release,
+    python: Level,
+}
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Row {
@@ -39,6 +63,8 @@ pub struct Row {
     pub pypi: bool,
     accepts: BTreeMap<String, VersionSpecifiers>,
     caps: BTreeMap<String, VersionSpecifiers>,
+    #[serde(default)]
+    limits: BTreeMap<String, VersionSpecifiers>,
 }
 
 pub static TABLE: LazyLock<Table> =
@@ -63,8 +89,16 @@ impl Table {
         if nearest.version == version {
             return nearest;
         }
-        let python = (nearest.python.0, Level(u32::MAX, 0));
-        Row { version, python, accepts: BTreeMap::new(), caps: BTreeMap::new(), ..nearest }
+        let oldest = if version >= self.next.version { self.next.python } else { nearest.python.0 };
+        let none = BTreeMap::new;
+        Row {
+            version,
+            python: (oldest, Level(u32::MAX, 0)),
+            accepts: none(),
+            caps: none(),
+            limits: none(),
+            ..nearest
+        }
     }
 
     /// The one that is asked for, or all.
@@ -91,8 +125,19 @@ impl Row {
         self.caps.get("scikit-learn")
     }
 
-    pub fn scikit_learn_requirement(&self) -> String {
-        self.scikit_learn().map_or("scikit-learn".to_owned(), |versions| bounded("scikit-learn", versions))
+    /// The caps on what always comes with cuML, for an install that conda or Skyward makes.
+    pub fn caps_with_cuml(&self, cuda: Cuda) -> impl Iterator<Item = String> {
+        let cap =
+            move |name| self.caps(cuda).find(|(capped, _)| capped == name).map(|(_, cap)| bounded(name, cap));
+        ["scikit-learn", "joblib"].into_iter().filter_map(cap)
+    }
+
+    pub fn limits(&self, cuda: Cuda) -> impl Iterator<Item = (String, &VersionSpecifiers)> {
+        named_for(&self.limits, cuda)
+    }
+
+    pub fn all_bounds(&self, cuda: Cuda) -> impl Iterator<Item = (String, &VersionSpecifiers)> {
+        self.bounds(cuda).chain(self.limits(cuda))
     }
 
     /// Upstream's bounds and the caps together.
@@ -106,7 +151,10 @@ fn named_for(
     cuda: Cuda,
 ) -> impl Iterator<Item = (String, &VersionSpecifiers)> {
     let applies = move |name: &String| family::suffix(name).is_none_or(|suffix| suffix == cuda);
-    let name = move |name: &String| if name == "cupy" { family::cupy(cuda) } else { name.clone() };
+    // From CUDA 13 on, NVIDIA's own packages have no suffix.
+    let name = move |name: &String| {
+        if name == "cupy" { family::cupy(cuda) } else { name.trim_end_matches("-cu13").to_owned() }
+    };
     bounds.iter().filter(move |(key, _)| applies(key)).map(move |(key, versions)| (name(key), versions))
 }
 

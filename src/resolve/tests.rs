@@ -11,6 +11,7 @@ struct Case {
     requested: Requested,
     lock: Option<Lock>,
     installing: bool,
+    rejected: Vec<Rejected>,
 }
 
 fn machine(driver: &str, capabilities: &[&str]) -> Hardware {
@@ -42,6 +43,7 @@ fn case(imports: &[&str], packages: &[(&str, &str)]) -> Case {
         requested: Requested::default(),
         lock: None,
         installing: false,
+        rejected: Vec::new(),
     }
 }
 
@@ -56,7 +58,7 @@ impl Case {
     }
 
     fn plan(&self) -> Result<Plan> {
-        let Self { options, hardware, python, needs, requested, lock, installing } = self;
+        let Self { options, hardware, python, needs, requested, lock, installing, .. } = self;
         let origin = &|name: &str| format!("--{name}");
         resolve(&Facts {
             options,
@@ -67,6 +69,7 @@ impl Case {
             requested,
             lock: lock.as_ref(),
             installing: *installing,
+            rejected: &self.rejected,
         })
     }
 
@@ -141,7 +144,92 @@ fn the_newest_release_that_keeps_the_users_versions_wins() {
     assert_eq!(keeping(&[("pandas", "3.0.6"), ("scikit-learn", "1.4.2")]), "cu13 26.10");
     assert_eq!(
         keeping(&[("nvidia-cuda-runtime-cu12", "12.8.90"), ("nvidia-nvjitlink-cu12", "12.8.93")]),
-        "cu12 26.02"
+        "cu12 26.10"
+    );
+}
+
+#[test]
+fn limits_that_a_resolver_would_get_around_are_known_beforehand() {
+    let plan = case(&["sklearn"], &[("numpy", "2.5.5"), ("pandas", "2.3.3")]).plan().unwrap();
+    assert_eq!(
+        (&plan.order.limits[..], &plan.will_shadow[..]),
+        (&["numpy<2.5".to_owned()][..], &["numpy 2.5.5".to_owned()][..])
+    );
+    let torch =
+        [("pandas", "2.2.2"), ("numba", "0.60.0"), ("scipy", "1.13.1"), ("nvidia-nvjitlink-cu12", "12.8.93")];
+    let plan = case(&["pandas"], &torch).on("570.1", &["9.0"]).plan().unwrap();
+    assert_eq!(plan.release.unwrap().to_string(), "26.02");
+    assert_eq!(
+        (&plan.order.limits[0][..], &plan.will_shadow[0][..]),
+        ("nvidia-nvjitlink-cu12>=12.9", "nvidia-nvjitlink-cu12 12.8.93")
+    );
+    assert_eq!(case(&["pandas"], &[]).with(&["torch==2.9.1"]).stack(), "cu12 26.10");
+}
+
+#[test]
+fn a_refusal_names_the_fewest_pins_that_are_in_the_way() {
+    for (pins, blamed) in [
+        (&["pandas==2.3.3", "joblib==1.6.0"][..], "needs joblib<1.6, and you ask for joblib==1.6.0;"),
+        (&["numpy==1.26.4", "scikit-learn~=1.3.2"], "and you ask for scikit-learn~=1.3.2;"),
+        (&["numpy==2.5.5", "pandas==1.5.3"], "you ask for numpy==2.5.5 and pandas==1.5.3;"),
+        (
+            &["cudf-cu12==24.10.*"],
+            "cannot install RAPIDS 24.10, which the requirement cudf-cu12==24.10.* asks for",
+        ),
+    ] {
+        let refusal = case(&["sklearn"], &[]).with(pins).refusal();
+        assert!(refusal.contains(blamed), "{refusal}");
+    }
+    assert_eq!(case(&["pandas"], &[]).with(&["pandas==2.3.3", "joblib==1.6.0"]).stack(), "cu13 26.06");
+}
+
+#[test]
+fn a_projects_pins_choose_the_release_that_its_environment_would() {
+    let pins = [("numpy", "2.5.5"), ("pandas", "2.3.3"), ("scikit-learn", "1.10.0"), ("xgboost", "3.4.1")];
+    let mut from_files = case(&["sklearn"], &[]);
+    from_files.requested.preferred =
+        pins.map(|(name, version)| Requirement::parse(&format!("{name}=={version}")).unwrap()).into();
+    let (installed, locked) = (case(&["sklearn"], &pins).plan().unwrap(), from_files.plan().unwrap());
+    assert_eq!(
+        (from_files.stack().as_str(), locked.release, &locked.will_shadow),
+        ("cu13 26.06", installed.release, &installed.will_shadow)
+    );
+    assert_eq!(locked.order.preferred, requirements(&["pandas==2.3.3", "xgboost==3.4.1"]));
+}
+
+#[test]
+fn after_a_failure_comes_the_next_release_of_the_same_suffix_on_pypi() {
+    let mut case = case(&["sklearn"], &[]);
+    let mut tried = Vec::new();
+    while let Ok(Plan { cuda: Some(cuda), release: Some(release), .. }) = case.plan() {
+        tried.push(format!("{cuda} {release}"));
+        case.rejected.push(Rejected { cuda, release, why: String::new() });
+    }
+    assert_eq!((&tried[1][..], &tried[tried.len() - 1][..]), ("cu13 26.08", "cu13 25.10"));
+}
+
+#[test]
+fn a_plan_names_what_is_wrong_with_an_installed_set() {
+    let warned = |case: Case| case.plan().unwrap().warnings.join("\n");
+    let on_blackwell = |packages| case(&["pandas"], packages).on("570.1", &["12.0"]);
+    assert!(
+        warned(on_blackwell(&[("cudf-cu12", "24.4.1")]))
+            .contains("24.04 has no code for compute capability 12.0")
+    );
+    let old_compiler = [("cudf-cu12", "25.10.0"), ("nvidia-cuda-nvrtc-cu12", "12.6.77")];
+    assert!(warned(on_blackwell(&old_compiler)).contains("12.6.77 cannot compile"));
+    let new_joblib = [("cuml-cu12", "26.6.0"), ("cudf-cu12", "26.6.0"), ("joblib", "1.6.0")];
+    assert!(
+        warned(case(&["sklearn"], &new_joblib))
+            .contains("uv pip install 'joblib<1.6' --python /usr/bin/python3")
+    );
+    assert_eq!(warned(case(&["pandas"], &new_joblib)), "");
+    let mut conda = case(&["pandas"], &[("cudf", "26.2.0")]);
+    conda.python.conda_packages = [("cudf", "26.02.00"), ("libcudf", "25.12.00")]
+        .map(|(name, version)| (name.into(), version.into()))
+        .into();
+    assert!(
+        warned(conda).contains("mixed releases: cudf 26.2.0, libcudf 25.12.00. To mend it: `conda uninstall")
     );
 }
 
@@ -170,7 +258,7 @@ fn installed_rapids_outranks_the_driver() {
 #[test]
 fn conda_packages_have_no_suffix_of_their_own() {
     let mut conda = case(&["pandas"], &[("cudf", "25.12.0"), ("pandas", "2.3.3")]);
-    conda.python.conda_cuda = Some("12.9".into());
+    conda.python.conda_packages.insert("cuda-version".into(), "12.9".into());
     assert_eq!((conda.stack().as_str(), conda.missing().len()), ("cu12 25.12", 0));
 }
 
@@ -191,6 +279,8 @@ fn a_release_past_the_table_comes_with_a_warning() {
     future.options.rapids = "27.02".parse().ok();
     assert_eq!(future.missing(), ["cuml-cu13==27.02.*", "scikit-learn"]);
     assert!(future.plan().unwrap().warnings[0].contains("newer"));
+    future.python = Python::example("3.11", &[]);
+    assert!(future.refusal().contains("needs Python 3.12"));
     future.options.rapids = "26.03".parse().ok();
     assert!(future.refusal().contains("26.04, 26.02"));
 }

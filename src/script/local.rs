@@ -16,10 +16,13 @@ struct Survey<'a> {
     needs: Needs,
 }
 
-pub(super) fn survey(program: &Program, python: Option<&Python>) -> Needs {
+pub(super) fn survey(program: &Program, python: Option<&Python>, projects: &[PathBuf]) -> Needs {
     let folder = program.folder();
     let packages = python.iter().flat_map(|python| python.packages.values());
-    let editable = packages.filter(|package| package.editable).filter_map(Package::folder);
+    let editable = packages
+        .filter(|package| package.editable)
+        .filter_map(Package::folder)
+        .chain(projects.iter().cloned());
     let others = python.iter().flat_map(|python| python.other_paths.iter().cloned());
     let others = others.chain(editable.flat_map(|root| [root.join("src"), root]));
     // Cluster modules put whole site-packages folders on PYTHONPATH.
@@ -136,7 +139,7 @@ mod tests {
             std::fs::write(path, source).unwrap();
         }
         let program = Program::from_word(root.path().join("main.py").into(), Vec::new()).unwrap();
-        let needs = program.needs(&Python::example("3.12", &[]));
+        let needs = program.needs(&Python::example("3.12", &[]), &[]);
         assert_eq!(Vec::from_iter(needs.imports), ["pandas", "sklearn"]);
         assert_eq!((needs.files.len(), needs.hidden), (5, None));
     }

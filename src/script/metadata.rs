@@ -7,9 +7,11 @@ use pep440_rs::VersionSpecifiers;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::requirements::UvTable;
 use crate::python::requirement::Requirement;
 use crate::settings::Document;
 use crate::support::error::usage;
+use crate::support::files;
 
 const OPENING: &str = "# /// script";
 const CLOSING: &str = "# ///";
@@ -28,8 +30,14 @@ struct Fields {
     #[serde(default)]
     dependencies: Vec<Spanned<String>>,
     requires_python: Option<VersionSpecifiers>,
-    #[serde(rename = "tool")]
-    _tool: Option<serde::de::IgnoredAny>,
+    #[serde(default)]
+    tool: Tools,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Tools {
+    uv: UvTable,
 }
 
 impl Metadata {
@@ -46,9 +54,10 @@ impl Metadata {
             let invalid = |problem: String| {
                 document.error(text.span().start, &format!("invalid dependency `{text}`"), &problem)
             };
-            Requirement::parse(text.get_ref()).map_err(invalid)
+            let wanted = Requirement::parse(text.get_ref()).map_err(invalid)?;
+            fields.tool.uv.redirect(wanted, files::folder_of(path)).map_err(invalid)
         };
-        let dependencies = fields.dependencies.iter().map(parse).collect::<Result<_>>()?;
+        let dependencies = fields.dependencies.iter().map(parse).collect::<Result<Vec<_>>>()?.concat();
         Ok(Self { dependencies, requires_python: fields.requires_python, document: Some(document) })
     }
 }
@@ -88,6 +97,26 @@ mod tests {
         let metadata = read(source).unwrap();
         assert_eq!(metadata.dependencies[0].name, "rich");
         assert_eq!(metadata.requires_python.unwrap().to_string(), ">=3.11");
+    }
+
+    #[test]
+    fn uvs_sources_say_where_a_dependency_comes_from() {
+        let source = "# /// script\n# dependencies = ['a[x]>=1', 'b', 'C_d']\n# [tool.uv.sources]\n\
+                      # a = { git = 'https://h/a', tag = 'v1' }\n# c-d = { index = 'own' }\n\
+                      # b = [{ url = 'https://h/b.whl', marker = \"sys_platform == 'linux'\" }]\n\
+                      # [[tool.uv.index]]\n# name = 'own'\n# url = 'https://h/simple'\n# ///\n";
+        let found = read(source).unwrap().dependencies;
+        assert_eq!(
+            found.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            [
+                "a[x] @ git+https://h/a@v1",
+                "b @ https://h/b.whl ; sys_platform == 'linux'",
+                "b ; sys_platform != 'linux'",
+                "C_d"
+            ]
+        );
+        assert_eq!(found[3].index.as_ref().unwrap().url, "https://h/simple");
+        assert!(read(&source.replace("name = 'own'", "name = 'other'")).is_err());
     }
 
     #[test]

@@ -1,10 +1,13 @@
 //! The user's program, and what can be learnt of it without running it.
 
+pub mod drift;
 mod imports;
+pub mod interpreter;
 mod local;
 pub mod lock;
 mod metadata;
 pub mod notebook;
+pub mod project;
 pub mod requirements;
 
 use std::collections::BTreeSet;
@@ -21,6 +24,23 @@ use crate::support::files::{self, MIB};
 use crate::support::text;
 
 pub const SOURCE_LIMIT: u64 = 64 * MIB;
+
+/// The only imports that a package is installed for. Any other guess could install a stranger's.
+pub const KNOWN_IMPORTS: [(&str, &str); 7] = [
+    ("hdbscan", "hdbscan"),
+    ("matplotlib", "matplotlib"),
+    ("numpy", "numpy"),
+    ("pandas", "pandas"),
+    ("scipy", "scipy"),
+    ("sklearn", "scikit-learn"),
+    ("umap", "umap-learn"),
+];
+
+/// The name that a module's package most likely has, for looking it up in a project's own list.
+fn package_of(module: &str) -> String {
+    let known = KNOWN_IMPORTS.iter().find(|(known, _)| *known == module);
+    known.map_or_else(|| module.to_lowercase().replace('_', "-"), |(_, package)| (*package).to_owned())
+}
 
 #[derive(Clone, Debug)]
 pub enum Kind {
@@ -134,13 +154,14 @@ impl Program {
         [head, self.args.clone()].concat()
     }
 
-    pub fn needs(&self, python: &Python) -> Needs {
-        local::survey(self, Some(python))
+    /// `projects` are the folders of the user's own packages that the run will install.
+    pub fn needs(&self, python: &Python, projects: &[PathBuf]) -> Needs {
+        local::survey(self, Some(python), projects)
     }
 
     /// Where there is no interpreter to ask. `imports` then includes the standard library.
     pub fn needs_without_python(&self) -> Needs {
-        local::survey(self, None)
+        local::survey(self, None, &[])
     }
 }
 

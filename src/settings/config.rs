@@ -23,7 +23,7 @@ pub struct Document {
 }
 
 impl Document {
-    fn read(path: PathBuf, under_tool: bool) -> Result<Self> {
+    pub fn read(path: PathBuf, under_tool: bool) -> Result<Self> {
         Ok(Self { toml: files::read_text(&path, MIB)?, path, under_tool })
     }
 

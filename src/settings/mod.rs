@@ -125,6 +125,11 @@ impl Settings {
         self.entries.iter().any(|entry| entry.name == name && entry.source == Source::Flag)
     }
 
+    /// Who set each key that is set, in words.
+    pub fn origins(&self) -> std::collections::BTreeMap<String, String> {
+        self.entries.iter().map(|entry| (entry.name.clone(), self.origin(&entry.name))).collect()
+    }
+
     /// Who set a key, in words: `--cuda`, `ACCELRUN_CUDA`, or `cuda in FILE, line N`.
     pub fn origin(&self, name: &str) -> String {
         match self.entries.iter().find(|entry| entry.name == name).map(|entry| &entry.source) {

@@ -1,6 +1,5 @@
 //! Running the programs that accelrun relies on: a short question, or a long job.
 
-use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader};
 use std::process::Output;
 use std::time::Duration;
@@ -11,8 +10,8 @@ use super::offspring::MARK;
 use super::ui::Progress;
 use super::watchdog::Watchdog;
 
-/// How much of the end of a failed program's output is shown.
-const KEPT_LINES: usize = 25;
+/// How many lines are shown from each end of a failed program's output.
+const SHOWN_LINES: usize = 15;
 
 pub struct Answer {
     /// None when a signal ended it.
@@ -55,7 +54,23 @@ pub fn ask(command: &duct::Expression, limit: Duration) -> io::Result<Answer> {
     Ok(output.into())
 }
 
-/// Runs a long job, and shows its output as progress. Where it fails, gives the end of that.
+pub fn works(command: &duct::Expression) -> bool {
+    ask(command, Duration::from_secs(60)).is_ok_and(|answer| answer.succeeded())
+}
+
+/// The head and the end of a long output.
+pub fn abridged(output: &str) -> String {
+    let lines: Vec<_> = output.lines().collect();
+    match lines.len().saturating_sub(2 * SHOWN_LINES) {
+        0 | 1 => lines.join("\n"),
+        left_out => {
+            let gap = format!("… {left_out} more lines, which -v shows …");
+            [&lines[..SHOWN_LINES], &[&gap], &lines[SHOWN_LINES + left_out..]].concat().join("\n")
+        }
+    }
+}
+
+/// Runs a long job, and shows its output as progress. Where it fails, gives all of that output.
 pub fn follow(command: &duct::Expression, progress: &Progress) -> io::Result<Result<(), String>> {
     // What it starts in turn, such as a build, would outlive an accelrun that is killed.
     let watchdog = Watchdog::start(None);
@@ -66,15 +81,14 @@ pub fn follow(command: &duct::Expression, progress: &Progress) -> io::Result<Res
         .stderr_to_stdout()
         .unchecked()
         .reader()?;
-    let mut tail = VecDeque::new();
+    let mut lines = Vec::new();
     for line in BufReader::new(&reader).split(b'\n') {
         let line = String::from_utf8_lossy(&line?).trim_end().to_owned();
         progress.update(&line);
-        tail.extend(Some(line).filter(|line| !line.is_empty()));
-        tail.drain(..tail.len().saturating_sub(KEPT_LINES));
+        lines.extend(Some(line).filter(|line| !line.is_empty()));
     }
     let succeeded = reader.try_wait()?.is_some_and(|output| output.status.success());
-    Ok(if succeeded { Ok(()) } else { Err(Vec::from(tail).join("\n")) })
+    Ok(if succeeded { Ok(()) } else { Err(lines.join("\n")) })
 }
 
 /// A helper that dies with accelrun, and takes no part in a run that accelrun itself is inside.

@@ -138,6 +138,12 @@ pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
     write().map_err(|error| io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display())))
 }
 
+/// Saves an answer for the next run. Without a writable store that run asks again, and no harm is done.
+pub fn remember(file: &Path, answer: &impl serde::Serialize) {
+    let _ = std::fs::create_dir_all(folder_of(file));
+    let _ = serde_json::to_vec(answer).map(|json| write_atomic(file, &json));
+}
+
 /// Fails now if `write_atomic` would fail after a long run.
 pub fn check_writable(path: &Path, option: &str) -> Result<()> {
     let problem = match (path.metadata(), destination(path).as_deref().map(folder_of)) {

@@ -12,18 +12,6 @@ const EDITABLE: &str = "[project]\nname = 'mine'\nversion = '1'\n[project.script
                         [build-system]\nrequires = ['setuptools']\nbuild-backend = 'setuptools.build_meta'\n\
                         [tool.setuptools]\npackages = ['mine']\npackage-dir = {mine = 'elsewhere'}\n";
 
-fn user_with(sandbox: &mut Sandbox, packages: &[&str]) -> PathBuf {
-    let python = venv(&sandbox.root("own"), &[]);
-    let mut install = sandbox.command(&*UV);
-    install.args(["pip", "install", "--python"]).arg(&python);
-    if sandbox.root("wheels").exists() {
-        install.arg("--find-links").arg(sandbox.root("wheels")).arg("--no-index");
-    }
-    install.args(packages).ran().ok();
-    sandbox.set("ACCELRUN_PYTHON", &python);
-    python
-}
-
 #[test]
 fn rapids_is_added_and_the_users_versions_and_editable_packages_stay() {
     let mut sandbox = Sandbox::h100();
@@ -92,19 +80,30 @@ fn system_python(sandbox: &Sandbox) -> PathBuf {
 }
 
 #[test]
-fn a_colab_like_machine_keeps_its_cudf_and_its_cuda_libraries() {
+fn a_colab_like_machine_keeps_its_cudf_its_cuda_libraries_and_its_kernel() {
+    colab_like("uv");
+}
+
+pub fn colab_like(installer: &str) {
     let mut sandbox = Sandbox::with_gpu("Tesla T4", "7.5", "580.82.07");
     let python = system_python(&sandbox);
+    let pinning_the_kernel = wheel(&mut sandbox, "colab", "1.0", &["ipykernel==6.17.1"], "");
     // These CUDA wheels are old enough to ship nvidia/__init__.py.
     let preinstalled = [
         "cudf-cu12==25.12.*",
         "scikit-learn==1.6.1",
         "joblib==1.5.3",
+        "ipython==7.34.0",
+        "jupyter-client==7.4.9",
+        "nbclient",
+        pinning_the_kernel.to_str().unwrap(),
         "cuda-toolkit[cublas,cufft,curand,cusolver,cusparse]==12.6.3",
     ];
     sandbox.command(&*UV).args(["pip", "install", "--python"]).arg(&python).args(preinstalled).ran().ok();
     sandbox.set("ACCELRUN_PYTHON", &python);
     sandbox.set("ACCELRUN_SKIP_CUDA_CHECK", "1");
+    sandbox.set("ACCELRUN_INSTALLER", installer.rsplit(' ').next().unwrap());
+    sandbox.use_installer(installer);
     sandbox
         .run(&format!("--no-install {}", workload("frames.py")))
         .ok()
@@ -117,6 +116,11 @@ fn a_colab_like_machine_keeps_its_cudf_and_its_cuda_libraries() {
     let ran = sandbox.run("--json r.json s.py").ok().says("installing cuml-cu12==25.12.*").omits("\r");
     assert!(ran.stdout.starts_with(sandbox.root("usr").to_str().unwrap()), "{ran:?}");
     assert_eq!(sandbox.json("r.json")["shadowed"], json!([]));
+    sandbox.write(
+        "n.ipynb",
+        crate::notebook::notebook(&["import pandas\npandas.Series([1, 2]).sum()", FALLBACK, "%time fit();"]),
+    );
+    sandbox.run("n.ipynb").ok().prints("3").says("Ridge.fit").says("n.ipynb, cell 2");
     let imports_cuml = || sandbox.command(&python).args(["-c", "import cuml.accel"]).ran();
     imports_cuml().exits(1);
     sandbox.run("install --in-place s.py").ok();

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::*;
 use crate::tools::*;
 
-fn notebook(cells: &[&str]) -> String {
+pub fn notebook(cells: &[&str]) -> String {
     let code = |source: &&str| json!({"cell_type": "code", "metadata": {}, "source": source, "outputs": [], "execution_count": null});
     let prose = json!({"cell_type": "markdown", "metadata": {}, "source": "import umap"});
     let cells: Vec<_> = std::iter::once(prose).chain(cells.iter().map(code)).collect();

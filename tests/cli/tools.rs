@@ -7,6 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
+use sha2::Digest;
 
 use crate::support::*;
 
@@ -59,6 +60,50 @@ pub fn wheel(sandbox: &mut Sandbox, name: &str, version: &str, requires: &[&str]
     build.ran().ok().stdout.trim().into()
 }
 
+/// Gives the sandbox a virtual environment of the user's own, with these packages.
+pub fn user_with(sandbox: &mut Sandbox, packages: &[&str]) -> PathBuf {
+    let python = venv(&sandbox.root("own"), &[]);
+    let mut install = sandbox.command(&*UV);
+    install.args(["pip", "install", "--python"]).arg(&python);
+    if sandbox.root("wheels").exists() {
+        install.arg("--find-links").arg(sandbox.root("wheels")).arg("--no-index");
+    }
+    install.args(packages).ran().ok();
+    sandbox.set("ACCELRUN_PYTHON", &python);
+    python
+}
+
+/// An interpreter of this version from the PATH, pyenv or uv, as a user's would be.
+pub fn find_python(version: &str) -> Option<PathBuf> {
+    let args = ["--dry-run", "--json=-", "--device=cpu", "--python", version, "-c", "pass"];
+    let plan = Some(Command::new(ACCELRUN).args(args).ran()).filter(|ran| ran.code == Some(0))?.json();
+    Some(plan["python"].as_str()?.into())
+}
+
+pub const INSTALLERS: [&str; 3] = ["uv", "oldest uv", "pip"];
+
+impl Sandbox {
+    /// Puts one of `INSTALLERS` on the PATH, and returns the flag that chooses it.
+    pub fn use_installer(&mut self, installer: &str) -> &'static str {
+        let uv = match installer {
+            // The floor in pyproject.toml.
+            "oldest uv" => once("oldest-uv", |folder| drop(venv(folder, &["uv==0.5.0"]))).join("bin/uv"),
+            _ => UV.clone(),
+        };
+        std::fs::remove_file(self.root("bin/uv")).unwrap();
+        std::os::unix::fs::symlink(uv, self.root("bin/uv")).unwrap();
+        if installer == "pip" { "--installer=pip" } else { "--installer=uv" }
+    }
+}
+
+pub struct KillOnDrop(pub Child);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
 /// An HTTP server on loopback. `answer` gets each request's path, and gives the bytes to send.
 pub struct Server {
     pub address: String,
@@ -86,6 +131,29 @@ impl Server {
             }
         });
         server
+    }
+
+    /// An index of whatever wheels are in a folder when it is asked. It also answers as a proxy.
+    pub fn of_wheels(folder: PathBuf) -> Self {
+        Self::start(move |path| {
+            let last = path.split('?').next().unwrap().trim_end_matches('/').rsplit('/').next().unwrap();
+            let link = |name: &String| {
+                let hash = sha2::Sha256::digest(std::fs::read(folder.join(name)).unwrap());
+                format!(
+                    "<a href='/{name}#sha256={}'>{name}</a>",
+                    hash.iter().map(|byte| format!("{byte:02x}")).collect::<String>()
+                )
+            };
+            let links: String = names_in(&folder)
+                .iter()
+                .filter(|name| name.starts_with(&format!("{last}-")))
+                .map(link)
+                .collect();
+            match std::fs::read(folder.join(last)) {
+                Ok(wheel) => response(200, &wheel),
+                Err(_) => response(if links.is_empty() { 404 } else { 200 }, links.as_bytes()),
+            }
+        })
     }
 
     /// An index of one wheel. `send` gets the wheel's whole response, and may delay or cut it.

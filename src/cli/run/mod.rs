@@ -67,7 +67,7 @@ fn run_program(program: Program, task: &Task, invocation: &Invocation) -> Result
         return plan::show(&prepared, Some((&program, &options)), invocation);
     }
     let (outputs, gates) = check_results(&program, &settings)?;
-    let prepared = Prepared::new(&settings, env, Some(&program), Purpose::Run)?;
+    let mut prepared = Prepared::new(&settings, env, Some(&program), Purpose::Run)?;
     check_command(&program, &prepared)?;
     inside::check_image_suffices(&prepared)?;
     let environment = prepared.environment()?;

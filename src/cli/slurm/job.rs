@@ -122,7 +122,7 @@ impl Job {
         let no_gpu = EnvOptions { device: DeviceChoice::Cpu, ..self.env.clone() };
         let (_, found) = prepare::survey(&no_gpu, Some(&self.program));
         if !is_decided {
-            let (python, _) = found?;
+            let python = found?.interpreter.python;
             if !self.env.no_install && (self.env.isolated || Family::installed(&python).packages.is_empty()) {
                 self.say_that_the_job_installs(is_array);
             }
@@ -140,7 +140,7 @@ impl Job {
     }
 
     /// The interpreter of the environment, which a dry run only names.
-    fn install(&self, found: (crate::python::Python, String)) -> Result<PathBuf> {
+    fn install(&self, found: prepare::Found) -> Result<PathBuf> {
         // Planned as a dry run is, for another machine. Unlike `install`, that reads the lock file.
         let options = EnvOptions { dry_run: true, skip_cuda_check: true, ..self.env.clone() };
         let elsewhere = Hardware::Absent("the GPU is the job's".to_owned());

@@ -41,11 +41,12 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
     }
     let format = format(args.format, args.output.as_ref())?;
     let _active = place::activate(&place)?;
-    let prepared =
+    let mut prepared =
         Prepared::new(&settings, place::env_options(&settings)?, program.as_ref(), Purpose::Install)?;
-    let (request, is_dry) = (prepared.request(), prepared.options.dry_run);
-    let ready = if is_dry { request.find()? } else { Some(prepared.environment()?) };
-    let python = ready.map_or_else(|| request.prospective_python(), |ready| Ok(ready.python.executable))?;
+    let is_dry = prepared.options.dry_run;
+    let ready = if is_dry { prepared.request().find()? } else { Some(prepared.environment()?) };
+    let python =
+        ready.map_or_else(|| prepared.request().prospective_python(), |ready| Ok(ready.python.executable))?;
     let rapids = prepared.plan.release.zip(prepared.plan.cuda);
     let contents =
         rapids.map_or("no RAPIDS".to_owned(), |(release, cuda)| format!("RAPIDS {release} ({cuda})"));

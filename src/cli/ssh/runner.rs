@@ -18,7 +18,7 @@ pub fn run(program: ProgramArgs, invocation: &Invocation) -> Result<Status> {
     // The project's settings and the script's have come as flags. The host's own still count.
     let settings = Settings::load(invocation.matches, None, Some(files::folder_of(&report_file)))?;
     apply_display(&settings)?;
-    let prepared = Prepared::new(&settings, settings.get()?, Some(&program), Purpose::Run)?;
+    let mut prepared = Prepared::new(&settings, settings.get()?, Some(&program), Purpose::Run)?;
     run::check_command(&program, &prepared)?;
     let (environment, options) = (prepared.environment()?, settings.get()?);
     let job =

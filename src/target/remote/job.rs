@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::wire::SIGNALS;
 use crate::launch::Status;
+use crate::python::requirement::Requirement;
 use crate::script::requirements::{FILE_LIMIT, Requested};
 use crate::settings::Settings;
 use crate::settings::options::{EnvOptions, RunOptions};
@@ -24,6 +25,8 @@ pub struct Job {
     pub variables: Vec<(String, String)>,
     /// The text of the files that `--requirements` and `--lock` are given.
     pub requirements: String,
+    /// The pins of a project's own files, which give way to RAPIDS.
+    pub preferred: String,
     pub constraints: String,
     pub lock: Option<String>,
     pub saves_notebook: bool,
@@ -51,7 +54,7 @@ impl Job {
         let is_forwarded =
             |flag: &String| !NOT_FORWARDED.contains(&flag.split('=').next().unwrap_or_default());
         let requested = Requested::gather(&[], &env.with, &env.requirements)?;
-        let named = requested.named.iter().map(ToString::to_string);
+        let named = requested.named.iter().chain(&requested.members).map(Requirement::line);
         let lines = requested.options.iter().cloned().chain(named).chain(requested.unnamed.iter().cloned());
         let (local, portable): (Vec<_>, Vec<_>) = lines.partition(|line| line.contains("file:/"));
         warnings.extend(local.iter().map(|line| {
@@ -62,6 +65,7 @@ impl Job {
             variables: variables.into_iter().collect(),
             flags: all.into_iter().filter(is_forwarded).collect(),
             requirements: portable.iter().map(|line| format!("{line}\n")).collect(),
+            preferred: requested.preferred.iter().map(|pin| format!("{}\n", pin.line())).collect(),
             constraints: requested.constraints.iter().map(|line| format!("{line}\n")).collect(),
             lock: env.lock.as_deref().map(read_lock).transpose()?,
             ..Self::default()

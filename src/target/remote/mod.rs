@@ -9,7 +9,7 @@ pub mod bundle;
 pub mod fetch;
 pub mod job;
 pub mod landing;
-mod paths;
+use crate::support::paths;
 pub mod results;
 pub mod wire;
 

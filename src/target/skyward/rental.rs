@@ -86,9 +86,12 @@ impl Software {
             ));
         }
         // Unless numba is named, uv takes a beta of it to get the newest numpy, and cuML cannot be imported.
-        let numba = row.bounds(cuda).filter(|(name, _)| name == "numba");
-        let numba = numba.map(|(name, bounds)| bounded(&name, bounds));
-        let packages = [format!("cuml-{cuda}=={}.*", row.version)].into_iter().chain(numba).collect();
+        let numba =
+            row.bounds(cuda).filter(|(name, _)| name == "numba").map(|(name, bounds)| bounded(&name, bounds));
+        // scikit-learn's version goes to its plugin.
+        let caps = row.caps_with_cuml(cuda).filter(|cap| !cap.starts_with("scikit-learn"));
+        let packages =
+            [format!("cuml-{cuda}=={}.*", row.version)].into_iter().chain(numba).chain(caps).collect();
         let mut software = Self { cuda, release: row.version.into(), scikit_learn: None, packages, row };
         software.scikit_learn = software.newest_scikit_learn();
         Ok(software)
@@ -105,8 +108,16 @@ impl Software {
         })
     }
 
-    pub fn scikit_learn_requirement(&self) -> String {
-        self.row.scikit_learn_requirement()
+    /// What the machine that pickles estimators for the nodes needs, to match them.
+    pub fn local_requirements(&self) -> Vec<String> {
+        let caps: Vec<_> = self.row.caps_with_cuml(self.cuda).collect();
+        if caps.is_empty() { vec!["scikit-learn".to_owned()] } else { caps }
+    }
+
+    /// Whether a project's pin suits the nodes' RAPIDS. One with a marker may be for another system.
+    pub fn can_take(&self, pin: &Requirement) -> bool {
+        let mut bounds = self.row.all_bounds(self.cuda).filter(|(name, _)| *name == pin.name);
+        !pin.to_string().contains(';') && bounds.all(|(_, bound)| pin.overlaps(bound))
     }
 
     /// Skyward writes package names into a shell script as they are, so only plain ones may pass.
@@ -151,7 +162,9 @@ mod tests {
         for row in TABLE.rows.iter().filter(|row| row.pypi) {
             let software = Software::choose(None, Some(row.version)).unwrap();
             let pin = software.scikit_learn.as_ref().unwrap().replace('*', "99");
-            assert!(Requirement::parse(&software.scikit_learn_requirement()).unwrap().accepts(&pin), "{pin}");
+            assert!(Requirement::parse(&software.local_requirements()[0]).unwrap().accepts(&pin), "{pin}");
+            let caps_joblib = software.packages.iter().any(|package| package == "joblib<1.6");
+            assert_eq!(caps_joblib, row.version.to_string() != "26.10", "{}", row.version);
         }
     }
 }

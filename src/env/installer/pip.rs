@@ -1,0 +1,100 @@
+//! An install with pip, which sees the user's packages through the environment that it fills.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+
+use anyhow::Result;
+
+use super::{Installer, Outcome, Step};
+use crate::env::Tool;
+use crate::python::requirement::{Requirement, allows};
+
+/// Older ones stumble over a yanked release of CUDA's compiler.
+const GOOD_PIP: &str = ">=25.1";
+
+impl Installer<'_> {
+    /// Puts a recent pip in the scratch folder, and uses it from now on. Failing that, the old one serves.
+    pub(super) fn refresh_pip(&mut self) -> Result<()> {
+        let Tool::Pip(words) = &self.tool else { return Ok(()) };
+        let own = self.request.base.version_of("pip");
+        if own.zip(GOOD_PIP.parse().ok()).is_some_and(|(own, good)| allows(&good, own))
+            || self.request.options.offline
+        {
+            return Ok(());
+        }
+        let target = self.scratch.join("pip");
+        let wanted = self.write("pip.txt", self.index_options().iter().chain([&format!("pip{GOOD_PIP}")]))?;
+        let args = [
+            "install".into(),
+            "--no-compile".into(),
+            "--target".into(),
+            target.clone().into(),
+            "-r".into(),
+            wanted,
+        ];
+        if self.pip([&words[..], &args].concat())?.is_ok() {
+            self.tool = Tool::Pip(vec![target.join("pip").into()]);
+        }
+        Ok(())
+    }
+
+    pub(super) fn with_pip(&self, pip: &[OsString], step: &Step) -> Outcome {
+        let order = self.request.order();
+        let mut head =
+            [pip, &["--python".into(), step.python.into(), "install".into()], &self.common_flags()].concat();
+        head.extend(
+            ["--no-warn-script-location", "--no-warn-conflicts", "--progress-bar=off", "--compile"]
+                .map(OsString::from),
+        );
+        head.extend(self.breaks_system_packages());
+        head.extend(self.request.options.offline.then(|| "--no-index".into()));
+        let install = |flags: &[OsString], lines: Vec<String>| {
+            self.pip([&head[..], flags, &["-r".into(), self.write("wanted.txt", lines)?]].concat())
+        };
+        // One hash makes pip ask for a hash of everything, and it can't tie a package to an index. So
+        // such packages are installed apart, and first, which leaves the main step only their dependencies.
+        let mut apart = BTreeMap::<_, Vec<String>>::new();
+        let is_apart =
+            |wanted: &&Requirement| order.exact || !wanted.hashes.is_empty() || wanted.index.is_some();
+        for wanted in step.named.iter().filter(is_apart).chain(&order.members) {
+            let index = wanted.index.as_ref().map(|index| format!("--index-url {}", index.url));
+            apart.entry((index, wanted.hashes.is_empty())).or_default().push(wanted.line());
+        }
+        for ((index, _), lines) in apart {
+            if let Err(stopped) =
+                install(&["--no-deps".into()], [self.index_options(), Vec::from_iter(index), lines].concat())?
+            {
+                return Ok(Err(stopped));
+            }
+        }
+        let plain = |wanted: &Requirement| match (is_apart(&wanted), wanted.url()) {
+            (true, Some(_)) => wanted.in_any_version().to_string(),
+            (true, None) => wanted.to_string(),
+            (false, _) => wanted.line(),
+        };
+        let lines: Vec<_> = step.named.iter().map(plain).chain(order.unnamed.iter().cloned()).collect();
+        if order.exact || lines.is_empty() {
+            return Ok(Ok(()));
+        }
+        let mut flags = vec!["-c".into(), self.write("constraints.txt", step.constraints)?];
+        // That would fetch again, and unchecked, what was installed apart.
+        let may_ignore = self.is_self_contained && !step.named.iter().any(|wanted| is_apart(&wanted));
+        flags.extend(may_ignore.then(|| "--ignore-installed".into()));
+        install(&flags, [self.index_options(), lines].concat())
+    }
+
+    fn pip(&self, args: Vec<OsString>) -> Outcome {
+        self.run(
+            &duct::cmd(&self.request.base.executable, args)
+                .env("PIP_DISABLE_PIP_VERSION_CHECK", "1")
+                .env("PIP_ROOT_USER_ACTION", "ignore")
+                .env("PIP_NO_INPUT", "1")
+                // These would send the packages elsewhere, or refuse the work.
+                .env("PIP_USER", "0")
+                .env("PIP_REQUIRE_VIRTUALENV", "0")
+                .env("PIP_REQUIRE_HASHES", "0")
+                .env_remove("PIP_TARGET")
+                .env_remove("PIP_PREFIX"),
+        )
+    }
+}

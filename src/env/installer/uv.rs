@@ -1,0 +1,239 @@
+//! An install with uv. It sees no lower layer, so it resolves first, and then installs what that layer lacks.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::Result;
+use toml::{Table, Value};
+
+use super::{Installer, Outcome, Step};
+use crate::env::pip_config::PipConfig;
+use crate::env::uv_config;
+use crate::python::requirement::Requirement;
+use crate::resolve::family;
+use crate::support::{files, ui};
+
+/// These are about what uv writes, and where. The two lists are given to the step that resolves.
+const SET_ASIDE: [&str; 7] = [
+    "UV_CONSTRAINT",
+    "UV_OVERRIDE",
+    "UV_REQUIRE_HASHES",
+    "UV_NO_VERIFY_HASHES",
+    "UV_SYSTEM_PYTHON",
+    "UV_CUSTOM_COMPILE_COMMAND",
+    "UV_NO_SOURCES",
+];
+
+/// Options that uv does not take in a requirements file. Those that it has a flag for become that flag.
+const PIPS_OWN: [&str; 3] = ["--pre", "--trusted-host", "--use-feature"];
+
+/// uv would take its index from any file above the working folder, even one in /tmp.
+pub fn may_read_settings_here() -> bool {
+    let Some(file) = uv_config::untrusted_file() else { return true };
+    ui::warn(&format!(
+        "ignoring uv's settings in {}: another user can write to that file or its folder. \
+         Name your index in UV_DEFAULT_INDEX, or make both yours alone (chmod go-w)",
+        file.display()
+    ));
+    false
+}
+
+/// What every uv command of one step is given.
+struct Shared<'a> {
+    uv: &'a Path,
+    flags: Vec<OsString>,
+    variables: Vec<(&'static str, OsString)>,
+    /// Lines that name indexes.
+    options: Vec<String>,
+}
+
+impl Installer<'_> {
+    pub(super) fn with_uv(&self, uv: &Path, step: &Step) -> Outcome {
+        let (base, order) = (self.request.base, self.request.order());
+        let shared = self.shared(uv, step)?;
+        let mut lacking: Vec<_> = order.members.iter().map(Requirement::line).collect();
+        if order.exact {
+            lacking.extend(step.named.iter().map(Requirement::line));
+        } else if !step.named.is_empty() || !order.unnamed.is_empty() {
+            let local = self.kept_folders(step);
+            let pins = match self.resolve(&shared, step, &local)? {
+                Ok(pins) => pins,
+                Err(stopped) => return Ok(Err(stopped)),
+            };
+            for line in pins
+                .lines()
+                .filter(|line| !line.starts_with([' ', '#']) && !local.iter().any(|kept| kept == line))
+            {
+                match Requirement::parse(line) {
+                    Ok(pin) if base.has(&pin) && !self.is_self_contained => {}
+                    Ok(pin) if order.members.iter().any(|member| member.name == pin.name) => {}
+                    Ok(mut pin) => {
+                        let asked = step.named.iter().filter(|asked| asked.name == pin.name);
+                        pin.hashes = asked.flat_map(|asked| asked.hashes.clone()).collect();
+                        lacking.push(pin.line());
+                    }
+                    Err(_) => lacking.push(line.to_owned()),
+                }
+            }
+        }
+        let is_lacking = |wanted: &&Requirement| {
+            lacking.iter().any(|line| line.starts_with(&format!("{}==", wanted.name)))
+        };
+        let mut args = ["--compile-bytecode", "--no-deps", "--verify-hashes"].map(OsString::from).to_vec();
+        args.extend(self.breaks_system_packages());
+        args.extend(
+            self.index_file(step.named.iter().filter(is_lacking))?
+                .into_iter()
+                .flat_map(|file| ["-r".into(), file]),
+        );
+        args.extend(["-r".into(), self.write("lacking.txt", shared.options.iter().chain(&lacking))?]);
+        self.uv(&shared, "install", args)
+    }
+
+    /// The pins of all that is needed. uv prefers the versions that it finds in its output file.
+    fn resolve(
+        &self,
+        shared: &Shared,
+        step: &Step,
+        local: &[String],
+    ) -> Result<Result<String, super::Stopped>> {
+        let (base, order) = (self.request.base, self.request.order());
+        let installed = base.packages.iter().filter(|(name, _)| {
+            !self.is_self_contained && !order.preferred.iter().any(|pin| pin.name == **name)
+        });
+        let own = installed.map(|(name, package)| format!("{name}=={}", package.public_version()));
+        let locked =
+            order.preferred.iter().filter_map(|pin| Some(format!("{}=={}", pin.name, pin.version()?)));
+        let pins = self.write("pins.txt", own.chain(locked))?;
+        let named =
+            step.named.iter().map(|wanted| if wanted.editable { wanted.line() } else { wanted.to_string() });
+        let wanted = self.write(
+            "wanted.txt",
+            shared.options.iter().cloned().chain(named).chain(order.unnamed.iter().cloned()),
+        )?;
+        let mut args = ["--no-header", "--no-annotate", "--quiet"].map(OsString::from).to_vec();
+        args.extend([wanted, "-o".into(), pins.clone()]);
+        args.extend(self.index_file(step.named.iter())?);
+        args.extend(["-c".into(), self.write("constraints.txt", step.constraints.iter().chain(local))?]);
+        // PyTorch pins one version of nvJitLink, and any later one of the same CUDA serves it.
+        let linker =
+            order.constraints.iter().chain(&order.limits).filter_map(|line| Requirement::parse(line).ok());
+        let linker: Vec<_> =
+            linker.filter(|bound| family::is_linker(&bound.name) && bound.version().is_none()).collect();
+        if let Some(cuda) = self.request.plan.cuda.filter(|_| !linker.is_empty()) {
+            let lines = linker.iter().map(|bound| format!("{bound},<{}", cuda.major() + 1));
+            args.extend(["--override".into(), self.write("overrides.txt", lines)?]);
+        }
+        for (variable, flag) in [("UV_CONSTRAINT", "-c"), ("UV_OVERRIDE", "--override")] {
+            let list = std::env::var(variable).unwrap_or_default();
+            // Colab sets the first to a file that is not there.
+            let present =
+                list.split_whitespace().filter(|file| file.contains("://") || Path::new(file).exists());
+            args.extend(present.flat_map(|file| [flag.into(), file.into()]));
+        }
+        Ok(match self.uv(shared, "compile", args)? {
+            Ok(()) => Ok(fs_err::read_to_string(pins)?),
+            Err(stopped) => Err(stopped),
+        })
+    }
+
+    fn shared<'a>(&self, uv: &'a Path, step: &Step) -> Result<Shared<'a>> {
+        let (options, order) = (self.request.options, self.request.order());
+        let mut flags = self.common_flags();
+        flags.extend(["--python".into(), step.python.into()]);
+        let usual_cache = files::xdg("XDG_CACHE_HOME", ".cache").map(|folder| folder.join("uv"));
+        if files::path_variable("UV_CACHE_DIR").is_none()
+            && !usual_cache.is_some_and(|cache| files::is_writable(&cache))
+        {
+            // uv does not start without a cache, and there may be no home for one.
+            flags.push("--no-cache".into());
+        }
+        if options.offline {
+            flags.push("--offline".into());
+        } else if order.missing.iter().any(|line| line.contains("file://")) {
+            // uv keeps its build of a local folder for as long as pyproject.toml is unchanged.
+            flags.push("--refresh".into());
+        }
+        let settings = uv_config::Settings::read();
+        if let Some(toml) = settings.without_output_settings() {
+            flags.extend(["--config-file".into(), self.write("uv.toml", [toml])?]);
+        }
+        let pip = PipConfig::read(self.request.base).with_lines(&self.index_options());
+        if pip.is_on("pre") {
+            flags.push("--prerelease=allow".into());
+        } else if !self.may_take_prereleases && !settings.decides_prereleases() {
+            flags.push("--prerelease=explicit".into());
+        }
+        flags.extend(pip.list("trusted-host").map(|host| format!("--allow-insecure-host={host}").into()));
+        // Otherwise uv takes a package from the first index that has any version of it.
+        flags.extend(self.nvidia_index.iter().map(|_| "--index-strategy=unsafe-first-match".into()));
+        let mut variables = Vec::new();
+        if let Some(proxy) = pip.value("proxy") {
+            variables.extend(
+                ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"].map(|name| (name, proxy.into())),
+            );
+        }
+        variables.extend(pip.value("client-cert").map(|file| ("SSL_CLIENT_CERT", file.into())));
+        if let Some(bundle) = pip.value("cert") {
+            // uv takes one file, and may have been given one of its own.
+            let bundles = [Some(bundle.into()), files::path_variable("SSL_CERT_FILE")].into_iter().flatten();
+            let texts = bundles.filter_map(|file| files::read_text(&file, 16 * files::MIB).ok());
+            variables.push(("SSL_CERT_FILE", self.write("certificates.pem", texts)?));
+        }
+        let is_for_pip = |line: &String| PIPS_OWN.iter().any(|option| line.starts_with(option));
+        let own: Vec<_> = self.index_options().into_iter().filter(|line| !is_for_pip(line)).collect();
+        let names_index = own.iter().any(|line| line.starts_with("-i") || line.starts_with("--index-url"));
+        let mut lines = if settings.indexes().is_empty() { pip.index_lines() } else { Vec::new() };
+        lines.retain(|line| !(names_index && line.starts_with("--index-url")));
+        Ok(Shared { uv, flags, variables, options: [lines, own].concat() })
+    }
+
+    /// A pyproject.toml is the only way to tie one package to one index.
+    fn index_file<'a>(&self, wanted: impl Iterator<Item = &'a Requirement>) -> Result<Option<OsString>> {
+        let (mut names, mut sources, mut indexes) = (Vec::new(), Table::new(), Vec::new());
+        for (name, index) in wanted.filter_map(|wanted| Some((wanted.name.as_str(), wanted.index.as_ref()?)))
+        {
+            let (index, url) = (index.name.as_str(), index.url.as_str());
+            names.push(name);
+            sources.insert(name.to_owned(), Value::Table(toml::toml! { index = index }));
+            let entry = Value::Table(toml::toml! { name = index url = url explicit = true });
+            indexes.extend(Some(entry).filter(|entry| !indexes.contains(entry)));
+        }
+        let is_needed = !names.is_empty();
+        let file = toml::toml! {
+            [project]
+            name = "accelrun-indexes"
+            version = "0"
+            dependencies = names
+            [tool.uv]
+            sources = sources
+            index = indexes
+            workspace = {}
+        };
+        is_needed.then(|| self.write("indexes/pyproject.toml", [file.to_string()])).transpose()
+    }
+
+    /// Constraints that have uv take the user's local packages from their folders, and not from an index.
+    fn kept_folders(&self, step: &Step) -> Vec<String> {
+        let is_kept = |name: &str| step.constraints.iter().any(|line| line.starts_with(&format!("{name}==")));
+        let is_asked_for = |url: &str| self.request.order().missing.iter().any(|line| line.contains(url));
+        let local = self
+            .request
+            .base
+            .packages
+            .iter()
+            .filter(|(name, package)| package.folder().is_some() && is_kept(name));
+        local
+            .filter_map(|(name, package)| {
+                package.url.as_ref().filter(|url| !is_asked_for(url)).map(|url| format!("{name} @ {url}"))
+            })
+            .collect()
+    }
+
+    fn uv(&self, shared: &Shared, verb: &str, args: Vec<OsString>) -> Outcome {
+        let words = [&["pip".into(), verb.into()], &shared.flags[..], &args].concat();
+        let command =
+            SET_ASIDE.iter().fold(duct::cmd(shared.uv, words), |command, name| command.env_remove(name));
+        self.run(&shared.variables.iter().fold(command, |command, (name, value)| command.env(name, value)))
+    }
+}
