@@ -1,8 +1,4 @@
-//! Links the binary statically on glibc Linux, since it is carried to clusters and into containers.
-//!
-//! `-C target-feature=+crt-static` would do that, but `cargo install` and maturin read no
-//! configuration from this repository. So the shared libraries that the standard library names are
-//! answered by linker scripts that point to their static twins.
+//! Gathers the probe's Python files for embedding, and links the binary statically.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,7 +19,40 @@ fn compiler_has(file: &str) -> bool {
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    let variable = |name| env::var(name).unwrap_or_default();
+    println!("cargo::rerun-if-changed=src/probe");
+    let probe = Path::new(&variable("OUT_DIR")).join("probe");
+    if probe.exists() {
+        fs::remove_dir_all(&probe)?;
+    }
+    copy_python(Path::new("src/probe"), &probe)?;
+    link_statically()
+}
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}
+
+/// `include_dir!` embeds a folder whole, so it is given a copy that has no bytecode or editor's backups.
+fn copy_python(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(from)? {
+        let name = entry?.file_name();
+        let source = from.join(&name);
+        if source.is_dir() {
+            copy_python(&source, &to.join(name))?;
+        } else if source.is_file() && source.extension().is_some_and(|kind| kind == "py") {
+            fs::create_dir_all(to)?;
+            fs::copy(source, to.join(name))?;
+        }
+    }
+    Ok(())
+}
+
+/// The binary is carried to clusters and into containers, so on glibc Linux it is static.
+///
+/// `-C target-feature=+crt-static` would do that, but `cargo install` and maturin read no
+/// configuration from this repository. So the shared libraries that the standard library names are
+/// answered by linker scripts that point to their static twins.
+fn link_statically() -> io::Result<()> {
     if variable("CARGO_CFG_TARGET_OS") == "windows" {
         println!("cargo::error=accelrun, like RAPIDS, does not run on Windows itself: install it in WSL2");
     }

@@ -3,50 +3,23 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use include_dir::{Dir, File, include_dir};
 use tempfile::TempDir;
 
 use crate::support::{files, text};
 
-macro_rules! embed {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("python/", $name)))),*] };
-}
+pub const CUDA_CHECK: &str = include_str!("../probe/_accelrun/cuda.py");
+/// The Python files of `src/probe`, as `build.rs` has gathered them.
+static PROBE: Dir = include_dir!("$OUT_DIR/probe");
 
-pub const CUDA_CHECK: &str = include_str!("python/_accelrun/cuda.py");
-const FILES: &[(&str, &str)] = embed![
-    "entry.py",
-    "notebook.py",
-    "sitecustomize.py",
-    "warm.py",
-    "_accelrun/__init__.py",
-    "_accelrun/accelerators.py",
-    "_accelrun/boot.py",
-    "_accelrun/calls.py",
-    "_accelrun/children.py",
-    "_accelrun/config.py",
-    "_accelrun/cuda.py",
-    "_accelrun/cudf_probe.py",
-    "_accelrun/cuml_probe.py",
-    "_accelrun/estimators.py",
-    "_accelrun/flags.py",
-    "_accelrun/hooks.py",
-    "_accelrun/imports.py",
-    "_accelrun/journal.py",
-    "_accelrun/kernel.py",
-    "_accelrun/main.py",
-    "_accelrun/open_files.py",
-    "_accelrun/ownership.py",
-    "_accelrun/preload.py",
-    "_accelrun/program.py",
-    "_accelrun/server.py",
-    "_accelrun/sites.py",
-    "_accelrun/tables.py",
-    "_accelrun/warm_child.py",
-    "_accelrun/worker.py",
-];
+fn files_below(folder: &'static Dir) -> Vec<&'static File<'static>> {
+    folder.files().chain(folder.dirs().flat_map(files_below)).collect()
+}
 
 /// Their place in the store, where Python's bytecode for them lasts. PYTHONPATH can't hold a colon.
 pub fn folder() -> Option<PathBuf> {
-    let version = files::digest(FILES.iter().map(|(_, source)| source));
+    let named = |file: &'static File| [file.path().as_os_str().as_encoded_bytes(), file.contents()];
+    let version = files::digest(files_below(&PROBE).into_iter().flat_map(named));
     Some(files::store()?.join("runtime-v1").join(version)).filter(|folder| !text::lossy(folder).contains(':'))
 }
 
@@ -55,16 +28,21 @@ pub fn kernel_folder() -> Option<PathBuf> {
     Some(files::store()?.join("kernels-v1")).filter(|folder| files::is_writable(folder))
 }
 
+/// Whether a folder holds the probe of any release. Each has this file, so that runs can be nested.
 pub fn is_runtime(folder: &Path) -> bool {
     folder.join("_accelrun/boot.py").exists()
 }
 
 pub fn write(folder: &Path) -> io::Result<()> {
-    for (name, source) in FILES {
-        let path = folder.join(name);
-        if files::head(&path, source.len() as u64 + 1) != source.as_bytes() {
+    write_files(files_below(&PROBE), folder)
+}
+
+fn write_files(embedded: Vec<&File>, folder: &Path) -> io::Result<()> {
+    for file in embedded {
+        let (path, source) = (folder.join(file.path()), file.contents());
+        if files::head(&path, source.len() as u64 + 1) != source {
             fs_err::create_dir_all(files::folder_of(&path))?;
-            files::write_atomic(&path, source.as_bytes())?;
+            files::write_atomic(&path, source)?;
         }
     }
     Ok(())
@@ -85,12 +63,17 @@ pub fn scratch() -> io::Result<TempDir> {
 }
 
 #[test]
-fn every_python_file_is_embedded() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/launch/python");
-    for (path, _) in files::walk(&root, &|_| true)
-        .iter()
-        .filter(|(path, _)| path.extension().is_some_and(|kind| kind == "py"))
-    {
-        assert!(FILES.iter().any(|(name, _)| root.join(name) == *path), "{}", path.display());
-    }
+fn the_python_files_are_embedded_as_they_stand_and_nothing_else_is() {
+    let contents = |root: &Path, only_python: bool| -> std::collections::BTreeMap<_, _> {
+        let found = files::walk(root, &|_| true).into_iter().filter(|(_, metadata)| metadata.is_file());
+        found
+            .filter(|(path, _)| !only_python || path.extension().is_some_and(|kind| kind == "py"))
+            .map(|(path, _)| (path.strip_prefix(root).unwrap().to_owned(), std::fs::read(&path).unwrap()))
+            .collect()
+    };
+    let written = tempfile::tempdir().unwrap();
+    write(written.path()).unwrap();
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/probe");
+    assert!(contents(written.path(), false) == contents(&source, true));
+    assert!(is_runtime(written.path()));
 }
