@@ -21,7 +21,7 @@ use crate::settings::values::DeviceChoice;
 use crate::support::error::{self, refusal, usage};
 use crate::support::{text, ui};
 use crate::target::skyward::rental::{self, Rental, Software};
-use crate::target::skyward::{self, Ending, Lease};
+use crate::target::skyward::{self, RentalResult, RentedRun};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -124,20 +124,21 @@ pub fn run(args: Args, invocation: &Invocation) -> Result<Status> {
         confirm()?;
     }
     let environment = prepare(&document, &program, &settings)?.environment()?;
-    let lease = Lease { environment: &environment, rental: &document.rental, software: &document.software };
+    let lease =
+        RentedRun { environment: &environment, rental: &document.rental, software: &document.software };
     let (status, is_released) = if args.fan_out {
         match lease.fanned_out(&program, &needs, &settings.get()?)? {
-            Ending::Ran((script, report), is_released) => {
+            RentalResult::Ran((script, report), is_released) => {
                 (super::run::conclude(report, script, &delivery.gates, &delivery.outputs), is_released)
             }
-            Ending::Interrupted(signal) => return Ok(Status::Signal(signal)),
+            RentalResult::Interrupted(signal) => return Ok(Status::Signal(signal)),
         }
     } else {
         match lease.on_worker(&away.binary, &away.bundle, &away.fetch)? {
-            Ending::Ran(results, is_released) => {
+            RentalResult::Ran(results, is_released) => {
                 (delivery.conclude(results, &format!("a node of {}", document.rental.provider))?, is_released)
             }
-            Ending::Interrupted(signal) => return Ok(Status::Signal(signal)),
+            RentalResult::Interrupted(signal) => return Ok(Status::Signal(signal)),
         }
     };
     // A machine that is left running must not pass unnoticed in CI.

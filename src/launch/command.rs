@@ -8,6 +8,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::runtime;
+use crate::resolve::accelerator::{self, ROWS, Row};
 use crate::resolve::{Accelerator, Device, Plan};
 use crate::script::{Kind, Program};
 use crate::settings::options::RunOptions;
@@ -31,12 +32,13 @@ pub struct Spec<'a> {
     pub stopwatch: bool,
 }
 
-/// `_accelrun.config.Config`.
+/// `_accelrun.runtime.config.Config`.
 #[derive(Serialize)]
 struct ProbeConfig<'a> {
     folder: Option<&'a Path>,
     on_gpu: bool,
-    accelerators: &'a [Accelerator],
+    accelerators: Vec<&'a Row>,
+    gpu_packages: Vec<&'a str>,
     profile: bool,
     managed_memory: bool,
     small_pool: bool,
@@ -95,12 +97,8 @@ impl Spec<'_> {
         }
         command.extend(self.python_flags());
         if self.has_probe() {
-            command.extend(
-                self.plan
-                    .accelerators
-                    .iter()
-                    .flat_map(|accelerator| ["-m".into(), accelerator.module().into()]),
-            );
+            let rows = accelerator::rows_of(&self.plan.accelerators);
+            command.extend(rows.iter().flat_map(|row| ["-m".into(), (&row.launcher).into()]));
             // Behind cuDF's launcher, which takes every option for its own, the probe does their work.
             if self.plan.accelerators == [Accelerator::Cuml] {
                 // The launcher would print its table ahead of the prompt of `-i`.
@@ -171,7 +169,8 @@ impl Spec<'_> {
         let config = ProbeConfig {
             folder: scratch,
             on_gpu: self.plan.device == Device::Gpu,
-            accelerators: &self.plan.accelerators,
+            accelerators: accelerator::rows_of(&self.plan.accelerators),
+            gpu_packages: ROWS.iter().map(|row| &row.package[..]).collect(),
             profile: self.records_calls(),
             managed_memory: !self.options.no_managed_memory,
             small_pool: memory_mode.is_none(),
@@ -187,6 +186,11 @@ impl Spec<'_> {
         };
         variables.push(("PYTHONPATH", prepend(runtime.to_owned(), "PYTHONPATH")));
         variables.push(("_ACCELRUN_RUN", Some(serde_json::to_string(&config)?.into())));
+        // A child waits for these imports. They have a variable of their own, so that it need not load
+        // `json` as it starts. Every row's are listed, since unaccelerated estimators are timed too.
+        let imports: Vec<_> =
+            ROWS.iter().flat_map(|row| row.imports.iter().chain([&row.package])).cloned().collect();
+        variables.push(("_ACCELRUN_IMPORTS", Some(imports.join(" ").into())));
         // A notebook's main process is its kernel, which notebook.py marks.
         variables.extend(
             (!matches!(self.program.kind, Kind::Notebook(..))).then(|| ("_ACCELRUN_MAIN", Some("1".into()))),

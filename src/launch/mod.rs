@@ -20,6 +20,7 @@ pub use command::{Spec, Variable};
 pub use console::console_script;
 pub use cuda::{check_cuda, cuda_fix, cuda_refusal, harmful_variables};
 pub use process::{Ending, Status};
+pub use runtime::write_probe_package;
 use tempfile::TempDir;
 
 use crate::script::{Kind, Program};

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::support::{files, text};
 
-pub const CUDA_CHECK: &str = include_str!("../probe/_accelrun/cuda.py");
+pub const CUDA_CHECK: &str = include_str!("../probe/_accelrun/runtime/cuda.py");
 /// The Python files of `src/probe`, as `build.rs` has gathered them.
 static PROBE: Dir = include_dir!("$OUT_DIR/probe");
 
@@ -35,6 +35,11 @@ pub fn is_runtime(folder: &Path) -> bool {
 
 pub fn write(folder: &Path) -> io::Result<()> {
     write_files(files_below(&PROBE), folder)
+}
+
+/// Writes the package `_accelrun` into a folder, without the scripts that start it.
+pub fn write_probe_package(folder: &Path) -> io::Result<()> {
+    write_files(PROBE.dirs().flat_map(files_below).collect(), folder)
 }
 
 fn write_files(embedded: Vec<&File>, folder: &Path) -> io::Result<()> {

@@ -55,7 +55,7 @@ class Client(NotebookClient):  # type: ignore[misc]
         if cell.cell_type == "code":
             self.number += 1
             if "_ACCELRUN_RUN" in os.environ:
-                module = "__import__('_accelrun.kernel').kernel"
+                module = "__import__('_accelrun.runtime.kernel').runtime.kernel"
                 code = f"{module}.enter_cell(get_ipython(), {self.number}, {cell.source!r})"
                 await self.async_wait_for_reply(self.kc.execute(code, silent=True))
         return await super().async_execute_cell(cell, *args, **kwargs)
@@ -63,7 +63,7 @@ class Client(NotebookClient):  # type: ignore[misc]
 
 async def execute(notebook: Any, folder: str, scratch: str) -> int:
     """Returns an exit status, or minus the signal to end with."""
-    # Sockets in a private folder, where TCP would be open to every user of the machine.
+    # The sockets lie in a private folder, since TCP would be open to every user of the machine.
     manager = Manager(transport="ipc", ip=f"{scratch}/socket", connection_file=f"{scratch}/kernel")
     client = Client(notebook, km=manager, timeout=None, startup_timeout=600)
     stopped = []
@@ -97,7 +97,7 @@ async def execute(notebook: Any, folder: str, scratch: str) -> int:
 
 
 def read(path: str) -> Any:
-    """In the encodings that `support::files::decode` takes."""
+    """Read a notebook in any of the encodings that `support::files::decode` takes."""
     with open(path, "rb") as file:
         content = file.read()
     try:

@@ -7,6 +7,6 @@ import sys
 
 del sys.path[0]
 
-from _accelrun import server  # noqa: E402
+from _accelrun.warm import server  # noqa: E402
 
 server.serve(sys.argv[1])

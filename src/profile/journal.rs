@@ -6,8 +6,7 @@ use std::time::{Duration, SystemTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Counts, Origin, Profile, Site, Tally, add_distinct, log};
-use crate::resolve::Accelerator;
+use super::{Call, Counts, Engine, Origin, Profile, Site, Tally, add_distinct, log};
 use crate::support::files;
 
 const CHUNK: usize = 1 << 16;
@@ -23,15 +22,14 @@ enum Record {
     NoCuda { text: String },
     Gap { text: String },
     Note { text: String },
-    Log { text: String },
-    Pickled { text: String },
     Forked,
     LateVariable { text: String },
 }
 
 #[derive(Deserialize)]
 struct CallRecord {
-    accelerator: Accelerator,
+    /// None for an estimator that no accelerator stands in for.
+    accelerator: Option<Engine>,
     function: String,
     outcome: Outcome,
     reason: Option<String>,
@@ -161,7 +159,7 @@ impl Journal {
             reasons: reasons.clone(),
             ..Site::default()
         });
-        let (accelerator, sites) = (record.accelerator.into(), site.into_iter().collect());
+        let (accelerator, sites) = (record.accelerator.unwrap_or_default(), site.into_iter().collect());
         tally.add(Call {
             accelerator,
             function: record.function,
@@ -186,13 +184,7 @@ impl Journal {
             Record::Gpu { text } => return self.gpu = Some(text),
             Record::NoCuda { text } => return self.cuda_error = Some(text),
             Record::Gap { text } => return add_distinct(&mut self.profile.gaps, [text]),
-            // The probe's own check of CUDA says this better.
-            Record::Log { text } if text.contains("cudaDevAttrConcurrentManagedAccess") => return,
-            Record::Log { text } => format!("cuml.accel says: {text}"),
             Record::Note { text } => text,
-            Record::Pickled { text } => format!(
-                "{text} pickles a pandas object, which then loads only where cuDF is installed. `to_parquet` writes a file that loads anywhere"
-            ),
             Record::Forked => "a worker was forked after CUDA had started, so it could not use the GPU. \
                                Start workers with multiprocessing's \"spawn\" or \"forkserver\" method"
                 .to_owned(),

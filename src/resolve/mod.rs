@@ -1,5 +1,6 @@
 //! From facts to a `Plan`, with a reason for each choice. Nothing here touches the system.
 
+pub mod accelerator;
 mod device;
 pub mod family;
 

@@ -12,6 +12,7 @@ crate::cold_and_warm!(
     modules_code_and_stdin_run_as_they_do_in_python,
     pythons_own_flags_apply_to_the_script,
     endings_are_the_same,
+    unusual_scripts_do_not_trip_the_probe,
     the_exit_is_as_orderly,
     nothing_that_was_written_is_lost,
     signals_arrive_once,
@@ -124,6 +125,23 @@ fn endings_are_the_same(sandbox: &Sandbox) {
     ] {
         sandbox.write("s.py", code);
         assert_ne!(same(sandbox, "cuml", &[b"s.py"], "").code, Some(0));
+    }
+}
+
+fn unusual_scripts_do_not_trip_the_probe(sandbox: &Sandbox) {
+    for (name, accel, output, gaps) in [
+        ("mock_json", "cudf", "ok", vec![]),
+        ("atexit_fit", "cuml", "True", vec![]),
+        ("lazy_import_in_child", "cudf", ".", vec![]),
+        // It replaces PYTHONPATH, so its child is really out of the probe's reach.
+        ("popen_path_env", "cudf", "ok", vec!["starts a Python without the probe"]),
+    ] {
+        sandbox.write("s.py", std::fs::read(project(&format!("tests/data/fidelity/{name}.py"))).unwrap());
+        same(sandbox, accel, &[b"s.py"], "").ok().prints(output);
+        sandbox.run(&format!("--accel {accel} --json r.json s.py")).ok();
+        let found: Vec<String> = serde_json::from_value(sandbox.json("r.json")["gaps"].take()).unwrap();
+        assert_eq!(found.len(), gaps.len(), "{name}: {found:?}");
+        assert!(found.iter().zip(gaps).all(|(found, gap)| found.contains(gap)), "{name}: {found:?}");
     }
 }
 

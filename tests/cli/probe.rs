@@ -178,14 +178,14 @@ fn saved_models_load_anywhere_and_saved_frames_get_a_warning() {
 fn where_hooks_have_changed_the_script_runs_and_upstreams_tables_serve() {
     let mut sandbox = Sandbox::with_rapids();
     // The real libraries, each with one private name changed as the probe looks at it.
-    let rename = "from _accelrun import cudf_probe, cuml_probe\n\
-                  def without(probe, name):\n    attach = probe.attach\n    \
-                  probe.attach = lambda module: attach(type('Changed', (), {k: v for k, v in vars(module).items() if k != name}))\n\
-                  without(cudf_probe, '_slow_function_call'); without(cuml_probe, 'ProxyBase')\n\
-                  from _accelrun import hooks; hooks.lay()";
+    let rename = "from _accelrun import accelerators\n\
+                  def without(adapter, name):\n    record = adapter.record_calls\n    \
+                  adapter.record_calls = lambda module: record(type('Changed', (), {k: v for k, v in vars(module).items() if k != name}))\n\
+                  for adapter in accelerators.chosen():\n    \
+                  without(adapter, {'cudf': '_slow_function_call', 'cuml': 'ProxyBase'}[adapter.row.name])";
     sandbox.write(
         "own/sitecustomize.py",
-        format!("import sys\nif '_accelrun.main' in sys.modules: exec({rename:?})"),
+        format!("import sys\nif '_accelrun.runtime.main' in sys.modules: exec({rename:?})"),
     );
     sandbox.set("PYTHONPATH", sandbox.path("own"));
     for accel in ["cuml", "both"] {
@@ -251,4 +251,64 @@ fn what_the_users_callback_does_is_theirs_and_is_not_timed_twice() {
     ran.ok().says("set OMP_NUM_THREADS after").says("incomplete: s.py:8 starts a Python without the probe");
     assert_eq!(call(&report["calls"], "Ridge.fit")["cpu_calls"], 1);
     assert_eq!(call(&report["cpu_only"], "GradientBoostingRegressor.fit")["sites"][0]["line"], 5);
+}
+
+/// `tests/data/hooks/sitecustomize.py` finds the hooks and breaks them. A new hook that the script
+/// beside it does not reach fails this test.
+#[test]
+fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
+    let mut sandbox = Sandbox::with_rapids();
+    for (from, to) in [("script.py", "script.py"), ("sitecustomize.py", "own/sitecustomize.py")] {
+        sandbox.write(to, std::fs::read(project("tests/data/hooks").join(from)).unwrap());
+    }
+    sandbox.set("PYTHONPATH", sandbox.path("own"));
+    sandbox.set("HOOKS", sandbox.path(""));
+    sandbox.set("PYTHONWARNINGS", "ignore");
+    sandbox.set("PYTHONUNBUFFERED", "1");
+    let sandbox = WarmSandbox(sandbox);
+    let names =
+        |file| sandbox.read(file).lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
+    let mut tried = std::collections::BTreeSet::new();
+    // The cheapest way to reach a hook comes first. A warm run skips those that run as RAPIDS loads.
+    for (options, part) in [("--warm", "main"), ("", "main"), ("--warm", "fork-server")] {
+        let plain = sandbox.command(&*RAPIDS).args(["script.py", part]).ran().prints("called");
+        let gaps_with = |broken: &str| {
+            sandbox.write("broken", broken);
+            sandbox.write("reached", "");
+            let ran = sandbox.run(&format!("-q --accel both --json r.json {options} script.py {part}"));
+            assert_eq!(
+                (&ran.stdout, &ran.stderr, ran.code),
+                (&plain.stdout, &plain.stderr, plain.code),
+                "{broken}"
+            );
+            let report = sandbox.json("r.json");
+            assert_eq!(report["complete"], broken.is_empty(), "{broken}: {}", report["gaps"]);
+            report["gaps"].to_string()
+        };
+        if tried.is_empty() {
+            // This run starts the warm server, whose own hooks a later run does not reach.
+            gaps_with("");
+        }
+        gaps_with("");
+        for hook in &names("reached") - &tried {
+            let gaps = gaps_with(&hook);
+            assert!(gaps.contains(&format!("failed in {hook} (RuntimeError: broken on purpose)")), "{gaps}");
+            tried.insert(hook);
+        }
+    }
+    assert_eq!(tried, names("all"));
+}
+
+#[test]
+fn the_script_enters_the_probe_only_through_the_guard() {
+    let script = "import os, sys, _accelrun, script\nentered = set()\n\
+                  def ours(frame): return frame.f_code.co_filename.startswith(_accelrun.__path__[0])\n\
+                  def watch(frame, event, _):\n    \
+                  if event == 'call' and ours(frame):\n        caller = frame.f_back\n        \
+                  while caller.f_code.co_filename.startswith(('<string', '<frozen', os.path.dirname(os.__file__))): caller = caller.f_back\n        \
+                  if not ours(caller): entered.add(os.path.basename(frame.f_code.co_filename))\n\
+                  sys.setprofile(watch); script.use_libraries(); sys.setprofile(None)\nprint(entered - {'imports.py'})";
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write("script.py", std::fs::read(project("tests/data/hooks/script.py")).unwrap());
+    report(&sandbox, "--accel both", script).0.ok().prints("\n{'guard.py'}\n");
 }

@@ -65,10 +65,10 @@ fn a_fork_server_leaves_cuda_to_its_children() {
     let sandbox = Sandbox::with_rapids();
     sandbox.write(
         "early.py",
-        "import pandas, sys\npandas.Series([1])\nSTARTED = sys.modules['_accelrun.cuda']._thread is not None",
+        "import pandas, sys\npandas.Series([1])\nSTARTED = sys.modules['_accelrun.runtime.cuda']._thread is not None",
     );
     let script = "import multiprocessing, sys\n\
-                  def look(): print(sys.modules['early'].STARTED, sys.modules['_accelrun.cuda']._thread is not None)\n\
+                  def look(): print(sys.modules['early'].STARTED, sys.modules['_accelrun.runtime.cuda']._thread is not None)\n\
                   if __name__ == '__main__':\n    multiprocessing.set_forkserver_preload(['early'])\n    \
                   child = multiprocessing.get_context('forkserver').Process(target=look); child.start(); child.join()";
     sandbox.write("s.py", script);
@@ -77,6 +77,30 @@ fn a_fork_server_leaves_cuda_to_its_children() {
         .ok()
         .prints("False True")
         .says("a fork server leaves CUDA to its children");
+}
+
+/// With no GPU, a fit that cuML takes on raises, and one that is kept on the CPU succeeds.
+#[test]
+fn only_the_fork_server_itself_is_kept_off_the_gpu_whether_or_not_calls_are_recorded() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write(
+        "work.py",
+        "def fit(who):\n    from sklearn.linear_model import Ridge\n    \
+         try: Ridge().fit([[1.0], [2.0]], [1.0, 2.0]); print(who, 'on the CPU')\n    \
+         except Exception as error: print(who, 'tried the GPU' if 'cuda' in repr(error).lower() else error)",
+    );
+    sandbox.write("early.py", "import work; work.fit('server')");
+    let script = "import multiprocessing, sys, work\n\
+                  if __name__ == '__main__':\n    multiprocessing.set_forkserver_preload(sys.argv[1:])\n    \
+                  child = multiprocessing.get_context('forkserver').Process(target=work.fit, args=['child'])\n    \
+                  child.start(); child.join()";
+    sandbox.write("s.py", script);
+    for options in ["", "--no-profile"] {
+        let ran = sandbox.run(&format!("--accel cuml {options} s.py early")).ok();
+        assert_eq!(ran.stdout, "server on the CPU\nchild tried the GPU\n", "{options}");
+    }
+    // Here the child is the first to import scikit-learn, and has the server's command line.
+    assert_eq!(sandbox.run("--accel cuml s.py").ok().stdout, "child tried the GPU\n");
 }
 
 #[test]

@@ -35,7 +35,7 @@ const MOST_FILES: usize = 250;
 
 pub type Variables = BTreeMap<OsString, OsString>;
 
-/// `warm_child.Request`.
+/// `_accelrun.warm.child.Request`.
 #[derive(Serialize)]
 struct Request {
     words: Vec<String>,

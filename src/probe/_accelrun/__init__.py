@@ -1,4 +1,1 @@
-"""The part of accelrun that lives inside the user's Python processes.
-
-It needs only the standard library, and a fault in it must never fail the user's script.
-"""
+"""The part of accelrun that lives inside the user's Python processes. It needs only the standard library."""

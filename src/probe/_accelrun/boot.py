@@ -1,57 +1,42 @@
 """Decides, as a process starts, what part it plays in the run.
 
-Nothing heavy is imported here: most child processes never touch an accelerated library.
+Most child processes never touch an accelerated library, so only `imports` is loaded for them.
+accelrun knows the probe's folder on PYTHONPATH by this file's path, which must stay as it is.
 """
 
 import os
-import sys
 
 from . import imports
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from types import ModuleType
-
-#: The imports that call for each accelerator.
-TRIGGERS = {
-    "cudf": ("pandas", "cudf"),
-    "cuml": ("sklearn", "umap", "hdbscan", "cuml"),
-}
-#: The run's settings as JSON, read before the script can change its environment.
-settings = ""
+_has_started = False
 
 
 def start() -> None:
-    global settings
-    if settings:
+    global _has_started
+    if _has_started:
         return
-    settings = os.environ["_ACCELRUN_RUN"]
+    _has_started = True
+    # These are read now, before the script can change its environment or fork.
+    settings, first_pid = os.environ["_ACCELRUN_RUN"], os.getpid()
     role = os.environ.pop("_ACCELRUN_MAIN", None)
     if role == "server":
         return
     if role:
-        from . import main
+        from .runtime import main
 
         main.prepare(settings)
         return
-    for names in TRIGGERS.values():
-        for name in names:
-            imports.intercept(name, _first_import)
-    imports.before_search("torch", _before_torch)
 
+    def on_import(module: "imports.ModuleType", _execute: object) -> None:
+        from .runtime import triggers
 
-def _before_torch() -> None:
-    from . import hooks
+        triggers.import_accelerated(module, settings, first_pid)
 
-    hooks.provide_linker()
+    def before_torch() -> None:
+        from .runtime import triggers
 
+        triggers.before_torch(settings)
 
-def _first_import(module: "ModuleType", execute: "Callable[[ModuleType], None]") -> None:
-    from . import worker
-
-    # The accelerators import this very library, so its empty module has to make way for them.
-    name = module.__name__
-    del sys.modules[name]
-    worker.accelerate(settings, next(key for key, names in TRIGGERS.items() if name in names))
-    __import__(name)
+    for name in os.environ.get("_ACCELRUN_IMPORTS", "").split():
+        imports.intercept(name, on_import)
+    imports.before_search("torch", before_torch)

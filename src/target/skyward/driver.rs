@@ -1,4 +1,4 @@
-//! Runs the Python program that speaks to Skyward, and hears how it went.
+//! Runs the Python program that speaks to Skyward, and reads how it went.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::rental::{Rental, Software};
-use crate::launch::process;
-use crate::profile::Call;
+use crate::launch::{self, process};
 use crate::report::Exit;
+use crate::resolve::accelerator::Row;
 use crate::support::error::{refusal, usage};
 use crate::support::signals::{self, Signals};
 use crate::support::watchdog::Watchdog;
@@ -24,9 +24,9 @@ const FILES: [(&str, &str); 3] = [
     ("_accelrun_fan_out.py", include_str!("python/_accelrun_fan_out.py")),
     ("_accelrun_node.py", include_str!("python/_accelrun_node.py")),
 ];
-/// The driver's orders. The user's words stay data, and never become Python source.
+/// What the driver is asked to do. The user's words stay data, and never become Python source.
 #[derive(Serialize)]
-struct Orders<'a> {
+struct DriverInput<'a> {
     rental: &'a Rental,
     software: &'a Software,
     work: &'a Work<'a>,
@@ -37,12 +37,21 @@ struct Orders<'a> {
 #[serde(tag = "mode", rename_all = "kebab-case")]
 pub enum Work<'a> {
     Worker { binary: &'a Path, machine: &'a str, job: &'a Path, command: [&'a str; 2] },
-    FanOut { includes: Vec<PathBuf>, timeout: Option<f64>, profile: bool },
+    FanOut { includes: Vec<PathBuf>, timeout: Option<f64>, records: &'a Path, probe: NodeProbe },
+}
+
+/// The fields of `_accelrun.runtime.config.Config` that apply on a node.
+#[derive(Serialize)]
+pub struct NodeProbe {
+    pub accelerators: Vec<&'static Row>,
+    pub profile: bool,
+    /// The user's modules, which Skyward puts among the installed packages.
+    pub own: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Outcome {
+pub struct DriverOutput {
     failure: Option<Failure>,
     /// The signal that stopped the driver.
     pub interrupted: Option<i32>,
@@ -50,10 +59,9 @@ pub struct Outcome {
     unreleased: Option<String>,
     /// In US dollars, by Skyward's count.
     cost: Option<f64>,
-    /// The rest is of a script that ran here.
+    /// This and the fields below are set only by `--fan-out`, whose script runs here.
     pub exit: Option<Exit>,
     pub wall_seconds: Option<f64>,
-    pub calls: Vec<Call>,
     pub batches: u64,
     pub gaps: Vec<String>,
     pub versions: BTreeMap<String, String>,
@@ -78,6 +86,7 @@ impl<'a> Driver<'a> {
         for (name, source) in FILES {
             fs_err::write(folder.path().join(name), source)?;
         }
+        launch::write_probe_package(folder.path())?;
         Ok(Self { python, _watchdog: Watchdog::start(Some(folder.path())), folder })
     }
 
@@ -93,8 +102,8 @@ impl<'a> Driver<'a> {
         python_flags: &[String],
         words: &[OsString],
     ) -> Result<Command> {
-        let orders = Orders { rental, software, work, quiet: ui::is_quiet() };
-        fs_err::write(self.path("orders.json"), serde_json::to_vec(&orders)?)?;
+        let input = DriverInput { rental, software, work, quiet: ui::is_quiet() };
+        fs_err::write(self.path("input.json"), serde_json::to_vec(&input)?)?;
         let mut command = Command::new(self.python);
         command.args(python_flags).arg(self.path("driver.py")).args(words).env("CUML_ACCEL_ENABLED", "0");
         process::set_group(&mut command);
@@ -104,7 +113,7 @@ impl<'a> Driver<'a> {
 
     /// Never kills: the driver needs its time to give the machines back, and Skyward's daemon,
     /// which it may have started, has to outlive it in case it could not.
-    pub fn wait(&self, child: &mut Child, signals: &mut Signals) -> Result<Outcome> {
+    pub fn wait(&self, child: &mut Child, signals: &mut Signals) -> Result<DriverOutput> {
         let pid = rustix::process::Pid::from_child(child);
         let status = loop {
             if let Some(status) = child.try_wait()? {
@@ -120,11 +129,11 @@ impl<'a> Driver<'a> {
                 }
             }
         };
-        let said = files::read_text(&self.path("outcome.json"), 64 * files::MIB).ok();
-        let mut outcome: Outcome = said
-            .map_or(Ok(Outcome::default()), |json| serde_json::from_str(&json))
-            .context("cannot read the driver's outcome")?;
-        if let Some(name) = &outcome.unreleased {
+        let said = files::read_text(&self.path("output.json"), 64 * files::MIB).ok();
+        let mut output: DriverOutput = said
+            .map_or(Ok(DriverOutput::default()), |json| serde_json::from_str(&json))
+            .context("cannot read the driver's output")?;
+        if let Some(name) = &output.unreleased {
             let sky = text::lossy(self.python.with_file_name("sky"));
             let sky = if Path::new(&sky).exists() { text::quote(&sky) } else { "sky".to_owned() };
             ui::warn(&format!(
@@ -132,21 +141,21 @@ impl<'a> Driver<'a> {
                  check `{sky} compute list`, and end it with `{sky} compute delete {name}`"
             ));
         }
-        if let Some(cost) = outcome.cost {
+        if let Some(cost) = output.cost {
             ui::status(&format!("the rental has ended, and cost ${cost:.2} by Skyward's count"));
         }
-        if !status.success() && outcome.failure.is_none() {
-            outcome.failure = Some(Failure {
+        if !status.success() && output.failure.is_none() {
+            output.failure = Some(Failure {
                 message: format!("the process that drives Skyward ended early ({status})"),
                 hint: "any message above says why".to_owned(),
                 is_usage: false,
             });
         }
-        Ok(outcome)
+        Ok(output)
     }
 }
 
-impl Outcome {
+impl DriverOutput {
     pub fn is_released(&self) -> bool {
         self.unreleased.is_none()
     }

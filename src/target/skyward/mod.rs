@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use anyhow::{Context, Result};
-use driver::{Driver, Outcome, Work};
+use driver::{Driver, DriverOutput, NodeProbe, Work};
 use rental::{Rental, Software};
 
 use super::remote::binary::Binary;
@@ -19,9 +19,9 @@ use super::remote::wire::{self, Kind};
 use super::remote::{AGENT, agent};
 use crate::env::Environment;
 use crate::launch::Status;
-use crate::profile::{Counts, Profile, Tally};
+use crate::profile::{Call, Counts, Profile, journal};
 use crate::report::Report;
-use crate::resolve::{Accelerator, Device};
+use crate::resolve::{Accelerator, Device, accelerator};
 use crate::script::{Needs, Program};
 use crate::settings::options::RunOptions;
 use crate::support::signals::Signals;
@@ -32,6 +32,8 @@ const VERSIONS: &str = ">=0.12.1,<0.13";
 pub const PYTHON: &str = ">=3.12";
 /// A task travels in memory, as one message of at most 1 GiB.
 pub const LARGEST_BUNDLE: u64 = 512 * files::MIB;
+/// What Skyward's plugin turns on for the batches of `--fan-out`.
+const ON_NODES: [Accelerator; 1] = [Accelerator::Cuml];
 /// Providers whose own library comes with an extra of their name.
 const PROVIDER_EXTRAS: [&str; 3] = ["aws", "gcp", "salad"];
 
@@ -42,21 +44,28 @@ pub fn requirements(provider: &str) -> Vec<String> {
     vec![format!("skyward[{}]{VERSIONS}", extras.join(",")), "joblib".to_owned()]
 }
 
-pub struct Lease<'a> {
+/// All that is needed to rent machines and run on them.
+pub struct RentedRun<'a> {
     pub environment: &'a Environment,
     pub rental: &'a Rental,
     pub software: &'a Software,
 }
 
-pub enum Ending<T> {
-    /// With whether the machines were seen to be given back.
+pub enum RentalResult<T> {
+    /// The run's results, and whether the machines were seen to be given back.
     Ran(T, bool),
+    /// The signal that stopped the rental before there were results.
     Interrupted(i32),
 }
 
-impl Lease<'_> {
+impl RentedRun<'_> {
     /// The node runs accelrun's agent, whose frames the driver passes on.
-    pub fn on_worker(&self, binary: &Binary, bundle: &Bundle, fetch: &Fetch) -> Result<Ending<Results>> {
+    pub fn on_worker(
+        &self,
+        binary: &Binary,
+        bundle: &Bundle,
+        fetch: &Fetch,
+    ) -> Result<RentalResult<Results>> {
         let driver = Driver::new(&self.environment.python.executable)?;
         let job = driver.path("job");
         let mut frames = BufWriter::new(fs_err::File::create(&job)?);
@@ -69,24 +78,24 @@ impl Lease<'_> {
         let mut child =
             command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().context("cannot start Python")?;
         let mut from = BufReader::new(child.stdout.take().context("no pipe from the driver")?);
-        let (heard, outcome) = std::thread::scope(|scope| {
+        let (received, output) = std::thread::scope(|scope| {
             // Dropping the pipe after bad frames makes the driver give up.
             let listener = scope.spawn(move || {
                 skip_greeting(&mut from)?;
                 let results = results::receive(&mut from, bundle, fetch, drop)?;
                 io::copy(&mut from, &mut io::sink()).map(|_| results)
             });
-            let outcome = driver.wait(&mut child, &mut signals);
-            (listener.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), outcome)
+            let output = driver.wait(&mut child, &mut signals);
+            (listener.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), output)
         });
-        match (heard, outcome?) {
-            (Ok(results), outcome) => Ok(Ending::Ran(results, outcome.is_released())),
-            (_, Outcome { interrupted: Some(signal), .. }) => Ok(Ending::Interrupted(signal)),
+        match (received, output?) {
+            (Ok(results), output) => Ok(RentalResult::Ran(results, output.is_released())),
+            (_, DriverOutput { interrupted: Some(signal), .. }) => Ok(RentalResult::Interrupted(signal)),
             (Err(bad), _) if bad.kind() == io::ErrorKind::InvalidData => Err(error::refusal(
                 format!("stopped listening to the node: {bad}"),
                 "check the binary that was sent",
             )),
-            (Err(_), outcome) => Err(outcome.into_error("the node stopped before the run had ended")),
+            (Err(_), output) => Err(output.into_error("the node stopped before the run had ended")),
         }
     }
 
@@ -96,21 +105,28 @@ impl Lease<'_> {
         program: &Program,
         needs: &Needs,
         options: &RunOptions,
-    ) -> Result<Ending<(Status, Report)>> {
+    ) -> Result<RentalResult<(Status, Report)>> {
         let driver = Driver::new(&self.environment.python.executable)?;
-        let work = Work::FanOut {
-            includes: stage_modules(needs, &driver.path("modules"))?,
-            timeout: options.timeout.map(|limit| limit.as_secs_f64()),
+        let records = driver.path("records");
+        fs_err::create_dir(&records)?;
+        fs_err::write(records.join("intact"), "")?;
+        let mut includes = stage_modules(needs, &driver.path("modules"))?;
+        let probe = NodeProbe {
+            accelerators: accelerator::rows_of(&ON_NODES),
             profile: !options.no_profile,
+            own: includes.iter().filter_map(|module| module.file_stem()).map(text::lossy).collect(),
         };
+        includes.push(driver.path("_accelrun"));
+        let timeout = options.timeout.map(|limit| limit.as_secs_f64());
+        let work = Work::FanOut { includes, timeout, records: &records, probe };
         let flags = options.python_flags.words();
         let mut command = driver.command(self.rental, self.software, &work, &flags, &program.words())?;
         let mut signals = Signals::catch(&[])?;
-        let mut outcome = driver.wait(&mut command.spawn().context("cannot start Python")?, &mut signals)?;
-        let Some(exit) = outcome.exit.take() else {
-            return match outcome.interrupted {
-                Some(signal) => Ok(Ending::Interrupted(signal)),
-                None => Err(outcome.into_error("the script ended its own process, and left no report")),
+        let mut output = driver.wait(&mut command.spawn().context("cannot start Python")?, &mut signals)?;
+        let Some(exit) = output.exit.take() else {
+            return match output.interrupted {
+                Some(signal) => Ok(RentalResult::Interrupted(signal)),
+                None => Err(output.into_error("the script ended its own process, and left no report")),
             };
         };
         let status = match exit.signal {
@@ -118,38 +134,43 @@ impl Lease<'_> {
             Some(signal) => Status::Signal(signal),
             None => Status::Code(exit.code.unwrap_or(1) as u8),
         };
-        let is_released = outcome.is_released();
+        let is_released = output.is_released();
         let report = Report {
             exit,
             program: Some(program.words().iter().map(text::lossy).collect()),
-            ..self.report_of_batches(outcome, options)
+            ..self.report_of_batches(output, journal::read(Some(&records)).profile, options)
         };
-        Ok(Ending::Ran((status, report), is_released))
+        Ok(RentalResult::Ran((status, report), is_released))
     }
 
-    fn report_of_batches(&self, outcome: Outcome, options: &RunOptions) -> Report {
+    fn report_of_batches(&self, output: DriverOutput, recorded: Profile, options: &RunOptions) -> Report {
         let mut gaps =
             vec!["what ran outside joblib's batches ran here, on the CPU, and is not recorded".to_owned()];
         gaps.extend(
-            outcome.gaps.into_iter().chain(options.no_profile.then(|| "--no-profile is set".to_owned())),
+            output
+                .gaps
+                .into_iter()
+                .chain(recorded.gaps)
+                .chain(options.no_profile.then(|| "--no-profile is set".to_owned())),
         );
-        let note = match outcome.batches {
+        let note = match output.batches {
             0 => "no joblib work reached the nodes: only calls with `n_jobs` fan out".to_owned(),
             1 => format!("1 joblib batch ran on {}", self.rental.summary()),
             batches => format!("{batches} joblib batches ran on {}", self.rental.summary()),
         };
-        let calls = outcome.calls.into_iter().collect::<Tally>().calls;
+        // A node sees where a batch began, and not the line of the script that sent it.
+        let calls = recorded.calls.into_iter().map(|call| Call { sites: Vec::new(), ..call }).collect();
         let totals = options.no_profile.then(Counts::default);
         let report = Report::new(Profile { calls, totals, gaps, notes: vec![note], ..Profile::default() });
         let own = ("accelrun".to_owned(), env!("CARGO_PKG_VERSION").to_owned());
         Report {
             // Nothing but a call on it shows that a node has a GPU.
             device: report.totals.has_gpu().then_some(Device::Gpu),
-            wall_seconds: outcome.wall_seconds,
+            wall_seconds: output.wall_seconds,
             cuda: Some(self.software.cuda),
             release: Some(self.software.release.clone()),
-            accelerators: vec![Accelerator::Cuml],
-            versions: outcome.versions.into_iter().chain([own]).collect(),
+            accelerators: ON_NODES.to_vec(),
+            versions: output.versions.into_iter().chain([own]).collect(),
             shadowed: self.environment.shadowed.clone(),
             ..report
         }

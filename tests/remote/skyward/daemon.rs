@@ -61,7 +61,9 @@ fn a_node_outlives_skywards_ten_minutes_where_the_provider_would_shut_it_down() 
     plan.prints("stop after 3 h");
     // Definitions alone, for every provider: a compute contacts nothing until it is entered.
     let describe = "
-import json, driver
+import json, sys
+sys.path += sys.argv[1:]
+import driver
 plan = json.load(open('plan.json'))
 for provider in driver.providers.Provider.__subclasses__():
     plan['rental']['provider'] = provider.kind
@@ -70,6 +72,6 @@ for provider in driver.providers.Provider.__subclasses__():
     let mut python = sandbox.command(CLIENT.as_ref().unwrap());
     python
         .args(["-B", "-c", describe])
-        .env("PYTHONPATH", crate::support::project("src/target/skyward/python"));
+        .args(["src/target/skyward/python", "src/probe"].map(crate::support::project));
     python.ran().ok().prints("aws arm64 10800\n").prints("runpod arm64 600\n");
 }

@@ -12,14 +12,18 @@ from sklearn.model_selection import cross_validate
 x = numpy.arange(24.0).reshape(12, 2)
 found = cross_validate(Ridge(positive=True), x, x[:, 0], cv=3, n_jobs=-1, return_estimator=True)
 print(type(found['estimator'][0]).__module__, found['estimator'][0].positive, 'cuml' in sys.modules)
-print(Parallel(n_jobs=-1)([delayed(helper.where)()]))
+print(Parallel(n_jobs=-1)([delayed(helper.where)(), delayed(helper.fit)(x)]))
 ";
 
 #[test]
 fn estimators_reach_cuml_on_the_node_and_their_calls_are_reported() {
     let sandbox = with_skyward!(with_node(Sandbox::new()));
     sandbox.write("main.py", SEARCH);
-    sandbox.write("helper.py", "import sys\ndef where(): return sys.prefix");
+    sandbox.write(
+        "helper.py",
+        "import sys\ndef where(): return sys.prefix\n\
+         def fit(x):\n    from sklearn.linear_model import Ridge\n    Ridge(positive=True).fit(x, x[:, 0])",
+    );
     sandbox.write("unused.py", "");
     let ran = sandbox.run(&format!(
         "{RENT} --yes --fan-out --nodes 2 --concurrency 3 --with 'joblib>=1' --json r.json main.py"
@@ -33,10 +37,10 @@ fn estimators_reach_cuml_on_the_node_and_their_calls_are_reported() {
         report["calls"].as_array().unwrap().iter().find(|call| call["function"] == "Ridge.fit").unwrap();
     assert_eq!(
         (&fit["cpu_calls"], &fit["gpu_calls"], &report["complete"]),
-        (&3.into(), &0.into(), &false.into())
+        (&4.into(), &0.into(), &false.into())
     );
     assert!(fit["reasons"][0].as_str().unwrap().contains("positive"));
-    assert!(was_released(&sandbox) && !sandbox.root("log/modules/unused.py").exists());
+    assert!(was_released(&sandbox) && !sandbox.root("log/site-packages/unused.py").exists());
 
     let spec: serde_json::Value = serde_json::from_str(&logged(&sandbox, "spec.json")).unwrap();
     assert_eq!((&spec["nodes"]["initial"], &spec["worker"]["concurrency"]), (&2.into(), &3.into()));

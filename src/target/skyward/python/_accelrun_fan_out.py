@@ -6,23 +6,24 @@ from __future__ import annotations
 
 import importlib.metadata
 import io
-import os
+import json
 import platform
-import runpy
 import signal
 import sys
 import time
-import traceback
+import uuid
 from concurrent.futures import Future
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
 import _accelrun_node as node
 import cloudpickle
 import skyward as sky
+from _accelrun.accelerators import cuml
+from _accelrun.runtime import flags, program
 
 STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-ACCELERATED = ("sklearn.", "umap.", "hdbscan.")
 #: The signal that stopped this process, once one has.
 received: list[int] = []
 
@@ -57,28 +58,32 @@ def ignore_signals() -> None:
 class BatchPickler(cloudpickle.Pickler):
     """Has the node build each estimator as cuML's, where there is one."""
 
+    def __init__(self, file: io.BytesIO, libraries: list[str]) -> None:
+        super().__init__(file)
+        self.libraries = libraries
+
     def reducer_override(self, value: Any) -> Any:
         cls: Any = type(value)
         base = getattr(sys.modules.get("sklearn.base"), "BaseEstimator", ())
         is_plain = cls.__reduce_ex__ is object.__reduce_ex__ and cls.__reduce__ is object.__reduce__
-        if issubclass(cls, base) and is_plain and cls.__module__.startswith(ACCELERATED):
-            return node.blank, (cls,), value.__getstate__(), None, None, node.fill
+        if issubclass(cls, base) and is_plain and cls.__module__.partition(".")[0] in self.libraries:
+            return cuml.new_estimator, (cls,), value.__getstate__(), None, None, cuml.set_state
         return super().reducer_override(value)
 
 
 class Batches:
     """Stands between Skyward's joblib backend and its pool, to bring back each batch's calls."""
 
-    def __init__(self, pool: Any, profile: bool) -> None:
-        self.submit, self.profile = pool.start, profile
-        self.calls: list[dict[str, Any]] = []
+    def __init__(self, pool: Any, work: dict[str, Any]) -> None:
+        self.submit, self.settings, self.records = pool.start, work["probe"], Path(work["records"])
         self.gaps: set[str] = set()
         self.count = 0
 
     def start(self, pending: Any) -> Future[Any]:
         pickled = io.BytesIO()
-        BatchPickler(pickled).dump((pending.fn, pending.args, pending.kwargs))
-        task = self.submit(sky.function(node.run_batch)(pickled.getvalue(), self.profile))
+        libraries = [name for row in self.settings["accelerators"] for name in row["imports"]]
+        BatchPickler(pickled, libraries).dump((pending.fn, pending.args, pending.kwargs))
+        task = self.submit(sky.function(node.run_batch)(pickled.getvalue(), json.dumps(self.settings)))
         answer: Future[Any] = Future()
         task.add_done_callback(lambda done: self.settle(done, answer))
         return answer
@@ -86,54 +91,52 @@ class Batches:
     def settle(self, task: Future[Any], answer: Future[Any]) -> None:
         self.count += not task.cancelled()
         try:
-            result, calls, gaps = task.result()
+            result, files = task.result()
         except Exception as error:
             self.gaps.add("a batch did not finish, and its calls are lost")
             answer.set_exception(error)
         else:
-            self.calls += calls
-            self.gaps.update(gaps)
+            self.keep(files)
             answer.set_result(result)
 
-
-def execute(words: list[str], timeout: float | None) -> dict[str, Any]:
-    """Runs the program as `python WORDS` would, and says how it ended."""
-    try:
-        signal.setitimer(signal.ITIMER_REAL, timeout or 0)
-        if words[0] == "-m":
-            sys.argv, sys.path[0] = words[1:], os.getcwd()
-            runpy.run_module(words[1], run_name="__main__", alter_sys=True)
-        else:
-            sys.argv, sys.path[0] = words, os.path.dirname(os.path.realpath(words[0]))
-            runpy.run_path(words[0], run_name="__main__")
-    except SystemExit as ending:
-        if ending.code is None or isinstance(ending.code, int):
-            return {"code": (ending.code or 0) & 0xFF}
-        print(ending.code, file=sys.stderr)
-        return {"code": 1}
-    except Stopped as stopped:
-        timed_out = stopped.signal == signal.SIGALRM
-        return {"signal": signal.SIGTERM if timed_out else stopped.signal, "timed_out": timed_out}
-    except BaseException as error:
-        frames = error.__traceback__
-        while frames and frames.tb_frame.f_globals["__name__"] in (__name__, "runpy"):
-            frames = frames.tb_next
-        traceback.print_exception(type(error), error, frames)
-        how = {"signal": signal.SIGINT} if isinstance(error, KeyboardInterrupt) else {"code": 1}
-        return {**how, "exception": type(error).__name__}
-    return {"code": 0}
+    def keep(self, files: dict[str, bytes]) -> None:
+        """Puts a batch's journals where accelrun reads them. The node has no say in their names."""
+        try:
+            if files.pop("intact", None) is None:
+                self.gaps.add("a node could not write down all of its calls")
+            for journal in files.values():
+                # The rest of the file is padding, which would add up over thousands of batches.
+                (self.records / f"{uuid.uuid4().hex}.journal").write_bytes(journal.rstrip(b"\0"))
+        except OSError as error:
+            self.gaps.add(f"a batch's calls could not be saved ({error.strerror})")
 
 
-def run(pool: Any, work: dict[str, Any], outcome: dict[str, Any]) -> None:
-    batches = Batches(pool, work["profile"])
+def describe_exit(ending: BaseException | None) -> dict[str, Any]:
+    """Shows how the script ended as Python would, and returns that as a `report::Exit`."""
+    if isinstance(ending, Stopped):
+        timed_out = ending.signal == signal.SIGALRM
+        return {"signal": signal.SIGTERM if timed_out else ending.signal, "timed_out": timed_out}
+    status = program.exit_status(ending)
+    how = {"code": status} if status >= 0 else {"signal": -status}
+    if ending is None or isinstance(ending, SystemExit):
+        return how
+    program.show(ending)
+    return {**how, "exception": type(ending).__name__}
+
+
+def run(pool: Any, work: dict[str, Any], output: dict[str, Any]) -> None:
+    batches = Batches(pool, work)
     pool.start = batches.start
     if signal.getsignal(signal.SIGINT) is stop:
         signal.signal(signal.SIGINT, signal.default_int_handler)
     began = time.perf_counter()
-    outcome["exit"] = execute(sys.argv[1:], work["timeout"])
-    outcome["wall_seconds"] = time.perf_counter() - began
+    # Python put the driver's folder first, where the script's belongs.
+    del sys.path[0]
+    signal.setitimer(signal.ITIMER_REAL, work["timeout"] or 0)
+    output["exit"] = describe_exit(program.run(flags.leading(sys.orig_argv[1:]) + sys.argv[1:]))
+    output["wall_seconds"] = time.perf_counter() - began
     ignore_signals()
     sys.stdout.flush()
     versions = {name: importlib.metadata.version(name) for name in ("scikit-learn", "skyward")}
-    outcome["versions"] = {**versions, "python": platform.python_version()}
-    outcome.update(calls=list(batches.calls), gaps=sorted(batches.gaps), batches=batches.count)
+    output["versions"] = {**versions, "python": platform.python_version()}
+    output.update(gaps=sorted(batches.gaps), batches=batches.count)

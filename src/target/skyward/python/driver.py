@@ -1,6 +1,6 @@
 """Rents the machines through Skyward, has the work done, and gives them back.
 
-Its orders are in orders.json beside it, and it leaves outcome.json there.
+Its input is in input.json beside it, and it leaves output.json there.
 """
 
 # mypy: disable-error-code="import-not-found"
@@ -39,14 +39,14 @@ BEFORE_START = "check the provider's credentials and quota, and that it offers t
 AFTER_START = "the node failed or was taken away; `sky log` has its account, and --rapids tries another cuML"
 
 
-class Mistake(Exception):
+class UsageError(Exception):
     """Something that the user has to correct: a message and a hint."""
 
 
 def choose_provider(name: str) -> Any:
     known = {provider.kind: provider for provider in providers.Provider.__subclasses__()}
     if name not in known:
-        raise Mistake(f"Skyward has no provider `{name}`", f"choose one of {', '.join(sorted(known))}")
+        raise UsageError(f"Skyward has no provider `{name}`", f"choose one of {', '.join(sorted(known))}")
     return known[name]()
 
 
@@ -55,17 +55,17 @@ def choose_accelerator(name: str, count: int) -> Any:
     found, _ = accelerators.resolve(name)
     if found not in known:
         close = difflib.get_close_matches(name.lower(), known) or ["l4", "a100", "h100"]
-        raise Mistake(f"Skyward knows no NVIDIA GPU `{name}`", f"try {', '.join(close)}")
+        raise UsageError(f"Skyward knows no NVIDIA GPU `{name}`", f"try {', '.join(close)}")
     return sky.Accelerator(found, count)
 
 
-def describe(orders: dict[str, Any], name: str) -> Any:
+def describe(given: dict[str, Any], name: str) -> Any:
     """The compute. Nothing is contacted until it is entered."""
-    rental, software, work = orders["rental"], orders["software"], orders["work"]
+    rental, software, work = given["rental"], given["software"], given["work"]
     fans_out = work["mode"] == "fan-out"
 
     def show(event: Any, _view: Any) -> None:
-        if (line := render(event)) and not orders["quiet"]:
+        if (line := render(event)) and not given["quiet"]:
             print(f"skyward: {line}", file=sys.stderr)
 
     # An estimator has to be unpickled by the version that pickled it.
@@ -117,10 +117,10 @@ def take_stdout() -> int:
     return frames
 
 
-def save(outcome: dict[str, Any]) -> None:
+def save(output: dict[str, Any]) -> None:
     # The folder is gone if accelrun was killed.
     with contextlib.suppress(OSError):
-        (HERE / "outcome.json").write_text(json.dumps(outcome))
+        (HERE / "output.json").write_text(json.dumps(output))
 
 
 def look_up(compute: str) -> dict[str, Any]:
@@ -132,12 +132,12 @@ def look_up(compute: str) -> dict[str, Any]:
         return {}
 
 
-def give_up_if_refused(pool: Any, outcome: dict[str, Any], is_over: threading.Event) -> None:
+def give_up_if_refused(pool: Any, output: dict[str, Any], is_over: threading.Event) -> None:
     """With a wrong key, or no such machine on offer, Skyward would keep trying in silence."""
     while not is_over.wait(POLL_SECONDS):
         refusal = look_up(pool.id).get("placement") if pool.id else None
         if refusal and not is_over.is_set():
-            outcome["failure"] = failure(f"Skyward could not rent it: {refusal['reason']}", BEFORE_START)
+            output["failure"] = failure(f"Skyward could not rent it: {refusal['reason']}", BEFORE_START)
             os.kill(os.getpid(), signal.SIGALRM)
             return
 
@@ -146,22 +146,22 @@ def failure(message: str, hint: str, is_usage: bool = False) -> dict[str, Any]:
     return {"message": message, "hint": hint, "is_usage": is_usage}
 
 
-def lease(orders: dict[str, Any], outcome: dict[str, Any]) -> None:
-    work, name = orders["work"], f"accelrun-{uuid.uuid4().hex[:8]}"
+def rent_and_run(given: dict[str, Any], output: dict[str, Any]) -> None:
+    work, name = given["work"], f"accelrun-{uuid.uuid4().hex[:8]}"
     frames = take_stdout() if work["mode"] == "worker" else None
-    pool = describe(orders, name)
+    pool = describe(given, name)
     # Saved now, for the case that this process is killed.
-    outcome["unreleased"] = name
-    save(outcome)
+    output["unreleased"] = name
+    save(output)
     wait_is_over = threading.Event()
-    threading.Thread(target=give_up_if_refused, args=(pool, outcome, wait_is_over), daemon=True).start()
+    threading.Thread(target=give_up_if_refused, args=(pool, output, wait_is_over), daemon=True).start()
     try:
         with pool:
             wait_is_over.set()
-            outcome["was_ready"] = True
+            output["was_ready"] = True
             try:
                 if frames is None:
-                    fan_out.run(pool, work, outcome)
+                    fan_out.run(pool, work, output)
                 else:
                     run_on_worker(pool, work, frames)
             finally:
@@ -172,30 +172,30 @@ def lease(orders: dict[str, Any], outcome: dict[str, Any]) -> None:
         # Skyward hides a teardown that fails after a failed start.
         record = look_up(pool.id) if pool.id else {}
         if not pool.id or record.get("status", {}).get("state") == "deleted":
-            outcome.update(unreleased=None, cost=record.get("cost"))
+            output.update(unreleased=None, cost=record.get("cost"))
 
 
 def main() -> None:
-    orders = json.loads((HERE / "orders.json").read_text())
-    outcome: dict[str, Any] = {}
+    given = json.loads((HERE / "input.json").read_text())
+    output: dict[str, Any] = {}
     # The nodes have no copy of this module.
     cloudpickle.register_pickle_by_value(node)
     fan_out.catch_signals()
     try:
-        lease(orders, outcome)
-    except Mistake as mistake:
-        outcome["failure"] = failure(mistake.args[0], mistake.args[1], is_usage=True)
+        rent_and_run(given, output)
+    except UsageError as mistake:
+        output["failure"] = failure(mistake.args[0], mistake.args[1], is_usage=True)
     except KeyboardInterrupt:
-        outcome["interrupted"] = signal.SIGINT
+        output["interrupted"] = signal.SIGINT
     except BaseException as error:
         # A signal can come out as another error, from what it cut short inside Skyward.
         if not fan_out.received:
-            hint = AFTER_START if outcome.get("was_ready") else BEFORE_START
-            outcome["failure"] = failure(f"Skyward failed: {str(error) or type(error).__name__}", hint)
-        elif "failure" not in outcome:
-            outcome["interrupted"] = fan_out.received[0]
-    save(outcome)
-    if "failure" in outcome or "interrupted" in outcome:
+            hint = AFTER_START if output.get("was_ready") else BEFORE_START
+            output["failure"] = failure(f"Skyward failed: {str(error) or type(error).__name__}", hint)
+        elif "failure" not in output:
+            output["interrupted"] = fan_out.received[0]
+    save(output)
+    if "failure" in output or "interrupted" in output:
         # Skyward's abandoned wait would print a traceback as Python ends.
         sys.unraisablehook = lambda _: None
         logging.getLogger("asyncio").disabled = True

@@ -32,7 +32,7 @@ def install():
             image = plugin.image(image)
         (log / "bootstrap.sh").write_text(bootstrap.script(image, "skyward"))
         with tarfile.open(fileobj=io.BytesIO(usercode.tarball(image.includes))) as modules:
-            modules.extractall(log / "modules", filter="data")
+            modules.extractall(log / "site-packages", filter="data")
         pool.stack = stack = contextlib.ExitStack()
         stack.callback((log / "released").touch)
         node = subprocess.Popen(
@@ -44,7 +44,7 @@ def install():
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=log,
-            env={**os.environ, "PYTHONPATH": str(log / "modules")},
+            env={**os.environ, "PYTHONPATH": str(log / "site-packages")},
             start_new_session=True,
         )
         pool.node = stack.enter_context(node)

@@ -1,0 +1,14 @@
+"""An adapter for each row of `accelerators.toml`: the class `Adapter` in the module of the row's name."""
+
+import functools
+import importlib
+
+from ..runtime import config
+from .base import BaseAdapter
+
+
+@functools.cache
+def chosen() -> list[BaseAdapter]:
+    """The adapters of the run's accelerators, in loading order."""
+    rows = config.current.accelerators
+    return [importlib.import_module(f"{__name__}.{row.name}").Adapter(row) for row in rows]

@@ -1,0 +1,119 @@
+"""Keeps the probe's own faults away from the user's script.
+
+Whatever the probe does during a call of the user's is a *hook*, and hooks run only through `around`.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import traceback
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+Function = Callable[..., Any]
+_F = TypeVar("_F", bound=Function)
+
+#: The name of a wrapper's frame, where the calls beneath it are part of the call that it wraps.
+ENCLOSING = "enclosing_call"
+
+
+class Arguments(NamedTuple):
+    """A `before` hook returns this to have the call made with other arguments."""
+
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+
+
+class Refusal(NamedTuple):
+    """A `before` hook returns this to have `error` raised in place of the call."""
+
+    error: Exception
+
+
+def hook(function: _F) -> _F:
+    """Mark a function as a hook. `around` takes no others, and a test makes each of them raise."""
+    vars(function)["is_hook"] = True
+    return function
+
+
+def around(
+    original: Function, before: Function | None = None, after: Function | None = None, encloses: bool = False
+) -> Function:
+    """Wrap `original`, which is called exactly once whatever fault the hooks have.
+
+    `before` takes the call's arguments. `after` takes what `before` returned (without one, the
+    positional arguments), the call's result and its exception. It is skipped if `before` returned
+    None, and if it returns anything else itself, that becomes the call's result.
+    """
+    if not all(getattr(given, "is_hook", False) for given in (before, after) if given):
+        raise TypeError("a hook has to be marked with @hook")
+
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        state = result = replacement = error = None
+        try:
+            state = args if before is None else before(*args, **kwargs)
+        except Exception as fault:
+            _report(before, fault)
+        if type(state) is Arguments:
+            args, kwargs = state
+        elif type(state) is Refusal:
+            raise state.error
+        try:
+            result = original(*args, **kwargs)
+        except BaseException as raised:
+            # This frame is left out of the traceback. A frozen exception would refuse an assignment.
+            entry = raised.__traceback__
+            error = BaseException.with_traceback(raised, entry and entry.tb_next)
+            del entry
+            raise
+        finally:
+            try:
+                if after is not None and state is not None:
+                    replacement = after(state, result, error)
+            except Exception as fault:
+                _report(after, fault)
+            # The exception leads back to this frame, and a cycle would keep the arguments alive.
+            error = None
+        return result if replacement is None else replacement
+
+    if encloses:
+        wrapper.__code__ = wrapper.__code__.replace(co_name=ENCLOSING)
+    return functools.wraps(original)(wrapper)
+
+
+def patch(
+    owner: object, name: str, before: Function | None = None, after: Function | None = None, **options: bool
+) -> None:
+    """Put hooks around a function of a module or a class."""
+    setattr(owner, name, around(getattr(owner, name), before, after, **options))
+
+
+def protected(action: Function) -> Function:
+    """Wrap a hook that stands alone, such as an exit handler."""
+    return around(lambda *args, **kwargs: None, action)
+
+
+def _report(failed: Any, fault: Exception) -> None:
+    """Mark the report incomplete, unless the exception is the script's own."""
+    if _is_from_signal_handler(fault):
+        raise fault
+    with contextlib.suppress(Exception):
+        from .record import journal
+
+        try:
+            name = f"{failed.__module__.partition('.')[2]}.{failed.__qualname__}"
+            journal.tell("gap", f"the probe failed in {name} ({journal.describe(fault)})")
+        except Exception:
+            journal.clear_marker("intact")
+
+
+def _is_from_signal_handler(fault: Exception) -> bool:
+    """A script's handler, such as one that raises at a time limit, may run in the middle of a hook."""
+    with contextlib.suppress(Exception):
+        import signal
+
+        handlers = [signal.getsignal(number) for number in signal.valid_signals()]
+        codes = {getattr(getattr(handler, "func", handler), "__code__", None) for handler in handlers}
+        return any(frame.f_code in codes for frame, _ in traceback.walk_tb(fault.__traceback__))
+    return False

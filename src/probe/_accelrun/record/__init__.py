@@ -1,0 +1,1 @@
+"""Records what ran where. Nothing here decides where a call runs."""

@@ -1,0 +1,166 @@
+"""Times and counts calls. Memory and disk grow with distinct call sites, never with calls."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import threading
+from collections.abc import Iterator
+from time import perf_counter
+from typing import NamedTuple
+
+from ..runtime import config, cuda
+from . import journal
+from .sites import Site
+
+REASONS_PER_SITE = 5
+OTHER_REASONS = "(more reasons, not kept)"
+#: Past this many counters in a process, new calls are counted without their line.
+COUNTER_LIMIT = 50_000
+
+
+class Key(NamedTuple):
+    """What the calls of one counter have in common. It is `profile::journal::CallRecord`."""
+
+    #: None for an estimator that no accelerator stands in for.
+    accelerator: str | None
+    function: str | None
+    #: "gpu", "cpu", "failed" or "cpu_only".
+    outcome: str | None
+    reason: str | None
+    file: str | None
+    line: int
+    #: "user", "library" or "nested".
+    origin: str
+    worker: bool
+
+
+class Thread:
+    """What one thread is in the middle of."""
+
+    __slots__ = ("call", "in_estimator", "seconds", "worker")
+
+    def __init__(self) -> None:
+        #: The innermost open call.
+        self.call: Call | None = None
+        #: Whether an estimator that has no GPU version is being timed.
+        self.in_estimator = False
+        #: The running total of counted calls, which an enclosing call leaves out of its own time.
+        self.seconds = 0.0
+        #: Whether its time runs beside the main thread's, and so is no part of the wall time.
+        self.worker = not in_main_process() or threading.current_thread() != threading.main_thread()
+
+
+class Call:
+    """A call under way. Making one starts its clock, and makes it the thread's innermost."""
+
+    __slots__ = ("function", "is_lookup", "outcome", "outer", "owner", "reason", "seconds", "thread")
+
+    def __init__(self, function: str | None, is_lookup: bool = False, owner: type | None = None) -> None:
+        #: A call with no name is not counted. An attribute's look-up is counted only if it falls back.
+        self.function, self.is_lookup, self.owner = function, is_lookup, owner
+        self.outcome: str | None = None
+        self.reason: str | None = None
+        thread = self.thread = local.thread
+        self.outer, thread.call = thread.call, self
+        self.seconds = thread.seconds - perf_counter()
+
+    def close(self) -> bool:
+        """Stop the clock. Returns whether calls are being recorded."""
+        self.thread.call = self.outer
+        if _is_recording and config.current.synchronize:
+            cuda.synchronize()
+        self.seconds += perf_counter() - self.thread.seconds
+        return _is_recording
+
+    def count(self, accelerator: str | None, site: Site, origin: str) -> None:
+        thread, seconds = self.thread, self.seconds if self.seconds > 0.0 else 0.0
+        # A `Key` equals the tuple of its fields, which is several times cheaper to make.
+        key = (
+            accelerator,
+            self.function,
+            self.outcome,
+            self.reason,
+            site.file,
+            site.line,
+            origin,
+            thread.worker,
+        )
+        counter = _counters.get(key) or _open(Key(*key))
+        # No lock is needed: Python changes threads only at calls and loops, and these lines have neither.
+        counter[0] += 1.0
+        counter[1] += seconds
+        if origin != "nested":
+            thread.seconds += seconds
+
+
+class _Local(threading.local):
+    def __init__(self) -> None:
+        self.thread = Thread()
+
+
+def in_main_process() -> bool:
+    return os.getpid() == _main_pid
+
+
+_main_pid: int | None = None
+_is_recording = False
+_counters: dict[tuple[object, ...], journal.Counter] = {}
+_reasons: dict[Key, set[str]] = {}
+local = _Local()
+
+
+def start(is_main: bool = False) -> None:
+    """Record from now on. The calls that RAPIDS made while it loaded are start-up, not the script's."""
+    global _is_recording, _main_pid
+    _is_recording = True
+    if is_main:
+        _main_pid = os.getpid()
+        local.thread = Thread()
+
+
+@contextlib.contextmanager
+def paused() -> Iterator[None]:
+    global _is_recording
+    was_recording, _is_recording = _is_recording, False
+    try:
+        yield
+    finally:
+        _is_recording = was_recording
+
+
+def mark(outcome: str | None, reason: str | None) -> None:
+    """Keep what the accelerator says of the innermost open call."""
+    if (call := local.thread.call) is not None:
+        call.outcome, call.reason = outcome, reason
+
+
+def wait_for_gpu() -> None:
+    if config.current.synchronize:
+        cuda.synchronize()
+
+
+def _open(key: Key) -> journal.Counter:
+    if len(_counters) >= COUNTER_LIMIT:
+        key = key._replace(file=None, line=0)
+    if key.reason is not None:
+        seen = _reasons.setdefault(key._replace(outcome=None, reason=None, origin="", worker=False), set())
+        if key.reason in seen or len(seen) < REASONS_PER_SITE:
+            seen.add(key.reason)
+        else:
+            key = key._replace(reason=OTHER_REASONS)
+    if key not in _counters:
+        if cuda.is_lost_to_fork() and key.outcome != "cpu_only":
+            journal.tell("forked", "")
+        _counters[key] = journal.append({"kind": "call", **key._asdict()})
+    return _counters[key]
+
+
+def start_new_journal() -> None:
+    """Count from nothing, in a new file, as a process other than the main one."""
+    journal.start_new_file()
+    _counters.clear()
+    local.thread.worker = True
+
+
+os.register_at_fork(after_in_child=start_new_journal)

@@ -1,0 +1,116 @@
+"""Times scikit-learn estimators that no accelerator stands in for."""
+
+from __future__ import annotations
+
+import functools
+from types import FunctionType
+from typing import Any
+
+from ..guard import around, hook
+from ..runtime import config
+from . import calls, sites
+from .ownership import LIBRARY
+
+METHODS = (
+    "decision_function",
+    "fit",
+    "fit_predict",
+    "fit_transform",
+    "inverse_transform",
+    "kneighbors",
+    "partial_fit",
+    "predict",
+    "predict_log_proba",
+    "predict_proba",
+    "score",
+    "score_samples",
+    "transform",
+)
+_patched: set[type] = set()
+
+
+@hook
+def attach(base: Any) -> None:
+    """Patch every estimator that derives from `sklearn.base.BaseEstimator`, now or later."""
+    root = base.BaseEstimator
+    own = vars(root).get("__init_subclass__")
+
+    def inherited(cls: Any, /, **kwargs: Any) -> None:
+        super(root, cls).__init_subclass__(**kwargs)
+
+    root.__init_subclass__ = classmethod(around(own.__func__ if own else inherited, after=_on_subclass))
+    pending = [root]
+    while pending:
+        cls = pending.pop()
+        _patch(cls)
+        pending.extend(type.__subclasses__(cls))
+
+
+@hook
+def _on_subclass(args: tuple[type], _result: object, error: object) -> None:
+    if error is None:
+        _patch(args[0])
+
+
+def _patch(estimator: type) -> None:
+    for cls in estimator.__mro__:
+        if cls in _patched or not cls.__module__.startswith("sklearn.") or _is_accelerated(cls):
+            continue
+        _patched.add(cls)
+        for name in METHODS:
+            member = vars(cls).get(name)
+            if isinstance(member, FunctionType):
+                setattr(cls, name, _Timer(name).wrap(member))
+            elif member is not None and isinstance(getattr(member, "fn", None), FunctionType):
+                # scikit-learn's `available_if` keeps the method in this attribute.
+                member.fn = _Timer(name).wrap(member.fn)
+
+
+@functools.cache
+def _is_accelerated(cls: type) -> bool:
+    return any(base.__module__.partition(".")[0] in config.current.gpu_packages for base in cls.__mro__)
+
+
+@functools.cache
+def _parameters(cls: Any) -> list[str]:
+    try:
+        return list(cls._get_param_names())
+    except Exception:
+        return []
+
+
+def _holds_estimator(value: object, levels: int = 2) -> bool:
+    if isinstance(value, (list, tuple)):
+        return levels > 0 and any(_holds_estimator(item, levels - 1) for item in value[:100])
+    return hasattr(type(value), "fit")
+
+
+def _is_timed(estimator: object) -> bool:
+    """A meta-estimator is not timed. Its parameters tell it apart, since forests have its mixin too."""
+    cls: Any = type(estimator)
+    state = getattr(estimator, "__dict__", {})
+    return not _is_accelerated(cls) and not any(_holds_estimator(state.get(n)) for n in _parameters(cls))
+
+
+class _Timer:
+    def __init__(self, method: str) -> None:
+        self.method = method
+
+    def wrap(self, function: FunctionType) -> Any:
+        return around(function, self._begin, self._end)
+
+    @hook
+    def _begin(self, estimator: object, /, *args: Any, **kwargs: Any) -> calls.Call | None:
+        thread = calls.local.thread
+        if thread.in_estimator or (thread.call and sites.of_caller().is_nested) or not _is_timed(estimator):
+            return None
+        call = calls.Call(f"{type(estimator).__name__}.{self.method}")
+        thread.in_estimator = True
+        return call
+
+    @hook
+    def _end(self, call: calls.Call, _result: object, _error: object) -> None:
+        call.thread.in_estimator = False
+        if call.close() and not (site := sites.of_caller()).is_nested:
+            call.outcome, call.reason = "cpu_only", None
+            call.count(None, site, "library" if site.through == LIBRARY else "user")

@@ -1,0 +1,119 @@
+"""One process's record: counters in a memory-mapped file, which survive any kind of death.
+
+The file is a run of chunks, each filled with records and then zeros. A record is
+`key length (u64), count (f64), seconds (f64), key (JSON, padded to 8 bytes)`. The length is
+written last, so a half-written record reads as the end of its chunk.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import mmap
+import os
+import struct
+import threading
+from collections.abc import MutableSequence
+from typing import NamedTuple, cast
+
+from ..runtime import config
+
+CHUNK = 1 << 16
+HEADER = 24
+TEXT_LIMIT = 1000
+REASON_LENGTH = 240
+NOTES_PER_KIND = 20
+
+Counter = MutableSequence[float]
+
+
+class Remark(NamedTuple):
+    kind: str
+    text: str
+
+
+# This is bound now, since the script may be mocking `json` when a record is written.
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+_notes: dict[str, set[str]] = {}
+_lock = threading.RLock()
+_path: str | None = None
+_chunk: mmap.mmap | None = None
+_chunks = 0
+_used = 0
+
+
+def _grow(folder: str) -> mmap.mmap:
+    global _path, _chunks
+    _path = _path or os.path.join(folder, f"{os.getpid()}-{os.urandom(4).hex()}.journal")
+    descriptor = os.open(_path, os.O_RDWR | os.O_CREAT | os.O_CLOEXEC, 0o600)
+    try:
+        # The zeros are really written, since a store into a sparse mapping on a full disk would raise SIGBUS.
+        if os.pwrite(descriptor, bytes(CHUNK), _chunks * CHUNK) != CHUNK:
+            raise OSError("short write")
+        chunk = mmap.mmap(descriptor, CHUNK, offset=_chunks * CHUNK)
+    finally:
+        os.close(descriptor)
+    _chunks += 1
+    return chunk
+
+
+def append(record: dict[str, object]) -> Counter:
+    """Add a record, and return its count and seconds. Without room they are kept nowhere."""
+    global _chunk, _used
+    folder = config.current.folder
+    # Lone surrogates, as in undecodable file names, are not valid in JSON.
+    key = _encode(record).encode(errors="replace")
+    size = HEADER + -(-len(key) // 8) * 8
+    with _lock:
+        try:
+            if folder is None or size > CHUNK:
+                raise OSError("no room for the record")
+            if _chunk is None or _used + size > CHUNK:
+                _chunk, _used = _grow(folder), 0
+        except (OSError, ValueError):
+            clear_marker("intact")
+            return [0.0, 0.0]
+        chunk, start = _chunk, _used
+        _used += size
+        chunk[start + HEADER : start + HEADER + len(key)] = key
+        struct.pack_into("<Q", chunk, start, len(key))
+        return cast(Counter, memoryview(chunk)[start + 8 : start + HEADER].cast("d"))
+
+
+def clear_marker(name: str) -> None:
+    """Remove one of the empty files that accelrun made. That is a message even a full disk can take."""
+    if config.current.folder is not None:
+        with contextlib.suppress(OSError):
+            os.unlink(os.path.join(config.current.folder, name))
+
+
+def tell(kind: str, text: str) -> None:
+    """Record a remark once. `kind` is one of those in `profile::journal::Record`."""
+    seen = _notes.setdefault(kind, set())
+    if text not in seen and len(seen) < NOTES_PER_KIND:
+        seen.add(text)
+        append({"kind": kind, "text": text[:TEXT_LIMIT]})
+
+
+def shorten(text: str) -> str:
+    """Exception text can hold the user's data, so only its beginning is kept."""
+    text = " ".join(text[: 4 * REASON_LENGTH].split())
+    return text if len(text) <= REASON_LENGTH else text[: REASON_LENGTH - 1] + "…"
+
+
+def describe(error: BaseException | None) -> str:
+    try:
+        text = str(error)
+    except Exception:
+        text = ""
+    return shorten(f"{type(error).__name__}: {text}" if text else type(error).__name__)
+
+
+def remarks() -> list[Remark]:
+    return [Remark(kind, text) for kind, texts in _notes.items() for text in texts]
+
+
+def start_new_file() -> None:
+    global _lock, _path, _chunk, _chunks, _used
+    _lock, _path, _chunk, _chunks, _used = threading.RLock(), None, None, 0, 0
+    _notes.clear()

@@ -1,0 +1,81 @@
+"""Finds the line of the user's code that led to a call."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from types import CodeType, FrameType
+from typing import NamedTuple
+
+from ..guard import ENCLOSING
+from .ownership import PLUMBING, PROBE, UNNAMED, USER, classify, own_modules
+
+#: The attribute of a task that holds the site which sent it to a worker.
+TAG = "_accelrun_site"
+
+
+class Site(NamedTuple):
+    file: str | None
+    line: int
+    #: The furthest kind of library that lies between that line and the call.
+    through: int = PLUMBING
+    #: Whether the call is part of one that is being timed. One that the user's callback makes is not.
+    is_nested: bool = False
+
+    def place(self) -> str | None:
+        return self.file and f"{os.path.basename(self.file)}:{self.line}"
+
+
+_kinds: dict[str, int] = {}
+_resolvers: list[Callable[[FrameType], Site | None]] = []
+_task_runners: list[CodeType] = []
+
+
+def of_caller() -> Site:
+    """For a hook: the site of the call that it wraps. An exit handler, for one, has no caller at all."""
+    frame = sys._getframe(2).f_back
+    through = PLUMBING
+    is_direct = is_nested = False
+    while frame is not None:
+        code = frame.f_code
+        filename = code.co_filename
+        kind = _kinds.get(filename)
+        if kind is None:
+            kind = _kinds[filename] = classify(filename)
+        if kind == USER:
+            return Site(filename, frame.f_lineno, through, is_nested)
+        if kind == UNNAMED:
+            if frame.f_globals.get("__name__") == "__main__":
+                for resolve in _resolvers:
+                    if found := resolve(frame):
+                        return Site(found.file, found.line, through, is_nested)
+                # This is the user's own `exec` or magic, so whatever ran it is not the caller.
+                is_direct = True
+        elif kind == PROBE:
+            is_nested = is_nested or code.co_name == ENCLOSING
+        elif not is_direct:
+            if kind > through:
+                through = kind
+            if code.co_name == "__call__" and code in _task_runners:  # noqa: SIM102
+                if tag := getattr(frame.f_locals.get("self"), TAG, None):
+                    sent = Site(*tag)
+                    return Site(sent.file, sent.line, max(through, sent.through), is_nested or sent.is_nested)
+        frame = frame.f_back
+    return Site(None, 0, through, is_nested)
+
+
+def add_resolver(resolve: Callable[[FrameType], Site | None]) -> None:
+    """`resolve` gives the file and line of a frame of `__main__` whose code has no file, if it knows them."""
+    _resolvers.append(resolve)
+
+
+def add_task_runner(code: CodeType) -> None:
+    """A frame of this `__call__` method belongs to a task, which may have a `TAG`."""
+    _task_runners.append(code)
+
+
+def forget_files() -> None:
+    """Another run may count other packages as its own."""
+    _kinds.clear()
+    own_modules.cache_clear()

@@ -1,0 +1,31 @@
+"""Makes `sklearn.utils.parallel` tell its workers which line sent each task."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable
+from typing import Any
+
+from ..guard import Arguments, around, hook, patch
+from . import calls, sites
+
+
+@hook
+def attach(parallel: Any) -> None:
+    sites.add_task_runner(parallel._FuncWrapper.__call__.__code__)
+    patch(parallel.Parallel, "__call__", _tag_each)
+
+
+@hook
+def _tag_each(pool: object, /, iterable: Iterable[Any]) -> Arguments:
+    site = sites.of_caller()
+    site = site._replace(is_nested=site.is_nested or calls.local.thread.in_estimator)
+    tagged = functools.partial(around(lambda site, task: task, _tag), site)
+    return Arguments((pool, map(tagged, iterable)), {})
+
+
+@hook
+def _tag(site: sites.Site, task: Any) -> None:
+    if type(task[0]).__name__ == "_FuncWrapper":
+        # The tag is a plain tuple, so that a worker without the probe can unpickle it.
+        setattr(task[0], sites.TAG, tuple(site))

@@ -1,0 +1,1 @@
+"""Starts each process of a run, and runs the user's program in it."""

@@ -1,0 +1,53 @@
+"""What accelrun tells every process of a run, through one environment variable."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    """The fields of an accelerator's row that the probe needs. `accelerators.toml` explains them."""
+
+    name: str
+    imports: list[str]
+    package: str
+    launcher: str
+    preload: list[str]
+
+
+class Config(NamedTuple):
+    #: The run's private folder, or None when none could be made.
+    folder: str | None = None
+    on_gpu: bool = False
+    #: The accelerators that the run uses, in loading order.
+    accelerators: Sequence[Row] = ()
+    #: The package of every accelerator, whether or not the run uses it.
+    gpu_packages: Sequence[str] = ()
+    #: Whether calls are recorded.
+    profile: bool = False
+    managed_memory: bool = True
+    #: Whether a memory pool starts small and grows, which leaves room for workers.
+    small_pool: bool = False
+    #: Whether to refuse the run when CUDA cannot start.
+    check_cuda: bool = False
+    #: Whether to wait for the GPU before reading the clock.
+    synchronize: bool = False
+    #: The GPUs to spread workers over.
+    spread: Sequence[str] = ()
+    #: CUDA_VISIBLE_DEVICES as the run began.
+    visible: str | None = None
+    #: Installed packages that count as the user's code.
+    own: Sequence[str] = ()
+
+
+#: Only `load` sets this.
+current = Config()
+
+
+def load(text: str, **changes: object) -> None:
+    global current
+    fields = {**json.JSONDecoder().decode(text), **changes}
+    fields["accelerators"] = [Row(*(row[name] for name in Row._fields)) for row in fields["accelerators"]]
+    current = Config(**fields)

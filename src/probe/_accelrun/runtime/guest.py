@@ -1,0 +1,21 @@
+"""Records calls in a process that accelrun did not start, such as a worker on a Skyward node."""
+
+from .. import accelerators
+from ..placement import Mode
+from ..record import calls, journal
+from . import config, cuda
+
+
+def record_into(folder: str, settings: str) -> None:
+    """Begin a new journal in `folder`. The process has turned the accelerators on by itself."""
+    is_first = not config.current.accelerators
+    config.load(settings, folder=folder)
+    calls.start_new_journal()
+    for adapter in accelerators.chosen():
+        if is_first:
+            adapter.watch_calls(Mode)
+        if config.current.profile and adapter.problem:
+            journal.tell("gap", f"the probe could not attach to {adapter.row.name} ({adapter.problem})")
+    cuda.start()
+    cuda.wait()
+    calls.start()

@@ -1,0 +1,36 @@
+"""A child process's first import of a library that the probe waits for."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from types import ModuleType
+
+from ..guard import hook, protected
+from . import config, libraries
+
+
+def import_accelerated(module: ModuleType, settings: str, first_pid: int) -> None:
+    name = module.__name__
+    config.load(settings)
+    # The accelerators import this very library, so its empty module has to make way for them.
+    registered = sys.modules.pop(name, None)
+    protected(_accelerate)(name, first_pid)
+    loaded = __import__(name)
+    if not getattr(module.__spec__, "_initializing", False):
+        # This is no import statement but, say, a lazy loader. It keeps its module, and expects it filled.
+        vars(module).update({"__getattr__": functools.partial(getattr, loaded), **vars(loaded)})
+        if registered is module:
+            sys.modules[name] = module
+
+
+@hook
+def _accelerate(name: str, first_pid: int) -> None:
+    from . import worker
+
+    worker.accelerate(name, first_pid)
+
+
+def before_torch(settings: str) -> None:
+    config.load(settings)
+    protected(libraries.load_linker)()

@@ -1,0 +1,126 @@
+"""Accelerates a child process, at its first import of an accelerated library."""
+
+from __future__ import annotations
+
+import atexit
+import gc
+import itertools
+import os
+import sys
+
+from .. import accelerators, imports
+from ..accelerators.base import BaseAdapter
+from ..guard import hook, protected
+from ..placement import Mode
+from ..record import calls, journal
+from . import config, cuda, flags, open_files, patches
+
+_loaded: list[BaseAdapter] = []
+_is_prepared = _is_fork_server = False
+
+
+def accelerate(module: str, first_pid: int) -> None:
+    """Load the accelerator that `module` calls for, after those that come before it in the parent."""
+    if not _is_prepared:
+        _prepare(first_pid)
+    adapters = accelerators.chosen()
+    wanted = next((at for at, adapter in enumerate(adapters) if module in _triggers(adapter)), -1)
+    pending = [adapter for adapter in adapters[: wanted + 1] if adapter not in _loaded]
+    for name in itertools.chain(*map(_triggers, pending)):
+        imports.cancel(name)
+    collects = gc.isenabled()
+    # As in the main process, collections among what these imports make would free nothing.
+    gc.disable()
+    try:
+        for adapter in pending:
+            with calls.paused(), flags.warnings_set_aside():
+                _load(adapter)
+            gc.freeze()
+    finally:
+        if collects:
+            gc.enable()
+
+
+def _triggers(adapter: BaseAdapter) -> list[str]:
+    return [*adapter.row.imports, adapter.row.package]
+
+
+def _prepare(first_pid: int) -> None:
+    global _is_prepared, _is_fork_server
+    _is_prepared = True
+    # A fork server's children have its command line too, and differ only in their process id.
+    has_its_command = any("multiprocessing.forkserver import" in word for word in sys.orig_argv)
+    _is_fork_server = has_its_command and os.getpid() == first_pid
+    if _is_fork_server:
+        os.register_at_fork(after_in_child=protected(_leave_fork_server))
+    patches.install(lambda: Mode(is_fork_server=_is_fork_server))
+    calls.start()
+    atexit.register(protected(open_files.call_on_each), "flush")
+    # Here the script's own modules are frozen too, and have to be released as usual.
+    atexit.register(gc.unfreeze)
+
+
+def _load(adapter: BaseAdapter) -> None:
+    if not _is_fork_server:
+        _start_cuda()
+    try:
+        adapter.load()
+    except Exception as error:
+        _give_up(adapter, error)
+        return
+    _loaded.append(adapter)
+    if config.current.profile and adapter.problem:
+        journal.tell(
+            "gap", f"a child process's {adapter.row.name} calls could not be seen: {adapter.problem}"
+        )
+    if not _is_fork_server:
+        _connect(adapter)
+
+
+def _connect(adapter: BaseAdapter) -> None:
+    device = cuda.wait()
+    try:
+        if cuda.usable():
+            adapter.connect()
+        elif config.current.check_cuda:
+            journal.tell("note", f"CUDA could not start in a child process: {device.error}")
+    except Exception as error:
+        _give_up(adapter, error)
+
+
+def _give_up(adapter: BaseAdapter, error: Exception) -> None:
+    why = journal.describe(error)
+    journal.tell("gap", f"a child process ({sys.executable}) could not load {adapter.row.name}: {why}")
+
+
+@hook
+def _leave_fork_server() -> None:
+    global _is_fork_server
+    if _is_fork_server:
+        _is_fork_server = False
+        for adapter in _loaded:
+            _start_cuda()
+            with flags.warnings_set_aside():
+                _connect(adapter)
+
+
+def _start_cuda() -> None:
+    settings = config.current
+    # A choice that the script made for this process stands, and so does an earlier turn.
+    if settings.spread and os.environ.get("CUDA_VISIBLE_DEVICES") == settings.visible:
+        os.environ["CUDA_VISIBLE_DEVICES"] = settings.spread[_take_turn() % len(settings.spread)]
+    cuda.start()
+
+
+def _take_turn() -> int:
+    """The lowest number that no other worker has taken."""
+    folder = config.current.folder
+    for turn in itertools.count() if folder else ():
+        try:
+            os.mkdir(f"{folder}/turn-{turn}", 0o700)
+        except FileExistsError:
+            continue
+        except OSError:
+            break
+        return turn
+    return os.getpid()

@@ -1,0 +1,1 @@
+"""`--warm`: a server that holds the imports, and the runs that it forks."""

@@ -1,0 +1,149 @@
+"""Turns a fork of the warm server into the process that a cold start would have been."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import ctypes
+import fcntl
+import gc
+import importlib
+import io
+import os
+import signal
+import sys
+import traceback
+import warnings
+from typing import Any, NoReturn
+
+from .. import accelerators
+from ..guard import protected
+from ..record import journal, sites
+from ..runtime import config, cuda, flags, main, open_files, program
+
+#: Python's status when it cannot flush a standard stream.
+FLUSH_FAILED = 120
+
+
+class Request:
+    """`launch::warm::Request`. Its texts are bytes, written as Latin-1."""
+
+    def __init__(self, fields: dict[str, Any], files: list[int]) -> None:
+        def decode(text: str) -> str:
+            return os.fsdecode(text.encode("latin-1"))
+
+        self.words = [decode(word) for word in fields["words"]]
+        self.folder = decode(fields["folder"])
+        self.variables = {decode(name): decode(value) for name, value in fields["variables"]}
+        self.umask: int = fields["umask"]
+        self.ignored_signals: list[int] = fields["ignored_signals"]
+        #: The received descriptors, by the number that each has in the client.
+        self.files: dict[int, int] = dict(zip(fields["files"], files, strict=True))
+
+
+def run(request: Request, reserved: int, written: dict[str, str], remarks: list[journal.Remark]) -> NoReturn:
+    _take_files(request.files, reserved)
+    _take_context(request, written)
+    config.load(request.variables["_ACCELRUN_RUN"])
+    cuda.start()
+    given = flags.leading(request.words)
+    _open_streams("-u" in given or os.environ.get("PYTHONUNBUFFERED", "0") not in ("", "0"))
+    _refresh_libraries()
+    for remark in remarks:
+        journal.tell(remark.kind, remark.text)
+    main.check_cuda()
+    try:
+        with flags.warnings_set_aside():
+            for adapter in accelerators.chosen():
+                adapter.connect()
+    except Exception:
+        traceback.print_exc()
+        os._exit(main.REFUSED)
+    preloaded = set(sys.modules)
+    ending = main.run(request.words)
+    if "-i" in given:
+        flags.prompt()
+        main.join_threads()
+    _exit(program.exit_status(ending), preloaded)
+
+
+def _take_files(files: dict[int, int], reserved: int) -> None:
+    floor = max(reserved, *files) + 1
+    moved = {number: fcntl.fcntl(file, fcntl.F_DUPFD, floor) for number, file in files.items()}
+    for file in files.values():
+        os.close(file)
+    os.closerange(3, reserved)
+    for number, file in moved.items():
+        os.dup2(file, number)
+        os.close(file)
+
+
+def _take_context(request: Request, written: dict[str, str]) -> None:
+    os.chdir(request.folder)
+    os.umask(request.umask)
+    os.environ.clear()
+    os.environ.update({**request.variables, **written})
+    del os.environ["_ACCELRUN_MAIN"]
+    for name in ("INT", "TERM", "HUP", "QUIT", "USR1", "USR2", "ALRM", "WINCH"):
+        number = getattr(signal, f"SIG{name}")
+        default: Any = signal.default_int_handler if name == "INT" else signal.SIG_DFL
+        signal.signal(number, signal.SIG_IGN if number in request.ignored_signals else default)
+
+
+def _open_streams(unbuffered: bool) -> None:
+    """Open the standard streams as Python does. The server's own stay open for whoever holds them."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        model = getattr(sys, name)
+        is_raw = unbuffered and number > 0
+        binary: Any = open(number, "wb" if number else "rb", 0 if is_raw else -1, closefd=False)  # noqa: SIM115
+        getattr(binary, "raw", binary).name = f"<{name}>"
+        by_line = not unbuffered and (binary.isatty() or number == 2)
+        stream: Any = io.TextIOWrapper(binary, model.encoding, model.errors, "\n", by_line, unbuffered)
+        stream.mode = "w" if number else "r"
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
+
+
+def _refresh_libraries() -> None:
+    """Renew what modules chose at import and each process needs its own of. `random` reseeds itself."""
+    modules: dict[str, Any] = sys.modules
+    importlib.invalidate_caches()
+    sites.forget_files()
+    if "numpy.random" in modules:
+        modules["numpy.random"].seed()
+    if "tempfile" in modules:
+        modules["tempfile"].tempdir = None
+    if process := modules.get("multiprocessing.process"):
+        process.ORIGINAL_DIR = os.getcwd()
+        process.current_process().authkey = os.urandom(32)
+
+
+def _exit(status: int, preloaded: set[str]) -> NoReturn:
+    """Do what Python does as it exits, short of taking RAPIDS apart, which would take half a second."""
+    atexit._run_exitfuncs()
+    protected(open_files.call_on_each)("flush")
+    sys.last_type = sys.last_value = sys.last_traceback = None
+    sys.modules["__main__"] = sys.modules["__mp_main__"] = sys.modules[__name__]
+    for name in set(sys.modules) - preloaded:
+        del sys.modules[name]
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ResourceWarning)
+        gc.collect()
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+        try:
+            if stream is not None and not stream.closed:
+                stream.flush()
+        except Exception as error:
+            if status != FLUSH_FAILED:
+                with contextlib.suppress(Exception):
+                    print(
+                        f"Exception ignored in: {stream!r}\n{type(error).__name__}: {error}", file=sys.stderr
+                    )
+            status = FLUSH_FAILED
+    # A library may still hold files, and a compressed one is whole only once it is closed.
+    protected(open_files.call_on_each)("close")
+    ctypes.CDLL(None).fflush(None)
+    if status < 0:
+        signal.signal(-status, signal.SIG_DFL)
+        os.kill(os.getpid(), -status)
+    os._exit(status & 0xFF)

@@ -1,0 +1,75 @@
+"""Does a run's imports ahead of it, and remembers what they depended on."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import gc
+import importlib
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from .. import accelerators
+from ..runtime import flags
+
+CUDA_NOT_INITIALIZED = 3
+
+
+class Preloaded:
+    def __init__(self) -> None:
+        before = dict(os.environ)
+        with _noting_reads() as names, flags.warnings_set_aside():
+            for adapter in accelerators.chosen():
+                adapter.load()
+            for adapter in accelerators.chosen():
+                for module in adapter.row.preload:
+                    importlib.import_module(module)
+        if _has_started_cuda():
+            raise RuntimeError("an import started CUDA, which would not survive a fork")
+        #: The variables that the imports read, as they were, and those that they set.
+        self.read = {name: before.get(name) for name in names}
+        self.written = {name: value for name, value in os.environ.items() if before.get(name) != value}
+        files = (vars(module).get("__file__") for module in list(sys.modules.values()) if module)
+        self._stamps = {file: _stamp(file) for file in files if isinstance(file, str)}
+        gc.freeze()
+
+    def is_stale_for(self, variables: dict[str, str]) -> bool:
+        return any(variables.get(name) != value for name, value in self.read.items()) or any(
+            _stamp(file) != stamp for file, stamp in self._stamps.items()
+        )
+
+
+def _stamp(file: str) -> int | None:
+    try:
+        return os.stat(file).st_mtime_ns
+    except OSError:
+        return None
+
+
+@contextlib.contextmanager
+def _noting_reads() -> Iterator[set[str]]:
+    names: set[str] = set()
+    mapping: Any = type(os.environ)
+    look_up = mapping.__getitem__
+
+    def noted(self: object, name: str | bytes) -> Any:
+        # Code that goes through all variables is looking for a prefix, which the server's key covers.
+        if sys._getframe(1).f_code.co_name not in ("__iter__", "copy"):
+            names.add(os.fsdecode(name))
+        return look_up(self, name)
+
+    mapping.__getitem__ = noted
+    try:
+        yield names
+    finally:
+        mapping.__getitem__ = look_up
+
+
+def _has_started_cuda() -> bool:
+    try:
+        driver = ctypes.CDLL("libcuda.so.1", mode=os.RTLD_NOLOAD)
+    except OSError:
+        return False
+    return bool(driver.cuDeviceGetCount(ctypes.byref(ctypes.c_int())) != CUDA_NOT_INITIALIZED)

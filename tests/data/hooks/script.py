@@ -1,0 +1,79 @@
+"""Reaches the probe's hooks. Its output shows each call's result or exception, and how often it was made."""
+
+import contextlib
+import importlib
+import io
+import multiprocessing
+import pickle
+import subprocess
+import sys
+
+
+def once(value):
+    print("called")
+    return value
+
+
+def use_libraries():
+    import pandas
+    from sklearn.base import BaseEstimator
+    from sklearn.linear_model import Ridge
+    from sklearn.preprocessing import FunctionTransformer
+    from sklearn.utils.parallel import Parallel, delayed
+
+    class Noisy:
+        def __array__(self, dtype=None, copy=None):
+            raise LookupError(once("no array"))
+
+    class Mine(BaseEstimator):
+        pass
+
+    column = pandas.Series([1, 2])
+    print(column.map(once).sum(), pickle.loads(pickle.dumps(column)).tolist(), Mine())
+    print(Ridge(positive=True).fit([[1.0], [2.0]], [1.0, 2.0]).predict([[3.0]]))
+    print(FunctionTransformer(once).fit([[1]]).transform([[2]]))
+    print(Parallel()(delayed(once)(number) for number in range(2)))
+    for mistake in (
+        lambda: column["nothing"],
+        lambda: Ridge(positive=True).fit(Noisy(), [1.0]),
+        lambda: subprocess.run(["no such program"]),
+    ):
+        try:
+            mistake()
+        except Exception as error:
+            print(repr(error))
+    # With no GPU, whether this works depends on who runs it, so nothing is printed of it.
+    with contextlib.suppress(Exception):
+        Ridge().fit([[1.0], [2.0]], [1.0, 2.0])
+
+
+def use_the_rest():
+    import rmm.mr
+    from cuml.internals import logger
+    from IPython.core.compilerop import CachingCompiler
+
+    print(subprocess.run(["echo", "started"]).returncode)
+    with contextlib.suppress(Exception):
+        rmm.mr.available_device_memory()
+    with contextlib.redirect_stdout(io.StringIO()):
+        logger.warn("a warning from C++")
+    with contextlib.suppress(ImportError):
+        importlib.import_module("torch")
+    shell = type("Shell", (), {"compile": CachingCompiler()})
+    if "_accelrun" in sys.modules:
+        importlib.import_module("_accelrun.runtime.kernel").enter_cell(shell, 1, "pass")
+    print(shell.compile.get_code_name("pass", "pass", 1).startswith("<ipython-input"))
+
+
+if __name__ == "script" and "forkserver" in sys.orig_argv[-1]:
+    use_libraries()
+elif __name__ == "__main__" and sys.argv[1] == "main":
+    use_libraries()
+    use_the_rest()
+    raise KeyError("the end")
+elif __name__ == "__main__":
+    multiprocessing.set_forkserver_preload(["script"])
+    child = multiprocessing.get_context("forkserver").Process(target=print, args=["in the child"])
+    child.start()
+    child.join()
+    print(child.exitcode)

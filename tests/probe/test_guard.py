@@ -1,0 +1,124 @@
+import dataclasses
+import gc
+import signal
+import traceback
+import weakref
+
+import pytest
+from _accelrun.guard import Arguments, Refusal, around, hook, protected
+from _accelrun.record import journal
+
+
+@hook
+def broken(*args, **kwargs):
+    raise RuntimeError("ours")
+
+
+@hook
+def quiet(*args, **kwargs):
+    return None
+
+
+@pytest.mark.parametrize("hooks", [{"before": broken}, {"after": broken}])
+@pytest.mark.parametrize("mistake", [None, KeyError("theirs")])
+def test_a_fault_leaves_one_call_its_own_ending_and_a_gap(run, hooks, mistake):
+    made = []
+
+    def original(number, self):
+        made.append((number, self))
+        if mistake:
+            raise mistake
+        return made
+
+    wrapped = around(original, **hooks)
+    if mistake:
+        with pytest.raises(KeyError) as caught:
+            wrapped(1, self=2)
+        assert caught.value is mistake and mistake.__context__ is None
+    else:
+        assert wrapped(1, self=2) is made
+    assert made == [(1, 2)]
+    assert run.texts("gap") == ["the probe failed in .broken (RuntimeError: ours)"]
+
+
+def test_after_gets_the_state_and_the_ending():
+    seen = []
+    divide = around(
+        lambda number: 6 // number, hook(lambda number: [number]), hook(lambda *all: seen.append(all))
+    )
+    assert divide(2) == 3
+    with pytest.raises(ZeroDivisionError) as caught:
+        divide(0)
+    assert seen == [([2], 3, None), ([0], None, caught.value)]
+
+
+def test_after_is_skipped_when_before_declines(run):
+    assert around(abs, quiet, broken)(-1) == 1
+    assert run.texts("gap") == []
+
+
+def test_hooks_can_change_the_arguments_or_the_result_or_refuse():
+    assert around(pow, hook(lambda base: Arguments((base,), {"exp": 2})))(3) == 9
+    assert around(abs, after=hook(lambda _args, result, _error: result + 1))(-1) == 2
+    with pytest.raises(LookupError):
+        around(pytest.fail, hook(lambda: Refusal(LookupError())))()
+
+
+def test_an_unmarked_hook_is_not_taken():
+    with pytest.raises(TypeError, match="@hook"):
+        around(abs, lambda number: None)
+
+
+def test_an_exception_that_cannot_be_changed_passes_through():
+    @dataclasses.dataclass(frozen=True)
+    class FrozenError(Exception):
+        pass
+
+    def original():
+        raise FrozenError
+
+    with pytest.raises(FrozenError):
+        around(original, quiet)()
+
+
+@pytest.mark.skipif(
+    "sys.version_info < (3, 11)", reason="3.10 raises again with the traceback that it caught"
+)
+def test_the_wrapper_is_in_no_traceback():
+    with pytest.raises(ZeroDivisionError) as caught:
+        around(lambda: 1 / 0, quiet)()
+    assert {frame.filename for frame in traceback.extract_tb(caught.tb)} == {__file__}
+
+
+def test_a_failed_call_frees_its_arguments_with_no_collection():
+    argument = set()
+    alive = weakref.ref(argument)
+    gc.disable()
+    try:
+        try:
+            around(lambda _: 1 / 0, after=quiet)(argument)
+        except ZeroDivisionError:
+            del argument
+        assert alive() is None
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize("kind", [TimeoutError, KeyboardInterrupt])
+def test_what_a_signal_handler_raises_during_a_hook_is_the_scripts(run, kind):
+    def handler(*_):
+        raise kind
+
+    usual = signal.signal(signal.SIGUSR1, handler)
+    try:
+        with pytest.raises(kind):
+            protected(hook(lambda: signal.raise_signal(signal.SIGUSR1)))()
+    finally:
+        signal.signal(signal.SIGUSR1, usual)
+    assert run.texts("gap") == []
+
+
+def test_a_fault_that_cannot_be_written_down_still_marks_the_run(run, monkeypatch):
+    monkeypatch.setattr(journal, "append", broken)
+    assert around(abs, broken)(-1) == 1
+    assert not run.is_intact()

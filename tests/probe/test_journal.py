@@ -1,0 +1,92 @@
+import os
+import signal
+from unittest import mock
+
+from _accelrun.record import calls, journal
+from _accelrun.record.sites import Site
+
+
+def count(function="f", line=1, reason=None, origin="user"):
+    call = calls.Call(function)
+    calls.mark("cpu", reason)
+    if call.close():
+        call.count("engine", Site("s.py", line), origin)
+
+
+def test_records_fill_one_chunk_after_another(run):
+    for number in range(200):
+        journal.append({"kind": "note", "text": f"{number:1000}"})
+    assert [int(text) for text in run.texts("note")] == list(range(200))
+    assert run.is_intact()
+
+
+def test_remarks_are_distinct_and_bounded(run):
+    for number in (0, *range(100)):
+        journal.tell("note", f"{number} \udcff" + "x" * 5000)
+    texts = run.texts("note")
+    assert len(texts) == len(set(texts)) == journal.NOTES_PER_KIND
+    assert {len(text) for text in texts} == {journal.TEXT_LIMIT}
+
+
+def test_a_record_with_no_room_marks_the_run(run):
+    journal.append({"kind": "note", "text": "x" * journal.CHUNK})[0] += 1
+    assert not run.is_intact() and run.texts("note") == []
+
+
+def test_a_mocked_json_changes_nothing(run):
+    with mock.patch("json.dumps"):
+        journal.tell("note", "kept")
+    assert run.texts("note") == ["kept"]
+
+
+def test_a_fork_counts_apart_and_its_counts_survive_a_kill(run):
+    count()
+    if (child := os.fork()) == 0:
+        try:
+            count()
+            count()
+        finally:
+            os.kill(os.getpid(), signal.SIGKILL)
+    os.waitpid(child, 0)
+    assert sorted((call["worker"], call["count"]) for call in run.records("call")) == [(False, 1), (True, 2)]
+
+
+def test_reasons_and_lines_are_bounded_and_no_call_is_lost(run, monkeypatch):
+    for number in range(20):
+        count("reasons", reason=str(number))
+    counts = {call["reason"]: call["count"] for call in run.records("call")}
+    assert counts == {**dict.fromkeys("01234", 1), calls.OTHER_REASONS: 15}
+    monkeypatch.setattr(calls, "COUNTER_LIMIT", 7)
+    for line in range(1, 11):
+        count("lines", line)
+    assert [(call["line"], call["count"]) for call in run.records("call")[6:]] == [(1, 1), (0, 9)]
+
+
+def test_a_call_leaves_out_the_time_of_those_that_are_counted_apart(run, monkeypatch):
+    monkeypatch.setattr(calls, "perf_counter", iter([0, 1, 3, 4, 8, 20]).__next__)
+    outer = calls.Call("outer")
+    count("callback")
+    count("part", origin="nested")
+    calls.mark("gpu", None)
+    outer.close()
+    outer.count("engine", Site("s.py", 1), "user")
+    found = {call["function"]: (call["outcome"], call["seconds"]) for call in run.records("call")}
+    assert found == {"callback": ("cpu", 2), "part": ("cpu", 4), "outer": ("gpu", 18)}
+
+
+def test_nothing_is_counted_during_a_pause(run):
+    with calls.paused():
+        with calls.paused():
+            pass
+        count("loading")
+    count("script")
+    assert [call["function"] for call in run.records("call")] == ["script"]
+
+
+def test_an_exception_is_described_in_one_short_line():
+    class UnprintableError(Exception):
+        __str__ = None
+
+    assert journal.describe(ValueError("a\n  b")) == "ValueError: a b"
+    assert journal.describe(UnprintableError()) == "UnprintableError"
+    assert len(journal.describe(ValueError("secret " * 999))) == journal.REASON_LENGTH
