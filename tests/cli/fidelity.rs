@@ -129,20 +129,21 @@ fn endings_are_the_same(sandbox: &Sandbox) {
 }
 
 fn unusual_scripts_do_not_trip_the_probe(sandbox: &Sandbox) {
-    for (name, accel, output, gaps) in [
-        ("mock_json", "cudf", "ok", vec![]),
-        ("atexit_fit", "cuml", "True", vec![]),
-        ("lazy_import_in_child", "cudf", ".", vec![]),
-        // It replaces PYTHONPATH, so its child is really out of the probe's reach.
-        ("popen_path_env", "cudf", "ok", vec!["starts a Python without the probe"]),
+    let case =
+        |name| sandbox.write("s.py", std::fs::read(project("tests/data/fidelity").join(name)).unwrap());
+    // Even with -q, an incomplete report would say so on stderr.
+    for (name, accel, output) in [
+        ("mock_json.py", "cudf", "ok"),
+        ("atexit_fit.py", "cuml", "True"),
+        ("lazy_import_in_child.py", "cudf", "."),
     ] {
-        sandbox.write("s.py", std::fs::read(project(&format!("tests/data/fidelity/{name}.py"))).unwrap());
+        case(name);
         same(sandbox, accel, &[b"s.py"], "").ok().prints(output);
-        sandbox.run(&format!("--accel {accel} --json r.json s.py")).ok();
-        let found: Vec<String> = serde_json::from_value(sandbox.json("r.json")["gaps"].take()).unwrap();
-        assert_eq!(found.len(), gaps.len(), "{name}: {found:?}");
-        assert!(found.iter().zip(gaps).all(|(found, gap)| found.contains(gap)), "{name}: {found:?}");
     }
+    // This one replaces PYTHONPATH, so its child is really out of the probe's reach.
+    case("popen_path_env.py");
+    let ran = sandbox.run("--accel cudf s.py").ok().says("starts a Python without the probe").omits("failed");
+    assert_eq!(ran.stdout, "ok\n");
 }
 
 fn the_exit_is_as_orderly(sandbox: &Sandbox) {

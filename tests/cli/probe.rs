@@ -276,9 +276,11 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
             sandbox.write("broken", broken);
             sandbox.write("reached", "");
             let ran = sandbox.run(&format!("-q --accel both --json r.json {options} script.py {part}"));
+            // accelrun's own lines follow the script's.
+            let stderr = ran.stderr.split("incomplete: ").next().unwrap();
             assert_eq!(
-                (&ran.stdout, &ran.stderr, ran.code),
-                (&plain.stdout, &plain.stderr, plain.code),
+                (&ran.stdout, stderr, ran.code),
+                (&plain.stdout, &plain.stderr[..], plain.code),
                 "{broken}"
             );
             let report = sandbox.json("r.json");

@@ -3,8 +3,6 @@
 Whatever the probe does during a call of the user's is a *hook*, and hooks run only through `around`.
 """
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import traceback
@@ -43,16 +41,17 @@ def around(
     """Wrap `original`, which is called exactly once whatever fault the hooks have.
 
     `before` takes the call's arguments. `after` takes what `before` returned (without one, the
-    positional arguments), the call's result and its exception. It is skipped if `before` returned
+    `Arguments`), the call's result and its exception. It is skipped if `before` returned
     None, and if it returns anything else itself, that becomes the call's result.
     """
     if not all(getattr(given, "is_hook", False) for given in (before, after) if given):
         raise TypeError("a hook has to be marked with @hook")
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
-        state = result = replacement = error = None
+        state: Any = None
+        result = replacement = error = None
         try:
-            state = args if before is None else before(*args, **kwargs)
+            state = Arguments(args, kwargs) if before is None else before(*args, **kwargs)
         except Exception as fault:
             _report(before, fault)
         if type(state) is Arguments:

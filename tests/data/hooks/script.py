@@ -68,8 +68,8 @@ def use_the_rest():
 if __name__ == "script" and "forkserver" in sys.orig_argv[-1]:
     use_libraries()
 elif __name__ == "__main__" and sys.argv[1] == "main":
-    use_libraries()
     use_the_rest()
+    use_libraries()
     raise KeyError("the end")
 elif __name__ == "__main__":
     multiprocessing.set_forkserver_preload(["script"])

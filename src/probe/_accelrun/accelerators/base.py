@@ -1,7 +1,5 @@
 """What every adapter has to do, and the part of that which they share."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import threading
@@ -29,7 +27,7 @@ class BaseAdapter(ABC):
     def __init__(self, row: config.Row) -> None:
         self.row = row
         #: Why the probe cannot see this accelerator's calls, or None once it can.
-        self.problem: str | None = "its hooks were not found"
+        self._problem: str | None = "its hooks were not found"
         self._innermost = _Innermost()
 
     @abstractmethod
@@ -53,11 +51,8 @@ class BaseAdapter(ABC):
         """Patch `proxy_module` to count each call. It raises if upstream's private names have changed."""
 
     @abstractmethod
-    def profiler(self) -> contextlib.AbstractContextManager[Any]:
-        """Upstream's own profiler, which serves where `record_calls` fails."""
-
-    @abstractmethod
-    def print_table(self, profiler: Any) -> None: ...
+    def profile(self) -> contextlib.AbstractContextManager[Callable[[], object]]:
+        """Run upstream's own profiler over a block. It gives the function that then prints the table."""
 
     def silence_launcher(self) -> None:  # noqa: B027
         """Keep the table of a launcher that was given `--profile` out of the script's output."""
@@ -73,9 +68,16 @@ class BaseAdapter(ABC):
         if config.current.profile:
             try:
                 self.record_calls(proxies)
-                self.problem = None
+                self._problem = None
             except (AttributeError, TypeError) as error:
-                self.problem = journal.describe(error)
+                self._problem = journal.describe(error)
+
+    def report_if_unseen(self, where: str = "") -> bool:
+        """Mark the report incomplete, if calls are to be recorded and this accelerator's cannot be."""
+        is_unseen = config.current.profile and self._problem is not None
+        if is_unseen:
+            journal.tell("gap", f"the probe could not attach to {self.row.name}{where} ({self._problem})")
+        return is_unseen
 
     def ask(self, function: str | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> placement.Placement:
         """Place a call that begins. Returns the enclosing call's placement, for `leave` to restore."""

@@ -1,10 +1,9 @@
 """cudf.pandas, which sends each pandas call through `_fast_slow_function_call`."""
 
-from __future__ import annotations
-
 import importlib
 import inspect
 import sys
+from contextlib import contextmanager
 from typing import Any
 
 from .. import imports
@@ -34,11 +33,11 @@ class Adapter(BaseAdapter):
     def connect(self) -> None:
         importlib.import_module("cudf.pandas").install()
 
-    def profiler(self) -> Any:
-        return importlib.import_module("cudf.pandas").Profiler()
-
-    def print_table(self, profiler: Any) -> None:
-        profiler.print_per_function_stats()
+    @contextmanager
+    def profile(self) -> Any:
+        # It inspects the stack at each line of the file that enters it, which must not be contextlib.
+        with importlib.import_module("cudf.pandas").Profiler() as profiler:
+            yield profiler.print_per_function_stats
 
     @hook
     def _size_pool(self, package: Any) -> None:

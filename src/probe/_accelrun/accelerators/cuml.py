@@ -1,13 +1,12 @@
 """cuml.accel, whose proxy estimators send each call through `ProxyBase._call_method`."""
 
-from __future__ import annotations
-
 import atexit
 import builtins
 import importlib
 import io
 import os
 import sys
+from contextlib import contextmanager
 from typing import Any
 
 from .. import imports
@@ -44,11 +43,10 @@ class Adapter(BaseAdapter):
         finally:
             core.enabled = enabled
 
-    def profiler(self) -> Any:
-        return importlib.import_module("cuml.accel").profile(quiet=True)
-
-    def print_table(self, profiler: Any) -> None:
-        profiler.print_report()
+    @contextmanager
+    def profile(self) -> Any:
+        with importlib.import_module("cuml.accel").profile(quiet=True) as results:
+            yield results.print_report
 
     def silence_launcher(self) -> None:
         results: Any = getattr(sys.modules.get("cuml.accel.profilers"), "ProfileResults", None)

@@ -1,7 +1,5 @@
 """Decides where a call runs. It is pure: it reads only its arguments, and records nothing."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 

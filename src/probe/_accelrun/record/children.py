@@ -1,7 +1,5 @@
 """Notices when the user's code starts a Python that the probe cannot follow."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping
@@ -24,20 +22,13 @@ def escapes(args: Any, variables: Mapping[Any, Any]) -> bool:
 
 @hook
 def attach(subprocess: Any) -> None:
-    patch(subprocess.Popen, "__init__", _keep_arguments, _check)
-
-
-@hook
-def _keep_arguments(*args: Any, **kwargs: Any) -> Arguments:
-    return Arguments(args, kwargs)
+    patch(subprocess.Popen, "__init__", after=_check)
 
 
 @hook
 def _check(given: Arguments, _result: object, error: object) -> None:
-    process, variables = given.args[0], given.kwargs.get("env")
-    if error is None and escapes(
-        getattr(process, "args", None), os.environ if variables is None else variables
-    ):
+    args, variables = getattr(given.args[0], "args", None), given.kwargs.get("env")
+    if error is None and escapes(args, os.environ if variables is None else variables):
         site = sites.of_caller()
         if site.file is not None and site.through == ownership.PLUMBING:
             journal.tell("gap", f"{site.place()} starts a Python without the probe, and so without the GPU")

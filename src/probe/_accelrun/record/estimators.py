@@ -1,12 +1,10 @@
 """Times scikit-learn estimators that no accelerator stands in for."""
 
-from __future__ import annotations
-
 import functools
 from types import FunctionType
 from typing import Any
 
-from ..guard import around, hook
+from ..guard import Arguments, around, hook
 from ..runtime import config
 from . import calls, sites
 from .ownership import LIBRARY
@@ -47,9 +45,9 @@ def attach(base: Any) -> None:
 
 
 @hook
-def _on_subclass(args: tuple[type], _result: object, error: object) -> None:
+def _on_subclass(given: Arguments, _result: object, error: object) -> None:
     if error is None:
-        _patch(args[0])
+        _patch(given.args[0])
 
 
 def _patch(estimator: type) -> None:

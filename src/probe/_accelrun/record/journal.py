@@ -5,8 +5,6 @@ The file is a run of chunks, each filled with records and then zeros. A record i
 written last, so a half-written record reads as the end of its chunk.
 """
 
-from __future__ import annotations
-
 import contextlib
 import json
 import mmap

@@ -1,7 +1,5 @@
 """Tells the user's files from those of libraries."""
 
-from __future__ import annotations
-
 import functools
 import glob
 import json

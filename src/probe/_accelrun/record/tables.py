@@ -1,54 +1,40 @@
 """Saves upstream's own profile table, for an accelerator whose calls the probe cannot see."""
 
-from __future__ import annotations
-
 import contextlib
 import io
 import os
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 
 from ..accelerators.base import BaseAdapter
 from ..runtime import config
-from . import journal
 
 #: Wide enough that no cell is cut.
 COLUMNS = "1000"
 
 
-def _save(accelerator: str, text: str) -> None:
-    try:
-        with open(f"{config.current.folder}/{accelerator}.table", "w", encoding="utf-8") as file:
-            file.write(text)
-    except OSError:
-        journal.clear_marker("intact")
-
-
-@contextlib.contextmanager
-def _captured(accelerator: str) -> Iterator[None]:
+def _draw(print_table: Callable[[], object]) -> str:
     columns = os.environ.get("COLUMNS")
     os.environ["COLUMNS"] = COLUMNS
     try:
         with contextlib.redirect_stdout(io.StringIO()) as output:
-            yield
+            print_table()
     finally:
         del os.environ["COLUMNS"]
         if columns is not None:
             os.environ["COLUMNS"] = columns
-    if config.current.folder is not None:
-        _save(accelerator, output.getvalue())
+    return output.getvalue()
 
 
 @contextlib.contextmanager
 def stand_in(adapter: BaseAdapter) -> Iterator[None]:
-    """Run upstream's profiler over the block, if the probe could not attach to this accelerator."""
-    profiler: Any = None
+    """Run upstream's profiler over the block, if need be. The report is then incomplete, table or not."""
+    print_table = None
     with contextlib.ExitStack() as stack:
-        if config.current.profile and adapter.problem:
-            journal.tell("gap", f"the probe could not attach to {adapter.row.name} ({adapter.problem})")
+        if adapter.report_if_unseen():
             with contextlib.suppress(Exception):
-                profiler = stack.enter_context(adapter.profiler())
+                print_table = stack.enter_context(adapter.profile())
         yield
-    if profiler is not None:
-        with contextlib.suppress(Exception), _captured(adapter.row.name):
-            adapter.print_table(profiler)
+    if print_table is not None and config.current.folder is not None:
+        path = f"{config.current.folder}/{adapter.row.name}.table"
+        with contextlib.suppress(Exception), open(path, "w", encoding="utf-8") as file:
+            file.write(_draw(print_table))

@@ -1,7 +1,5 @@
 """Makes `sklearn.utils.parallel` tell its workers which line sent each task."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Iterable
 from typing import Any

@@ -1,7 +1,5 @@
 """What accelrun tells every process of a run, through one environment variable."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Makes Python's own flags, such as `-i` and `-W error`, apply to the script and not to the launcher."""
 
-from __future__ import annotations
-
 import contextlib
 import ctypes
 import itertools

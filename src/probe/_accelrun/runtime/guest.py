@@ -2,7 +2,7 @@
 
 from .. import accelerators
 from ..placement import Mode
-from ..record import calls, journal
+from ..record import calls
 from . import config, cuda
 
 
@@ -14,8 +14,7 @@ def record_into(folder: str, settings: str) -> None:
     for adapter in accelerators.chosen():
         if is_first:
             adapter.watch_calls(Mode)
-        if config.current.profile and adapter.problem:
-            journal.tell("gap", f"the probe could not attach to {adapter.row.name} ({adapter.problem})")
+        adapter.report_if_unseen(" on a node")
     cuda.start()
     cuda.wait()
     calls.start()

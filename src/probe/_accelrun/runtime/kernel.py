@@ -1,12 +1,10 @@
 """Runs inside a notebook's kernel, and names each piece of code after its cell."""
 
-from __future__ import annotations
-
 import os
 from types import FrameType
 from typing import Any
 
-from ..guard import hook, patch
+from ..guard import Arguments, hook, patch
 from ..record import sites
 
 _number = 0
@@ -37,8 +35,8 @@ def _skipped_before(code: str) -> int:
 
 
 @hook
-def _rename(args: tuple[Any, ...], name: str, _error: object) -> str:
-    return _file(os.path.splitext(name)[0], _skipped_before(args[0]))
+def _rename(given: Arguments, name: str, _error: object) -> str:
+    return _file(os.path.splitext(name)[0], _skipped_before(given.args[0]))
 
 
 def _place_timed_cell(frame: FrameType) -> sites.Site | None:

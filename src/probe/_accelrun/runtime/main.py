@@ -1,7 +1,5 @@
 """The run's main process: what happens before the launcher loads RAPIDS, and after."""
 
-from __future__ import annotations
-
 import atexit
 import contextlib
 import functools

@@ -4,8 +4,6 @@ Python closes a file by releasing whatever holds it. But RAPIDS's objects are ne
 script that hands them a function, such as a pandas accessor, has its globals kept along with it.
 """
 
-from __future__ import annotations
-
 import contextlib
 import gc
 import io

@@ -1,7 +1,5 @@
 """Runs the user's program as `python` itself would."""
 
-from __future__ import annotations
-
 import builtins
 import importlib.machinery
 import io

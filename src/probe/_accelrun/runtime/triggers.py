@@ -1,7 +1,5 @@
 """A child process's first import of a library that the probe waits for."""
 
-from __future__ import annotations
-
 import functools
 import sys
 from types import ModuleType

@@ -1,7 +1,5 @@
 """Accelerates a child process, at its first import of an accelerated library."""
 
-from __future__ import annotations
-
 import atexit
 import gc
 import itertools
@@ -69,10 +67,7 @@ def _load(adapter: BaseAdapter) -> None:
         _give_up(adapter, error)
         return
     _loaded.append(adapter)
-    if config.current.profile and adapter.problem:
-        journal.tell(
-            "gap", f"a child process's {adapter.row.name} calls could not be seen: {adapter.problem}"
-        )
+    adapter.report_if_unseen(" in a child process")
     if not _is_fork_server:
         _connect(adapter)
 

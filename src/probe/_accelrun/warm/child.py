@@ -1,7 +1,5 @@
 """Turns a fork of the warm server into the process that a cold start would have been."""
 
-from __future__ import annotations
-
 import atexit
 import contextlib
 import ctypes

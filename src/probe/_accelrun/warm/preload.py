@@ -1,7 +1,5 @@
 """Does a run's imports ahead of it, and remembers what they depended on."""
 
-from __future__ import annotations
-
 import contextlib
 import ctypes
 import gc

@@ -5,8 +5,6 @@ files attached to a first byte. The answer is the run's process id, or "cold" or
 that has to do without. After the client's go-ahead the run starts, and its wait status follows.
 """
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

@@ -2,8 +2,6 @@
 
 # mypy: disable-error-code="import-not-found,import-untyped,misc"
 
-from __future__ import annotations
-
 import importlib.metadata
 import io
 import json

@@ -1,7 +1,5 @@
 """What runs on a rented node. It travels by value, so the node needs no copy of this file."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import pickle

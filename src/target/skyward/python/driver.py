@@ -5,8 +5,6 @@ Its input is in input.json beside it, and it leaves output.json there.
 
 # mypy: disable-error-code="import-not-found"
 
-from __future__ import annotations
-
 import contextlib
 import difflib
 import importlib.metadata
