@@ -99,7 +99,7 @@ impl Spec<'_> {
         if self.has_probe() {
             let rows = accelerator::rows_of(&self.plan.accelerators);
             command.extend(rows.iter().flat_map(|row| ["-m".into(), (&row.launcher).into()]));
-            // Behind cuDF's launcher, which takes every option for its own, the probe does their work.
+            // cuDF's launcher would take these options for its own. Behind it, the probe applies them.
             if self.plan.accelerators == [Accelerator::Cuml] {
                 // The launcher would print its table ahead of the prompt of `-i`.
                 let has_table = self.plan.has_profiler && !self.options.python_flags.interactive;
@@ -111,7 +111,7 @@ impl Spec<'_> {
         [command, self.program_words()].concat()
     }
 
-    /// How a warm run is put on record: the server's command, and what its fork ran.
+    /// The command that a report shows for a warm run: the server's, and then what its fork ran.
     pub fn warm_command(&self, runtime: &Path) -> Vec<OsString> {
         [vec![self.python.into(), runtime.join("warm.py").into(), "--".into()], self.python_words()].concat()
     }
@@ -128,7 +128,7 @@ impl Spec<'_> {
             std::env::join_paths(std::iter::once(first).chain(rest)).ok().or_else(|| own(name))
         };
         let mut variables: Vec<Variable> = Vec::new();
-        // Upstream's switch for child processes. The probe does its work, and only where it is needed.
+        // This would load cuML in every child process. The probe loads it only in those that need it.
         if self.has_probe() || own("CUML_ACCEL_ENABLED").is_some() {
             variables.push(("CUML_ACCEL_ENABLED", Some("0".into())));
         }

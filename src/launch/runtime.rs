@@ -16,7 +16,8 @@ fn files_below(folder: &'static Dir) -> Vec<&'static File<'static>> {
     folder.files().chain(folder.dirs().flat_map(files_below)).collect()
 }
 
-/// Their place in the store, where Python's bytecode for them lasts. PYTHONPATH can't hold a colon.
+/// The probe's folder in the store, where its bytecode lasts between runs. None if the path has a
+/// colon, which PYTHONPATH cannot hold.
 pub fn folder() -> Option<PathBuf> {
     let named = |file: &'static File| [file.path().as_os_str().as_encoded_bytes(), file.contents()];
     let version = files::digest(files_below(&PROBE).into_iter().flat_map(named));
@@ -53,7 +54,8 @@ fn write_files(embedded: Vec<&File>, folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// A private folder on this node, holding the markers that the probe removes to send a signal.
+/// A private folder for the probe's records. It holds two empty files: the probe removes `unstarted`
+/// when the script starts, and `intact` when it loses a record.
 pub fn scratch() -> io::Result<TempDir> {
     let make = |parent: PathBuf| {
         let folder = files::private_folder(&std::path::absolute(parent)?)?;

@@ -276,10 +276,13 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
             sandbox.write("broken", broken);
             sandbox.write("reached", "");
             let ran = sandbox.run(&format!("-q --accel both --json r.json {options} script.py {part}"));
+            // With no hook to divert it, cuML's own log goes to stdout.
+            let stdout: String =
+                ran.stdout.split_inclusive('\n').filter(|line| !line.starts_with("[cuml.accel]")).collect();
             // accelrun's own lines follow the script's.
             let stderr = ran.stderr.split("incomplete: ").next().unwrap();
             assert_eq!(
-                (&ran.stdout, stderr, ran.code),
+                (&stdout, stderr, ran.code),
                 (&plain.stdout, &plain.stderr[..], plain.code),
                 "{broken}"
             );

@@ -95,7 +95,7 @@ fn receive(connection: &mut Connection) -> io::Result<Value> {
     Ok(serde_json::from_str(&line)?)
 }
 
-/// Gets as far as a process that waits for the go-ahead.
+/// Has a server fork the run's process, which then waits for the go-ahead.
 fn request(
     spec: &Spec,
     runtime: &Path,
@@ -103,7 +103,7 @@ fn request(
     streams: &Streams,
 ) -> Result<(Connection, Pid)> {
     let server = Server::named(&key::of(spec, runtime, variables)?)?;
-    // A second time for the successor of a server that has found itself stale.
+    // A server that finds its imports stale retires, and the second try starts a new one.
     for _ in 0..2 {
         let mut connection = BufReader::new(server.connect_or_start(spec, runtime, variables)?);
         let mut exchange = || {

@@ -51,7 +51,7 @@ fn is_private(folder: &Path) -> bool {
     })
 }
 
-/// Those that are running, the oldest first.
+/// The servers that are running, the oldest first.
 pub fn running() -> Vec<(Server, Description)> {
     let described = Some(folder())
         .into_iter()
@@ -94,7 +94,7 @@ impl Server {
             .then_some(description)
     }
 
-    /// It lets the runs under way finish.
+    /// Stops the server, which first lets the runs under way finish.
     pub fn stop(&self) {
         if let Some(pid) = self.describe().and_then(|description| Pid::from_raw(description.pid)) {
             send(pid, libc::SIGTERM, false);

@@ -3,7 +3,9 @@
 import contextlib
 import importlib
 import io
+import json
 import multiprocessing
+import os
 import pickle
 import subprocess
 import sys
@@ -62,6 +64,10 @@ def use_the_rest():
     shell = type("Shell", (), {"compile": CachingCompiler()})
     if "_accelrun" in sys.modules:
         importlib.import_module("_accelrun.runtime.kernel").enter_cell(shell, 1, "pass")
+        settings = os.environ["_ACCELRUN_RUN"]
+        importlib.import_module("_accelrun.runtime.guest").record_into(
+            json.loads(settings)["folder"], settings
+        )
     print(shell.compile.get_code_name("pass", "pass", 1).startswith("<ipython-input"))
 
 

@@ -144,9 +144,11 @@ class Adapter(BaseAdapter):
 @hook
 def _note_fallback() -> None:
     """Upstream calls this while it handles the exception that the GPU path raised."""
-    reason = journal.describe(sys.exc_info()[1])
-    is_missing = "Fast implementation not available" in reason
-    calls.mark(None, "cuDF does not implement this" if is_missing else reason)
+    if (call := calls.local.thread.call) is not None:
+        reason = journal.describe(sys.exc_info()[1])
+        call.reason = (
+            "cuDF does not implement this" if "Fast implementation not available" in reason else reason
+        )
 
 
 @hook

@@ -27,8 +27,7 @@ class Adapter(BaseAdapter):
         # This is read now, because upstream sets the variable itself later on.
         self._is_verbose = os.environ.get("CUML_ACCEL_LOG_LEVEL", "").lower() in ("info", "debug")
         imports.after("cuml.accel.core", protected(self._adjust))
-        load_logger = around(lambda module, execute: execute(module), _lend_print, _restore_print)
-        imports.intercept("cuml.internals.logger", load_logger)
+        imports.intercept("cuml.internals.logger", _load_logger)
 
     def load(self) -> None:
         with cuda_left_alone():
@@ -136,17 +135,13 @@ def _choose_memory(disable_uvm: bool = False, *args: Any, **kwargs: Any) -> Argu
     return Arguments((disable_uvm or not config.current.managed_memory, *args), kwargs)
 
 
-@hook
-def _lend_print(*_: object) -> object:
+def _load_logger(module: Any, execute: Any) -> None:
     """cuML's C++ warnings go through the `print` that its logger binds as it loads."""
-    plain = builtins.print
-    patch(builtins, "print", _print_to_stderr)
-    return plain
-
-
-@hook
-def _restore_print(plain: Any, *_: object) -> None:
-    builtins.print = plain
+    plain, builtins.print = builtins.print, around(builtins.print, _print_to_stderr)
+    try:
+        execute(module)
+    finally:
+        builtins.print = plain
 
 
 @hook

@@ -6,6 +6,7 @@ written last, so a half-written record reads as the end of its chunk.
 """
 
 import contextlib
+import functools
 import json
 import mmap
 import os
@@ -93,18 +94,18 @@ def tell(kind: str, text: str) -> None:
         append({"kind": kind, "text": text[:TEXT_LIMIT]})
 
 
-def shorten(text: str) -> str:
-    """Exception text can hold the user's data, so only its beginning is kept."""
-    text = " ".join(text[: 4 * REASON_LENGTH].split())
+@functools.lru_cache(maxsize=256)
+def shorten(*parts: str) -> str:
+    """Exception text can hold the user's data, so only its beginning is kept. A loop repeats its text."""
+    text = " ".join(": ".join(filter(None, parts))[: 4 * REASON_LENGTH].split())
     return text if len(text) <= REASON_LENGTH else text[: REASON_LENGTH - 1] + "…"
 
 
 def describe(error: BaseException | None) -> str:
     try:
-        text = str(error)
+        return shorten(type(error).__name__, str(error)[: 4 * REASON_LENGTH])
     except Exception:
-        text = ""
-    return shorten(f"{type(error).__name__}: {text}" if text else type(error).__name__)
+        return type(error).__name__
 
 
 def remarks() -> list[Remark]:

@@ -19,6 +19,7 @@ LIBRARY = 2
 USER = 3
 #: Code with no file, such as `<string>`.
 UNNAMED = 4
+#: This package.
 PROBE = 5
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))

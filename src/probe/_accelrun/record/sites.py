@@ -31,8 +31,12 @@ _task_runners: list[CodeType] = []
 
 
 def of_caller() -> Site:
-    """For a hook: the site of the call that it wraps. An exit handler, for one, has no caller at all."""
-    frame = sys._getframe(2).f_back
+    """For a hook: the site of the call that it wraps."""
+    try:
+        frame: FrameType | None = sys._getframe(3)
+    except ValueError:
+        # Python itself made the call, as it does for an exit handler.
+        frame = None
     through = PLUMBING
     is_direct = is_nested = False
     while frame is not None:
@@ -42,7 +46,8 @@ def of_caller() -> Site:
         if kind is None:
             kind = _kinds[filename] = classify(filename)
         if kind == USER:
-            return Site(filename, frame.f_lineno, through, is_nested)
+            # Nearly every call ends here, and this takes half the time of `Site(...)`.
+            return tuple.__new__(Site, (filename, frame.f_lineno, through, is_nested))
         if kind == UNNAMED:
             if frame.f_globals.get("__name__") == "__main__":
                 for resolve in _resolvers:

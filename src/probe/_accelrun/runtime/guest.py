@@ -1,6 +1,7 @@
 """Records calls in a process that accelrun did not start, such as a worker on a Skyward node."""
 
 from .. import accelerators
+from ..guard import hook, protected
 from ..placement import Mode
 from ..record import calls
 from . import config, cuda
@@ -11,6 +12,11 @@ def record_into(folder: str, settings: str) -> None:
     is_first = not config.current.accelerators
     config.load(settings, folder=folder)
     calls.start_new_journal()
+    protected(_start)(is_first)
+
+
+@hook
+def _start(is_first: bool) -> None:
     for adapter in accelerators.chosen():
         if is_first:
             adapter.watch_calls(Mode)

@@ -33,7 +33,7 @@ class Server:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         self.listener: socket.socket | None = socket.socket(fileno=listener)
         self.identity = os.stat(f"{stem}.socket").st_ino
-        # The first client's other files are not this process's to hold open.
+        # Close the files that were inherited from the client that started this server.
         os.closerange(3, listener)
         os.closerange(listener + 1, 1 << 16)
         while os.dup(0) < RESERVED - 1:
@@ -50,7 +50,7 @@ class Server:
         """Take no more runs. Those under way go on to their end."""
         if self.listener is not None:
             with contextlib.suppress(OSError):
-                # The names may be a successor's by now.
+                # By now these files may belong to a newer server.
                 if os.stat(f"{self.stem}.socket").st_ino == self.identity:
                     for kind in ("ready", "json", "socket"):
                         os.unlink(f"{self.stem}.{kind}")
