@@ -12,6 +12,7 @@ crate::cold_and_warm!(
     modules_code_and_stdin_run_as_they_do_in_python,
     pythons_own_flags_apply_to_the_script,
     endings_are_the_same,
+    unusual_scripts_do_not_trip_the_probe,
     the_exit_is_as_orderly,
     nothing_that_was_written_is_lost,
     signals_arrive_once,
@@ -125,6 +126,24 @@ fn endings_are_the_same(sandbox: &Sandbox) {
         sandbox.write("s.py", code);
         assert_ne!(same(sandbox, "cuml", &[b"s.py"], "").code, Some(0));
     }
+}
+
+fn unusual_scripts_do_not_trip_the_probe(sandbox: &Sandbox) {
+    let case =
+        |name| sandbox.write("s.py", std::fs::read(project("tests/data/fidelity").join(name)).unwrap());
+    // Even with -q, an incomplete report would say so on stderr.
+    for (name, accel, output) in [
+        ("mock_json.py", "cudf", "ok"),
+        ("atexit_fit.py", "cuml", "True"),
+        ("lazy_import_in_child.py", "cudf", "."),
+    ] {
+        case(name);
+        same(sandbox, accel, &[b"s.py"], "").ok().prints(output);
+    }
+    // This one replaces PYTHONPATH, so its child is really out of the probe's reach.
+    case("popen_path_env.py");
+    let ran = sandbox.run("--accel cudf s.py").ok().says("starts a Python without the probe").omits("failed");
+    assert_eq!(ran.stdout, "ok\n");
 }
 
 fn the_exit_is_as_orderly(sandbox: &Sandbox) {

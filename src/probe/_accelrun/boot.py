@@ -1,0 +1,42 @@
+"""Decides, as a process starts, what part it plays in the run.
+
+Most child processes never touch an accelerated library, so only `imports` is loaded for them.
+accelrun knows the probe's folder on PYTHONPATH by this file's path, which must stay as it is.
+"""
+
+import os
+
+from . import imports
+
+_has_started = False
+
+
+def start() -> None:
+    global _has_started
+    if _has_started:
+        return
+    _has_started = True
+    # These are read now, before the script can change its environment or fork.
+    settings, first_pid = os.environ["_ACCELRUN_RUN"], os.getpid()
+    role = os.environ.pop("_ACCELRUN_MAIN", None)
+    if role == "server":
+        return
+    if role:
+        from .runtime import main
+
+        main.prepare(settings)
+        return
+
+    def on_import(module: "imports.ModuleType", _execute: object) -> None:
+        from .runtime import triggers
+
+        triggers.import_accelerated(module, settings, first_pid)
+
+    def before_torch() -> None:
+        from .runtime import triggers
+
+        triggers.before_torch(settings)
+
+    for name in os.environ.get("_ACCELRUN_IMPORTS", "").split():
+        imports.intercept(name, on_import)
+    imports.before_search("torch", before_torch)
