@@ -110,7 +110,7 @@ _accelrun() {
 
     case "${cmd}" in
         accelrun)
-            opts="-m -c -r -u -i -O -B -X -W -q -v -h -V --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --quiet --verbose --color --help --version run install doctor compare report diff warm env slurm ssh skyward spark completions"
+            opts="-m -c -r -u -i -O -B -X -W -q -v -h -V --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --report-to --quiet --verbose --color --help --version run install doctor compare report diff warm env slurm ssh skyward spark completions"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -129,7 +129,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cuml cudf both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -354,6 +354,10 @@ _accelrun() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --report-to)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -393,7 +397,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cuml cudf both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -683,7 +687,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cuml cudf both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -852,7 +856,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cuml cudf both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -995,7 +999,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cuml cudf both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -1222,7 +1226,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__run)
-            opts="-m -c -r -u -i -O -B -X -W -q -v -h --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --quiet --verbose --color --help"
+            opts="-m -c -r -u -i -O -B -X -W -q -v -h --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --report-to --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1241,7 +1245,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cuml cudf both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -1466,6 +1470,10 @@ _accelrun() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --report-to)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0
@@ -1478,36 +1486,12 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__skyward)
-            opts="-y -m -c -r -u -i -O -B -X -W -q -v -h --provider --accelerator --region --spot --max-hourly-cost --fan-out --nodes --concurrency --yes --include --fetch --fetch-to --send-binary --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
+            opts="-m -c -r -u -i -O -B -X -W -y -q -v -h --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --provider --accelerator --region --spot --max-hourly-cost --fan-out --nodes --concurrency --yes --include --fetch --fetch-to --send-binary --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --provider)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --accelerator)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --region)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-hourly-cost)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --nodes)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --concurrency)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 -m)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1516,42 +1500,12 @@ _accelrun() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --include)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --fetch)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --fetch-to)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                --send-binary)
-                    local oldifs
-                    if [ -n "${IFS+x}" ]; then
-                        oldifs="$IFS"
-                    fi
-                    IFS=$'\n'
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    if [ -n "${oldifs+x}" ]; then
-                        IFS="$oldifs"
-                    fi
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o filenames
-                    fi
-                    return 0
-                    ;;
                 --device)
                     COMPREPLY=($(compgen -W "auto gpu cpu" -- "${cur}"))
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cuml cudf both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -1731,6 +1685,60 @@ _accelrun() {
                     return 0
                     ;;
                 --baseline)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --provider)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --accelerator)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --region)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-hourly-cost)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --nodes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --concurrency)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --include)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fetch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fetch-to)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --send-binary)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
                         oldifs="$IFS"
@@ -1871,7 +1879,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cuml cudf both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -2011,7 +2019,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__slurm__subcmd__run)
-            opts="-m -c -p -t -A -J -r -u -i -O -B -X -W -q -v -h --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --module --conda --container --container-runtime --mount --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
+            opts="-m -c -r -u -i -O -B -X -W -p -t -A -J -q -v -h --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --module --conda --container --container-runtime --mount --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2025,60 +2033,12 @@ _accelrun() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --partition)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -p)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --gpus)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --time)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -t)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --cpus)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --mem)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --account)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -A)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --job-name)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -J)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --slurm-arg)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --device)
                     COMPREPLY=($(compgen -W "auto gpu cpu" -- "${cur}"))
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cuml cudf both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -2148,29 +2108,6 @@ _accelrun() {
                     ;;
                 --nvidia-index)
                     COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --module)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --conda)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --container)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --container-runtime)
-                    COMPREPLY=($(compgen -W "auto apptainer pyxis podman charliecloud" -- "${cur}"))
-                    return 0
-                    ;;
-                --mount)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
                     return 0
                     ;;
                 --timeout)
@@ -2292,6 +2229,77 @@ _accelrun() {
                     fi
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --partition)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gpus)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --time)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -t)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cpus)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --mem)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --account)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -A)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --job-name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -J)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --slurm-arg)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --module)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --conda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --container)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --container-runtime)
+                    COMPREPLY=($(compgen -W "auto apptainer pyxis podman charliecloud" -- "${cur}"))
+                    return 0
+                    ;;
+                --mount)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
                     fi
                     return 0
                     ;;
@@ -2347,7 +2355,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__slurm__subcmd__submit)
-            opts="-m -c -p -t -A -J -r -u -i -O -B -X -W -q -v -h --wait --array --log-dir --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --module --conda --container --container-runtime --mount --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
+            opts="-m -c -r -u -i -O -B -X -W -p -t -A -J -q -v -h --wait --array --log-dir --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --module --conda --container --container-runtime --mount --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2372,60 +2380,12 @@ _accelrun() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --partition)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -p)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --gpus)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --time)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -t)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --cpus)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --mem)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --account)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -A)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --job-name)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -J)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --slurm-arg)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --device)
                     COMPREPLY=($(compgen -W "auto gpu cpu" -- "${cur}"))
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cuml cudf both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -2495,29 +2455,6 @@ _accelrun() {
                     ;;
                 --nvidia-index)
                     COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --module)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --conda)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --container)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --container-runtime)
-                    COMPREPLY=($(compgen -W "auto apptainer pyxis podman charliecloud" -- "${cur}"))
-                    return 0
-                    ;;
-                --mount)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
                     return 0
                     ;;
                 --timeout)
@@ -2639,6 +2576,77 @@ _accelrun() {
                     fi
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
                         compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --partition)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --gpus)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --time)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -t)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cpus)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --mem)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --account)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -A)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --job-name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -J)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --slurm-arg)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --module)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --conda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --container)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --container-runtime)
+                    COMPREPLY=($(compgen -W "auto apptainer pyxis podman charliecloud" -- "${cur}"))
+                    return 0
+                    ;;
+                --mount)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
                     fi
                     return 0
                     ;;
@@ -3067,7 +3075,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__ssh)
-            opts="-m -c -r -u -i -O -B -X -W -q -v -h --include --fetch --fetch-to --send-binary --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
+            opts="-m -c -r -u -i -O -B -X -W -q -v -h --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --own --no-profile --no-managed-memory --spread-workers --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --include --fetch --fetch-to --send-binary --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3081,42 +3089,12 @@ _accelrun() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --include)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --fetch)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --fetch-to)
-                    COMPREPLY=()
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o plusdirs
-                    fi
-                    return 0
-                    ;;
-                --send-binary)
-                    local oldifs
-                    if [ -n "${IFS+x}" ]; then
-                        oldifs="$IFS"
-                    fi
-                    IFS=$'\n'
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    if [ -n "${oldifs+x}" ]; then
-                        IFS="$oldifs"
-                    fi
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o filenames
-                    fi
-                    return 0
-                    ;;
                 --device)
                     COMPREPLY=($(compgen -W "auto gpu cpu" -- "${cur}"))
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cuml cudf both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -3296,6 +3274,36 @@ _accelrun() {
                     return 0
                     ;;
                 --baseline)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --include)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fetch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fetch-to)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --send-binary)
                     local oldifs
                     if [ -n "${IFS+x}" ]; then
                         oldifs="$IFS"

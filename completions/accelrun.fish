@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_accelrun_global_optspecs
-    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm own= no-profile no-managed-memory spread-workers save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only q/quiet v/verbose color= h/help V/version
+    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm own= no-profile no-managed-memory spread-workers save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only report-to= q/quiet v/verbose color= h/help V/version
 end
 
 function __fish_accelrun_needs_command
@@ -30,8 +30,8 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l device -d 'auto: the 
 gpu\t''
 cpu\t''"
 complete -c accelrun -n "__fish_accelrun_needs_command" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
-cuml\t''
 cudf\t''
+cuml\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_needs_command" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l with -d 'Also install this package' -r
@@ -66,6 +66,7 @@ charliecloud\t''"
 complete -c accelrun -n "__fish_accelrun_needs_command" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
 complete -c accelrun -n "__fish_accelrun_needs_command" -l job-folder -d 'Leave the report and the exit status there, under the job\'s number' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l job-grace -d 'After TERM, give the script this long, and then kill it and report' -r
+complete -c accelrun -n "__fish_accelrun_needs_command" -l report-to -d 'Only save the report there, for the accelrun on another machine that has sent this run' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -109,8 +110,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l device -d 'aut
 gpu\t''
 cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
-cuml\t''
 cudf\t''
+cuml\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l with -d 'Also install this package' -r
@@ -145,6 +146,7 @@ charliecloud\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l job-folder -d 'Leave the report and the exit status there, under the job\'s number' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l job-grace -d 'After TERM, give the script this long, and then kill it and report' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l report-to -d 'Only save the report there, for the accelrun on another machine that has sent this run' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -174,8 +176,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l device -d 
 gpu\t''
 cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
-cuml\t''
 cudf\t''
+cuml\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l with -d 'Also install this package' -r
@@ -214,8 +216,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l device -d '
 gpu\t''
 cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
-cuml\t''
 cudf\t''
+cuml\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l with -d 'Also install this package' -r
@@ -248,8 +250,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l device -d 
 gpu\t''
 cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
-cuml\t''
 cudf\t''
+cuml\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l with -d 'Also install this package' -r
@@ -359,8 +361,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_s
 gpu\t''
 cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
-cuml\t''
 cudf\t''
+cuml\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l with -d 'Also install this package' -r
@@ -421,20 +423,12 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s p -l partition -d 'The partition [default: one whose GPUs fit]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l gpus -d 'How many GPUs, and of which type: 2, a100 or a100:2 [default: 1]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s t -l time -d 'The time limit: 2h, 90m, or as Slurm writes it' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l cpus -d 'How many CPUs' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l mem -d 'How much memory, such as 32G' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s A -l account -d 'The account to charge' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s J -l job-name -d 'The job\'s name [default: the script\'s]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
-cuml\t''
 cudf\t''
+cuml\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l with -d 'Also install this package' -r
@@ -446,15 +440,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
-apptainer\t''
-pyxis\t''
-podman\t''
-charliecloud\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l timeout -d 'Stop the script after this long, with status 124' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l own -d 'Count this package as your own code' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
@@ -467,6 +452,23 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s p -l partition -d 'The partition [default: one whose GPUs fit]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l gpus -d 'How many GPUs, and of which type: 2, a100 or a100:2 [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s t -l time -d 'The time limit: 2h, 90m, or as Slurm writes it' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l cpus -d 'How many CPUs' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l mem -d 'How much memory, such as 32G' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s A -l account -d 'The account to charge' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s J -l job-name -d 'The job\'s name [default: the script\'s]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
+apptainer\t''
+pyxis\t''
+podman\t''
+charliecloud\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -493,20 +495,12 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l log-dir -d 'The folder of the logs and reports of batch jobs [default: the working folder]' -r -f -a "(__fish_complete_directories)"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s p -l partition -d 'The partition [default: one whose GPUs fit]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l gpus -d 'How many GPUs, and of which type: 2, a100 or a100:2 [default: 1]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s t -l time -d 'The time limit: 2h, 90m, or as Slurm writes it' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l cpus -d 'How many CPUs' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l mem -d 'How much memory, such as 32G' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s A -l account -d 'The account to charge' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s J -l job-name -d 'The job\'s name [default: the script\'s]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
-cuml\t''
 cudf\t''
+cuml\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l with -d 'Also install this package' -r
@@ -518,15 +512,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
-apptainer\t''
-pyxis\t''
-podman\t''
-charliecloud\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l timeout -d 'Stop the script after this long, with status 124' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l own -d 'Count this package as your own code' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
@@ -539,6 +524,23 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s p -l partition -d 'The partition [default: one whose GPUs fit]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l gpus -d 'How many GPUs, and of which type: 2, a100 or a100:2 [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s t -l time -d 'The time limit: 2h, 90m, or as Slurm writes it' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l cpus -d 'How many CPUs' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l mem -d 'How much memory, such as 32G' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s A -l account -d 'The account to charge' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s J -l job-name -d 'The job\'s name [default: the script\'s]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
+apptainer\t''
+pyxis\t''
+podman\t''
+charliecloud\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -609,8 +611,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 gpu\t''
 cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
-cuml\t''
 cudf\t''
+cuml\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l with -d 'Also install this package' -r
@@ -645,16 +647,12 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l include -d 'Also send this file or folder' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fetch -d 'Bring back this file or folder, from below the working folder' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fetch-to -d 'Put what is fetched there [default: the working folder]' -r -f -a "(__fish_complete_directories)"
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
-cuml\t''
 cudf\t''
+cuml\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l with -d 'Also install this package' -r
@@ -678,6 +676,10 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l markdown -d 'A
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l include -d 'Also send this file or folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fetch -d 'Bring back this file or folder, from below the working folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fetch-to -d 'Put what is fetched there [default: the working folder]' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -700,24 +702,14 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-gates -d 'I
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l provider -d 'Skyward\'s name for the cloud, such as aws, gcp, runpod or vastai' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accelerator -d 'The GPU, such as L4 or A100:2 for two on each node' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l region -d 'Rent only in this region of the provider\'s' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l max-hourly-cost -d 'Take no offer above this many US dollars an hour for a node' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l nodes -d 'With --fan-out: how many machines [default: 1]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l concurrency -d 'With --fan-out: how many batches each works on at a time [default: 1]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l include -d 'Also send this file or folder' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fetch -d 'Bring back this file or folder, from below the working folder' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fetch-to -d 'Put what is fetched there [default: the working folder]' -r -f -a "(__fish_complete_directories)"
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
-cuml\t''
 cudf\t''
+cuml\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l with -d 'Also install this package' -r
@@ -741,12 +733,19 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l markdown -
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l provider -d 'Skyward\'s name for the cloud, such as aws, gcp, runpod or vastai' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accelerator -d 'The GPU, such as L4 or A100:2 for two on each node' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l region -d 'Rent only in this region of the provider\'s' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l max-hourly-cost -d 'Take no offer above this many US dollars an hour for a node' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l nodes -d 'With --fan-out: how many machines [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l concurrency -d 'With --fan-out: how many batches each works on at a time [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l include -d 'Also send this file or folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fetch -d 'Bring back this file or folder, from below the working folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fetch-to -d 'Put what is fetched there [default: the working folder]' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spot -d 'Rent spot machines, which cost less and can be taken away'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fan-out -d 'Run the script here, and its joblib work (n_jobs) on the nodes'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s y -l yes -d 'Rent without asking'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l isolated -d 'Don\'t see the packages of your own environment'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-install -d 'Refuse rather than install anything'
@@ -763,6 +762,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s O -l optim
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-gates -d 'Ignore the gates that variables and config files set'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spot -d 'Rent spot machines, which cost less and can be taken away'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fan-out -d 'Run the script here, and its joblib work (n_jobs) on the nodes'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s y -l yes -d 'Rent without asking'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s h -l help -d 'Print help (see more with \'--help\')'

@@ -1,18 +1,18 @@
 //! The implementation of the `accelrun` command. It is no library, and offers no API.
 
 mod cli;
+mod config;
+mod discover;
 mod doctor;
 mod env;
-mod gpu;
 mod launch;
+mod plan;
 mod profile;
-mod python;
+mod remote;
 mod report;
-mod resolve;
-mod script;
-mod settings;
+mod run;
+mod spark;
 mod support;
-mod target;
 #[cfg(test)]
 mod testing;
 
@@ -23,15 +23,21 @@ pub use cli::main;
 fn a_module_imports_only_from_those_above_it_in_the_manual() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let manual = std::fs::read_to_string(root.join("docs/architecture.md")).unwrap();
-    let rows = manual.lines().skip_while(|line| !line.starts_with("| Module")).skip(2);
-    let flow: Vec<_> = rows.map_while(|row| row.split('`').nth(1)).collect();
-    let folders = support::files::entries(root.join("src")).filter(|entry| entry.path().is_dir());
-    for module in folders {
-        let place = flow.iter().position(|name| *name == module.file_name()).expect("a row in the table");
-        for (file, _) in support::files::walk(&module.path(), &|_| true) {
-            let source = std::fs::read_to_string(&file).unwrap_or_default();
-            let later = flow[place + 1..].iter().find(|later| source.contains(&format!("crate::{later}")));
-            assert_eq!(later, None, "{}", file.display());
+    let lines = manual.lines().skip_while(|line| !line.starts_with("| Module")).skip(2);
+    let rows: Vec<Vec<_>> = lines
+        .map_while(|line| Some(line.split('|').nth(1)?.split('`').skip(1).step_by(2).collect()))
+        .collect();
+    for (file, _) in support::files::walk(&root.join("src"), &|_| true) {
+        let module = file.strip_prefix(root.join("src")).unwrap().with_extension("");
+        let is_list_of_modules = ["lib", "main", "spark/mod"].iter().any(|name| module.as_os_str() == *name);
+        if file.extension().is_none_or(|kind| kind != "rs") || is_list_of_modules {
+            continue;
         }
+        let row = rows.iter().position(|names| names.iter().any(|name| module.starts_with(name)));
+        let later = rows[row.expect("each module has a row in the table") + 1..].iter().flatten();
+        let source = std::fs::read_to_string(&file).unwrap();
+        let imported =
+            later.into_iter().find(|name| source.contains(&format!("crate::{}", name.replace('/', "::"))));
+        assert_eq!(imported, None, "{}", file.display());
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use clap::{Arg, Args, Command, CommandFactory, ValueHint};
 
-use crate::script::{Kind, Program};
+use crate::discover::script::{Program, ProgramKind};
 use crate::support::error::usage;
 use crate::support::text;
 
@@ -31,8 +31,8 @@ impl ProgramArgs {
         let args = args.to_vec();
         let program = match self {
             Self { script: Some(word), .. } => Program::from_word(word, args)?,
-            Self { module: Some(name), .. } => Program::new(Kind::Module(name), args)?,
-            Self { code: Some(code), .. } => Program::new(Kind::Code(code), args)?,
+            Self { module: Some(name), .. } => Program::new(ProgramKind::Module(name), args)?,
+            Self { code: Some(code), .. } => Program::new(ProgramKind::Code(code), args)?,
             _ => return Ok(None),
         };
         Ok(Some(program))

@@ -1,19 +1,19 @@
 //! The GPU, the system, and the variables that work against acceleration.
 
 use super::Check;
-use crate::gpu::Hardware;
-use crate::python::Python;
-use crate::resolve;
-use crate::settings::options::EnvOptions;
-use crate::settings::values::DeviceChoice;
+use crate::config::options::EnvOptions;
+use crate::config::values::DeviceChoice;
+use crate::discover::gpu::Hardware;
+use crate::discover::python::Python;
+use crate::plan;
 
 pub fn hardware(hardware: &Hardware, options: &EnvOptions) -> Vec<Check> {
     let needs_gpu = options.device == DeviceChoice::Gpu;
     let gpus = match hardware {
-        Hardware::Absent(why) if why.contains("CUDA_VISIBLE_DEVICES") => {
+        Hardware::Absent { why, is_hidden: true } => {
             return vec![Check::problem("gpu", needs_gpu, why, "`unset CUDA_VISIBLE_DEVICES`")];
         }
-        Hardware::Absent(why) => {
+        Hardware::Absent { why, .. } => {
             return vec![Check::problem(
                 "gpu",
                 needs_gpu,
@@ -39,7 +39,7 @@ pub fn hardware(hardware: &Hardware, options: &EnvOptions) -> Vec<Check> {
     let kinds = cards
         .chunk_by(|a, b| a == b)
         .map(|same| if same.len() > 1 { format!("{} × {}", same.len(), same[0]) } else { same[0].clone() });
-    let mut checks = vec![match resolve::unsupported_gpus(gpus) {
+    let mut checks = vec![match plan::unsupported_gpus(gpus) {
         Some(why) => Check::problem("gpu", needs_gpu, why, "use a newer GPU; on Kaggle, choose the T4"),
         None => Check::ok("gpu", kinds.collect::<Vec<_>>().join("; ")),
     }];
@@ -52,7 +52,7 @@ pub fn hardware(hardware: &Hardware, options: &EnvOptions) -> Vec<Check> {
 
 pub fn platform(python: &Python) -> Check {
     let markers = &python.markers;
-    match resolve::unsupported_platform(python) {
+    match plan::unsupported_platform(python) {
         Some(why) => Check::problem("platform", false, why, "use a RAPIDS container, or another machine"),
         None => Check::ok(
             "platform",

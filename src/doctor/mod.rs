@@ -8,12 +8,18 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::config::Settings;
+use crate::config::options::EnvOptions;
+use crate::config::values::DeviceChoice;
+use crate::discover::gpu::Hardware;
+use crate::discover::project::interpreter::Interpreter;
+use crate::discover::python::Python;
 use crate::env::{self, Environment, Tool};
-use crate::gpu::Hardware;
-use crate::python::Python;
-use crate::resolve::{Device, Plan};
-use crate::script::interpreter::Interpreter;
-use crate::settings::options::EnvOptions;
+use crate::launch::Status;
+use crate::plan::{Device, Plan};
+use crate::report::output::Outputs;
+use crate::run::place;
+use crate::run::prepare::{self, Prepared, Purpose};
 use crate::support::{command, error, files, text, ui};
 
 #[derive(Serialize, JsonSchema)]
@@ -64,8 +70,26 @@ impl Check {
     }
 }
 
+pub fn run(settings: &Settings) -> anyhow::Result<Status> {
+    let outputs = Outputs::plain(settings, &[])?;
+    let (_active, options) = (place::activate(settings)?, &settings.env);
+    // The GPU is looked at even where runs are told to leave it alone.
+    let (hardware, found) =
+        prepare::survey(&EnvOptions { device: DeviceChoice::Auto, ..options.clone() }, None);
+    let prepared = found
+        .as_ref()
+        .ok()
+        .map(|found| Prepared::from_facts(settings, None, Purpose::Run, &hardware, found.clone()));
+    let environment = prepared.iter().flatten().find_map(|prepared| prepared.provision().find().ok()?);
+    let plan = prepared.map(|prepared| prepared.map(|prepared| prepared.plan));
+    let python = found.as_ref().map(|found| &found.interpreter);
+    let diagnosis = examine(&Findings { options, hardware: &hardware, python, plan, environment });
+    outputs.deliver_plain(&diagnosis, &diagnosis.styled())?;
+    Ok(Status::Code(if diagnosis.ok { 0 } else { error::REFUSED }))
+}
+
 /// How far planning a run got.
-pub struct Patient<'a> {
+struct Findings<'a> {
     pub options: &'a EnvOptions,
     pub hardware: &'a Hardware,
     pub python: Result<&'a Interpreter, &'a anyhow::Error>,
@@ -74,34 +98,34 @@ pub struct Patient<'a> {
     pub environment: Option<Environment>,
 }
 
-pub fn examine(patient: &Patient) -> Diagnosis {
-    let mut checks = machine::hardware(patient.hardware, patient.options);
-    match patient.python {
+fn examine(findings: &Findings) -> Diagnosis {
+    let mut checks = machine::hardware(findings.hardware, findings.options);
+    match findings.python {
         Err(failure) => checks.push(Check::of_error("python", true, failure)),
         Ok(Interpreter { python, reason, .. }) => {
-            let plan = patient.plan.as_ref().and_then(|plan| plan.as_ref().ok());
-            let must_install = patient.environment.is_none();
-            let effective = patient.environment.as_ref().map_or(python, |environment| &environment.python);
+            let plan = findings.plan.as_ref().and_then(|plan| plan.as_ref().ok());
+            let must_install = findings.environment.is_none();
+            let effective = findings.environment.as_ref().map_or(python, |environment| &environment.python);
             checks.push(Check::ok(
                 "python",
                 format!("{} at {} ({reason})", python.version(), python.executable.display()),
             ));
             checks.push(machine::platform(python));
-            checks.extend(supplies(patient.options, python, must_install));
+            checks.extend(supplies(findings.options, python, must_install));
             checks.push(disk(must_install && plan.is_some_and(|plan| plan.device == Device::Gpu)));
-            let gpus = patient.hardware.gpus().into_iter().flat_map(|gpus| &gpus.visible);
+            let gpus = findings.hardware.gpus().into_iter().flat_map(|gpus| &gpus.visible);
             let capabilities: Vec<_> = gpus.filter_map(|gpu| gpu.compute_capability).collect();
             checks.extend(packages::examine(python, &capabilities, plan, effective));
             checks.extend(machine::variables());
             // A broken driver has had its line, and the plan would only repeat it.
             checks.extend(
-                patient
+                findings
                     .plan
                     .as_ref()
-                    .filter(|_| !matches!(patient.hardware, Hardware::Broken { .. }))
+                    .filter(|_| !matches!(findings.hardware, Hardware::Broken { .. }))
                     .map(|plan| planned(plan, must_install)),
             );
-            checks.push(kernel(effective, patient.hardware, plan));
+            checks.push(kernel(effective, findings.hardware, plan));
         }
     }
     Diagnosis {

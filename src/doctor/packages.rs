@@ -3,21 +3,21 @@
 use std::path::PathBuf;
 
 use super::Check;
-use crate::gpu::Level;
-use crate::python::Python;
-use crate::resolve::family::Family;
-use crate::resolve::{Plan, flaws};
+use crate::discover::gpu::MajorMinor;
+use crate::discover::python::Python;
+use crate::plan::family::{self, Family};
+use crate::plan::{Plan, flaws};
 use crate::support::{files, text};
 
 /// `effective` is the environment that a run would use, where that is ready.
 pub fn examine(
     python: &Python,
-    capabilities: &[Level],
+    capabilities: &[MajorMinor],
     plan: Option<&Plan>,
     effective: &Python,
 ) -> Vec<Check> {
     let family = Family::installed(python);
-    let flaws = flaws::of_installed(python, capabilities, true).into_iter();
+    let flaws = flaws::of_installed(python, capabilities, &Vec::from_iter(family::gpu_modules())).into_iter();
     let mut checks: Vec<_> =
         flaws.map(|flaw| Check::problem("rapids", flaw.blocks, flaw.detail, flaw.fix)).collect();
     if checks.is_empty() {

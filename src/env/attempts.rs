@@ -4,14 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::failure::InstallerFailure;
 use super::installer::{Installer, Step};
 use super::kept::Kept;
-use super::stopped::Stopped;
 use super::store::Entry;
-use super::{Misfit, Request, Tool, clash, layer};
-use crate::python::requirement::Requirement;
-use crate::python::{self, Cache, Python};
-use crate::resolve::family;
+use super::{Misfit, Provision, Tool, clash, layer};
+use crate::discover::python::requirement::Requirement;
+use crate::discover::python::{self, Cache, Python};
+use crate::plan::family;
 use crate::support::error::refusal;
 use crate::support::{files, text, ui};
 
@@ -21,7 +21,7 @@ const ROUNDS: usize = 3;
 const NAMED: usize = 6;
 
 pub struct Attempts<'a> {
-    request: &'a Request<'a>,
+    provision: &'a Provision<'a>,
     pub installer: Installer<'a>,
 }
 
@@ -34,27 +34,27 @@ pub struct Repairs {
 
 impl Attempts<'_> {
     pub fn run<T>(
-        request: &Request,
+        provision: &Provision,
         folder: &Path,
         work: impl FnOnce(&mut Attempts) -> Result<T>,
     ) -> Result<T> {
-        let order = request.order();
-        let tool = Tool::find(request.options.installer, request.base)?;
+        let packages = provision.packages();
+        let tool = Tool::find(provision.options.installer, provision.base)?;
         let nvidia_index =
-            order.needs_nvidia_index.then(|| super::nvidia::index(request)).transpose()?.flatten();
+            packages.needs_nvidia_index.then(|| super::nvidia::index(provision)).transpose()?.flatten();
         let scratch = files::private_folder(folder)?;
-        let what = match order.missing.len() {
-            count if order.exact => text::count(count as u64, "locked package"),
+        let what = match packages.missing.len() {
+            count if packages.exact => text::count(count as u64, "locked package"),
             count if count > NAMED + 1 => {
-                format!("{} and {} more", order.missing[..NAMED].join(" "), count - NAMED)
+                format!("{} and {} more", packages.missing[..NAMED].join(" "), count - NAMED)
             }
-            _ => order.missing.join(" "),
+            _ => packages.missing.join(" "),
         };
-        let size = if order.gpu_modules.is_empty() { "" } else { " (a few GB, once)" };
+        let size = if packages.gpu_modules.is_empty() { "" } else { " (a few GB, once)" };
         let progress = ui::Progress::start(&format!("installing {what} with {}{size}", tool.name()));
-        let mut installer = Installer::new(tool, request, scratch.path(), &progress)?;
+        let mut installer = Installer::new(tool, provision, scratch.path(), &progress)?;
         installer.nvidia_index = nvidia_index;
-        work(&mut Attempts { request, installer })
+        work(&mut Attempts { provision, installer })
     }
 
     pub fn install_without_clashes(
@@ -62,7 +62,7 @@ impl Attempts<'_> {
         entry: &Entry,
         fresh: &dyn Fn() -> Result<()>,
     ) -> Result<Python> {
-        let (base, order) = (self.request.base, self.request.order());
+        let (base, packages) = (self.provision.base, self.provision.packages());
         let (mut repairs, mut last) = (Repairs::default(), None);
         for _ in 0..ROUNDS {
             match (self.install(&entry.python(), &repairs, fresh), &last) {
@@ -71,13 +71,13 @@ impl Attempts<'_> {
             }
             layer::join(&entry.folder, base)?;
             let python = python::inspect(&entry.python(), Cache::ReadOnly)?;
-            check_not_outranked(&python, &order.roots)?;
-            let mut clashes = clash::declared(self.request, &python);
+            check_not_outranked(&python, &packages.roots)?;
+            let mut clashes = clash::declared(self.provision, &python);
             clashes.extend(clash::undeclared(base, &python));
             last = clashes.first().map(|clash| clash.description.clone());
             if clashes.is_empty() {
                 return Ok(python);
-            } else if order.exact {
+            } else if packages.exact {
                 break;
             }
             for clash in clashes {
@@ -108,14 +108,14 @@ impl Attempts<'_> {
         repairs: &Repairs,
         fresh: &dyn Fn() -> Result<()>,
     ) -> Result<()> {
-        let request = self.request;
-        let Err(mut stopped) = self.keeping_most(python, repairs, fresh)? else { return Ok(()) };
-        if stopped.lacks_prerelease() && !std::mem::replace(&mut self.installer.may_take_prereleases, true) {
+        let provision = self.provision;
+        let Err(mut failure) = self.keeping_most(python, repairs, fresh)? else { return Ok(()) };
+        if failure.lacks_prerelease() && !std::mem::replace(&mut self.installer.may_take_prereleases, true) {
             let Err(again) = self.keeping_most(python, repairs, fresh)? else { return Ok(()) };
-            stopped = again;
+            failure = again;
         }
-        if self.installer.nvidia_index.is_none() && (stopped.is_unsolvable() || stopped.blames_network()) {
-            self.installer.nvidia_index = super::nvidia::index(request)?;
+        if self.installer.nvidia_index.is_none() && (failure.is_unsolvable() || failure.blames_network()) {
+            self.installer.nvidia_index = super::nvidia::index(provision)?;
             if self.installer.nvidia_index.is_some() {
                 ui::status("your indexes did not suffice; trying NVIDIA's beside them");
                 if self.keeping_most(python, repairs, fresh)?.is_ok() {
@@ -123,7 +123,7 @@ impl Attempts<'_> {
                 }
             }
         }
-        Err(stopped.into_error(request, self.installer.tool.name()))
+        Err(failure.into_error(provision, self.installer.tool.name()))
     }
 
     /// Begins with all of the user's versions, and lets go of those that the installer blames.
@@ -132,24 +132,25 @@ impl Attempts<'_> {
         python: &Path,
         repairs: &Repairs,
         fresh: &dyn Fn() -> Result<()>,
-    ) -> Result<Result<(), Stopped>> {
-        let order = self.request.order();
-        let mut kept = Kept::everything(self.request, &repairs.copies);
+    ) -> Result<Result<(), InstallerFailure>> {
+        let packages = self.provision.packages();
+        let mut kept = Kept::everything(self.provision, &repairs.copies);
         if self.installer.is_self_contained {
             kept.release_installed();
         }
         loop {
             fresh()?;
             let preferred =
-                order.preferred.iter().map(|pin| match kept.preferred().any(|held| held == pin) {
+                packages.preferred.iter().map(|pin| match kept.preferred().any(|held| held == pin) {
                     true => pin.clone(),
                     false => pin.in_any_version(),
                 });
-            let named: Vec<_> = order.named.iter().chain(&repairs.copies).cloned().chain(preferred).collect();
-            let held = if order.exact { Vec::new() } else { kept.constraints() };
-            let constraints = [&order.constraints[..], &order.limits, &repairs.bounds, &held].concat();
+            let named: Vec<_> =
+                packages.named.iter().chain(&repairs.copies).cloned().chain(preferred).collect();
+            let held = if packages.exact { Vec::new() } else { kept.constraints() };
+            let constraints = [&packages.constraints[..], &packages.limits, &repairs.bounds, &held].concat();
             match self.installer.install(&Step { python, named: &named, constraints: &constraints })? {
-                Err(stopped) if stopped.is_unsolvable() && !order.exact && kept.loosen(&stopped) => {}
+                Err(failure) if failure.is_unsolvable() && !packages.exact && kept.loosen(&failure) => {}
                 outcome => return Ok(outcome),
             }
         }

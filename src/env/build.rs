@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::attempts::{Attempts, Repairs};
 use super::store::{self, Entry, Lease, Manifest, Store};
-use super::{Misfit, Request, clash, layer};
-use crate::python::requirement::Requirement;
-use crate::python::{self, Cache, Python};
+use super::{Misfit, Provision, clash, layer};
+use crate::discover::python::requirement::Requirement;
+use crate::discover::python::{self, Cache, Python};
 use crate::support::error::refusal;
 use crate::support::{command, files, text, ui};
 
@@ -17,11 +17,11 @@ use crate::support::{command, files, text, ui};
 pub const RAPIDS_BYTES: u64 = 7_000_000_000;
 const OTHER_BYTES: u64 = 100_000_000;
 
-pub fn in_store(request: &Request, store: &Store) -> Result<(Entry, Lease)> {
-    check_space(request, &store.folder)?;
-    let (mut entry, lease) = store.begin(&request.key())?;
+pub fn in_store(provision: &Provision, store: &Store) -> Result<(Entry, Lease)> {
+    check_space(provision, &store.folder)?;
+    let (mut entry, lease) = store.begin(&provision.key())?;
     let started = Instant::now();
-    match fill(request, &entry).and_then(|manifest| entry.publish(manifest)) {
+    match fill(provision, &entry).and_then(|manifest| entry.publish(manifest)) {
         Ok(()) => {
             let manifest = entry.manifest.as_ref();
             let count =
@@ -44,8 +44,8 @@ pub fn in_store(request: &Request, store: &Store) -> Result<(Entry, Lease)> {
     }
 }
 
-pub fn in_place(request: &Request, store: &Store) -> Result<Python> {
-    let base = request.base;
+pub fn in_place(provision: &Provision, store: &Store) -> Result<Python> {
+    let base = provision.base;
     let is_allowed = ["PIP_BREAK_SYSTEM_PACKAGES", "UV_BREAK_SYSTEM_PACKAGES", "COLAB_RELEASE_TAG"]
         .iter()
         .any(|name| files::path_variable(name).is_some());
@@ -59,29 +59,29 @@ pub fn in_place(request: &Request, store: &Store) -> Result<Python> {
             "drop --in-place, use a virtual environment, or set PIP_BREAK_SYSTEM_PACKAGES=1",
         ));
     }
-    check_space(request, &base.prefix)?;
+    check_space(provision, &base.prefix)?;
     // An entry that is never published is scratch space that the next install clears away.
     let (scratch, lease) = store.begin("scratch")?;
-    let result = Attempts::run(request, &scratch.folder, |attempts| {
+    let result = Attempts::run(provision, &scratch.folder, |attempts| {
         attempts.install(&base.executable, &Repairs::default(), &|| Ok(()))
     });
     drop(lease);
     let _ = scratch.remove();
     result?;
     let python = python::inspect(&base.executable, Cache::ReadWrite)?;
-    check_imports(request, &python)?;
+    check_imports(provision, &python)?;
     ui::status(&format!("installed into {}", base.prefix.display()));
     for change in clash::shadowed(base, &python) {
         ui::warn(&format!("installed {change}"));
     }
-    for clash in clash::declared(request, &python) {
+    for clash in clash::declared(provision, &python) {
         ui::warn(&clash.description);
     }
     Ok(python)
 }
 
-fn check_space(request: &Request, folder: &Path) -> Result<()> {
-    let needed = if request.order().gpu_modules.is_empty() { OTHER_BYTES } else { RAPIDS_BYTES };
+fn check_space(provision: &Provision, folder: &Path) -> Result<()> {
+    let needed = if provision.packages().gpu_modules.is_empty() { OTHER_BYTES } else { RAPIDS_BYTES };
     match files::free_space(folder) {
         Some(free) if free < needed => Err(refusal(
             format!(
@@ -96,44 +96,48 @@ fn check_space(request: &Request, folder: &Path) -> Result<()> {
     }
 }
 
-fn fill(request: &Request, entry: &Entry) -> Result<Manifest> {
-    let (base, order) = (request.base, request.order());
+fn fill(provision: &Provision, entry: &Entry) -> Result<Manifest> {
+    let (base, packages) = (provision.base, provision.packages());
     let fresh = || layer::create(&entry.folder, base);
     let install = |is_self_contained| {
-        Attempts::run(request, &entry.folder, |attempts| {
+        Attempts::run(provision, &entry.folder, |attempts| {
             attempts.installer.is_self_contained = is_self_contained;
             attempts.install_without_clashes(entry, &fresh)
         })
     };
-    let mut python = match order.missing.is_empty() {
+    let mut python = match packages.missing.is_empty() {
         true => fresh().and_then(|()| python::inspect(&entry.python(), Cache::ReadOnly))?,
         false => install(false)?,
     };
-    if let Err(failure) = check_imports(request, &python) {
+    if let Err(failure) = check_imports(provision, &python) {
         let is_users = |name: &String| !python.packages[name].location.starts_with(&entry.folder);
-        if order.exact || !python.closure(order.roots.iter().cloned()).iter().any(is_users) {
+        if packages.exact || !python.closure(packages.roots.iter().cloned()).iter().any(is_users) {
             return Err(failure);
         }
         // A version of the user's can meet every declared bound, and still be too old or damaged.
         ui::status(&format!("{}; trying it with its own copies of your packages", failure.root_cause()));
         python = install(true).map_err(|_| failure)?;
-        check_imports(request, &python)?;
+        check_imports(provision, &python)?;
     }
     let site = layer::site_packages(&entry.folder, base);
     let own = python.packages.iter().filter(|(_, package)| package.location.starts_with(&entry.folder));
     let installed: std::collections::BTreeMap<_, _> =
         own.map(|(name, package)| (name.clone(), package.version.clone())).collect();
     let needed = python.closure(
-        order.roots.iter().cloned().chain(installed.keys().filter_map(|name| Requirement::parse(name).ok())),
+        packages
+            .roots
+            .iter()
+            .cloned()
+            .chain(installed.keys().filter_map(|name| Requirement::parse(name).ok())),
     );
     Ok(Manifest {
         format: store::FORMAT,
         base: base.executable.clone(),
         python_version: base.version().to_string(),
-        isolated: request.options.isolated,
-        cuda: request.plan.cuda,
-        release: request.plan.release,
-        requirements: order.missing.iter().map(|line| text::redact(line)).collect(),
+        isolated: provision.options.isolated,
+        cuda: provision.plan.cuda,
+        release: provision.plan.release,
+        requirements: packages.missing.iter().map(|line| text::redact(line)).collect(),
         modules: python
             .modules
             .iter()
@@ -153,8 +157,8 @@ fn fill(request: &Request, entry: &Entry) -> Result<Manifest> {
 }
 
 /// The resolver can be content with a set that does not start.
-fn check_imports(request: &Request, python: &Python) -> Result<()> {
-    for module in &request.order().gpu_modules {
+fn check_imports(provision: &Provision, python: &Python) -> Result<()> {
+    for module in &provision.packages().gpu_modules {
         let _progress = ui::Progress::start(&format!("checking that {module} imports"));
         let check = duct::cmd!(&python.executable, "-c", format!("import {module}"))
             .dir("/")

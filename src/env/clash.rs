@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Request, Shadowed};
-use crate::python::Python;
-use crate::python::requirement::Requirement;
-use crate::resolve::family;
+use super::{Provision, Shadowed};
+use crate::discover::python::Python;
+use crate::discover::python::requirement::Requirement;
+use crate::plan::family;
 use crate::support::command;
 
 /// A package of the user's that worked, and would not under the layer.
@@ -18,7 +18,7 @@ pub struct Clash {
 }
 
 pub fn shadowed(base: &Python, layered: &Python) -> Vec<Shadowed> {
-    let change = |(name, yours): (&String, &crate::python::Package)| {
+    let change = |(name, yours): (&String, &crate::discover::python::Package)| {
         let used = layered.version_of(name).filter(|used| *used != yours.version)?;
         Some(Shadowed { package: name.clone(), yours: yours.version.clone(), used: used.to_owned() })
     };
@@ -31,19 +31,19 @@ fn is_untouched(name: &str, base: &Python, layered: &Python) -> bool {
 
 /// Whether a requirement of the user's own project has to give way, to RAPIDS or to a lock.
 /// `uv add` writes the newest version as the floor, whatever the code needs.
-pub fn is_excused(request: &Request, package: &str, need: &Requirement) -> bool {
-    let order = request.order();
-    request.base.packages.get(package).is_some_and(|package| package.editable)
-        && (order.exact || order.rules_out(need))
+pub fn is_excused(provision: &Provision, package: &str, need: &Requirement) -> bool {
+    let packages = provision.packages();
+    provision.base.packages.get(package).is_some_and(|package| package.editable)
+        && (packages.exact || packages.rules_out(need))
 }
 
-pub fn declared(request: &Request, layered: &Python) -> Vec<Clash> {
-    let base = request.base;
+pub fn declared(provision: &Provision, layered: &Python) -> Vec<Clash> {
+    let base = provision.base;
     let broken = base.all_dependencies().filter(|(name, need)| {
         is_untouched(name, base, layered)
             && base.has(need)
             && !family::serves(layered, need)
-            && !is_excused(request, name, need)
+            && !is_excused(provision, name, need)
     });
     broken
         .map(|(name, need)| Clash {

@@ -6,17 +6,18 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::gpu::Level;
-use crate::resolve::table::Row;
-use crate::settings::options::EnvOptions;
-use crate::settings::values::{AccelChoice, Cuda, Release};
+use crate::config::accelerators::{AccelChoice, Accelerator};
+use crate::config::options::EnvOptions;
+use crate::config::values::{Cuda, Release};
+use crate::discover::gpu::MajorMinor;
+use crate::plan::table::ReleaseRow;
 use crate::support::error::{refusal, usage};
 use crate::support::{command, files, text, ui};
 
 const CHANNELS: [&str; 2] = ["rapidsai", "conda-forge"];
 
 /// Every release has builds for it.
-const PYTHON: Level = Level(3, 12);
+const PYTHON: MajorMinor = MajorMinor(3, 12);
 
 /// The installed tools. Shell integration hides them behind functions, and names them in variables.
 fn tools() -> impl Iterator<Item = PathBuf> {
@@ -75,19 +76,19 @@ fn cuda_range(cuda: Cuda, release: Release) -> &'static str {
 }
 
 /// The command that makes an environment, or adds RAPIDS to one.
-pub struct Order {
+pub struct CondaCommand {
     words: Vec<String>,
     /// The CUDA that the solver is told the driver has, since a login node has no driver.
     driver: Option<String>,
     wanted: PathBuf,
 }
 
-impl Order {
+impl CondaCommand {
     /// `stack` is None for the CPU. `existing` is the environment's folder, if it has one.
     pub fn new(
         wanted: &Path,
         existing: Option<&Path>,
-        stack: Option<&(Cuda, Row)>,
+        stack: Option<&(Cuda, ReleaseRow)>,
         options: &EnvOptions,
         channels: &[String],
     ) -> Result<Self> {
@@ -149,10 +150,10 @@ fn check_free(prefix: &Path) -> Result<PathBuf> {
     Ok(std::path::absolute(prefix)?)
 }
 
-fn python_version(options: &EnvOptions, row: Option<&Row>) -> Result<String> {
+fn python_version(options: &EnvOptions, row: Option<&ReleaseRow>) -> Result<String> {
     let Some(asked) = options.python.as_ref().map(text::lossy) else { return Ok(PYTHON.to_string()) };
     let is_version = asked.split('.').all(|number| number.parse::<u16>().is_ok());
-    match (asked.parse::<Level>().ok().filter(|_| is_version), row) {
+    match (asked.parse::<MajorMinor>().ok().filter(|_| is_version), row) {
         (None, _) => {
             Err(usage("a new conda environment brings its own Python", "give --python a version: 3.12"))
         }
@@ -164,12 +165,12 @@ fn python_version(options: &EnvOptions, row: Option<&Row>) -> Result<String> {
     }
 }
 
-fn rapids_specs(cuda: Cuda, row: &Row, accel: AccelChoice) -> Vec<String> {
-    let mut specs = vec![format!("cudf={}", row.version)];
-    if accel != AccelChoice::Cudf {
-        specs.push(format!("cuml={}", row.version));
-        specs.extend(row.caps_with_cuml(cuda));
-    }
+fn rapids_specs(cuda: Cuda, row: &ReleaseRow, accel: AccelChoice) -> Vec<String> {
+    // An accelerator needs those that load before it.
+    let needed = Accelerator::all().filter(|accelerator| Some(accelerator) <= accel.candidates().last());
+    let modules: Vec<_> = needed.map(Accelerator::package).collect();
+    let mut specs: Vec<_> = modules.iter().map(|module| format!("{module}={}", row.version)).collect();
+    specs.extend(row.caps_for(cuda, &modules));
     specs.push(format!("cuda-version{}", cuda_range(cuda, row.version)));
     specs
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::pip_config::PipConfig;
 use super::uv_config;
-use crate::python::Python;
+use crate::discover::python::Python;
 use crate::support::{command, urls};
 
 /// Name resolution knows no time limit of its own.
@@ -34,7 +34,7 @@ pub fn is_reachable(index: &str, python: &Python) -> Result<(), String> {
 
 /// The indexes that an install would use, NVIDIA's aside.
 pub fn user_indexes(python: &Python, with_uv: bool) -> Vec<String> {
-    let own = if with_uv { uv_config::Settings::read().indexes() } else { Vec::new() };
+    let own = if with_uv { uv_config::UvSettings::read().indexes() } else { Vec::new() };
     if !own.is_empty() {
         return own;
     }

@@ -1,9 +1,9 @@
 //! The user's versions that an install tries to keep, and which of them go first when it cannot.
 
-use super::Request;
-use super::stopped::Stopped;
-use crate::python::requirement::Requirement;
-use crate::resolve::{DECISIVE, family};
+use super::Provision;
+use super::failure::InstallerFailure;
+use crate::discover::python::requirement::Requirement;
+use crate::plan::{DECISIVE, family};
 
 /// After this many tries, only what may never give way is kept.
 const MOST_TRIES: usize = 12;
@@ -28,17 +28,17 @@ struct Hold {
 }
 
 pub struct Kept<'a> {
-    request: &'a Request<'a>,
+    provision: &'a Provision<'a>,
     holds: Vec<Hold>,
     tries: usize,
 }
 
 impl<'a> Kept<'a> {
     /// Everything but the packages that are known to need another version, and those in `copies`.
-    pub fn everything(request: &'a Request, copies: &[Requirement]) -> Self {
-        let (base, order) = (request.base, request.order());
+    pub fn everything(provision: &'a Provision, copies: &[Requirement]) -> Self {
+        let (base, packages) = (provision.base, provision.packages());
         let may_change = |name: &str| {
-            order.replaces.iter().any(|replaced| replaced == name)
+            packages.replaces.iter().any(|replaced| replaced == name)
                 || copies.iter().any(|copy| copy.name == name)
         };
         let kind_of =
@@ -55,15 +55,15 @@ impl<'a> Kept<'a> {
         let declared = base
             .all_dependencies()
             .filter(|(name, need)| {
-                !may_change(name) && base.has(need) && !super::clash::is_excused(request, name, need)
+                !may_change(name) && base.has(need) && !super::clash::is_excused(provision, name, need)
             })
             .map(|(_, wanted)| Hold { kind: Kind::Declared, wanted, is_projects: false });
-        let preferred = order.preferred.iter().map(|wanted| Hold {
+        let preferred = packages.preferred.iter().map(|wanted| Hold {
             kind: kind_of(&wanted.name, Kind::Preferred),
             wanted: wanted.clone(),
             is_projects: true,
         });
-        Self { request, holds: installed.chain(declared).chain(preferred).collect(), tries: 0 }
+        Self { provision, holds: installed.chain(declared).chain(preferred).collect(), tries: 0 }
     }
 
     /// Lets the installed packages go, but for those that decide a script's answers.
@@ -82,19 +82,19 @@ impl<'a> Kept<'a> {
     }
 
     /// Lets go of the least valued of those that the installer blames. False where nothing is left to let go.
-    pub fn loosen(&mut self, stopped: &Stopped) -> bool {
+    pub fn loosen(&mut self, failure: &InstallerFailure) -> bool {
         self.tries += 1;
         // A project's pin gives way to RAPIDS alone. One that no index has is an error.
         let may_go = |hold: &Hold| {
             hold.kind != Kind::Rapids
                 && (!hold.is_projects
                     || self
-                        .request
-                        .order()
+                        .provision
+                        .packages()
                         .bounded()
-                        .any(|name| name != hold.wanted.name && stopped.names(&name)))
+                        .any(|name| name != hold.wanted.name && failure.names(&name)))
         };
-        let is_blamed = |hold: &Hold| may_go(hold) && stopped.names(&hold.wanted.name);
+        let is_blamed = |hold: &Hold| may_go(hold) && failure.names(&hold.wanted.name);
         let least = self.holds.iter().filter(|hold| is_blamed(hold)).map(|hold| hold.kind).min();
         let before = self.holds.len();
         let holds = std::mem::take(&mut self.holds).into_iter();

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::python::Python;
+use crate::discover::python::Python;
 use crate::support::error::refusal;
 use crate::support::{command, files, text, urls};
 

@@ -4,13 +4,14 @@ mod attempts;
 mod build;
 mod clash;
 pub mod conda;
+mod failure;
+pub mod image;
 mod index;
 mod installer;
 mod kept;
 mod layer;
 mod nvidia;
 mod pip_config;
-mod stopped;
 pub mod store;
 mod tool;
 mod uv_config;
@@ -26,12 +27,12 @@ use serde::{Deserialize, Serialize};
 use store::{Entry, Lease, Store};
 pub use tool::Tool;
 
-use crate::python::requirement::Requirement;
-use crate::python::{self, Cache, Python};
-use crate::resolve::{Order, Plan, Rejected, family};
-use crate::script::lock::Lock;
-use crate::script::requirements::Requested;
-use crate::settings::options::EnvOptions;
+use crate::config::options::EnvOptions;
+use crate::discover::python::requirement::Requirement;
+use crate::discover::python::{self, Cache, Python};
+use crate::discover::script::lock::Lock;
+use crate::discover::script::requirements::Requested;
+use crate::plan::{Packages, Plan, Rejected, family};
 use crate::support::error::{refusal, usage};
 use crate::support::files;
 
@@ -85,7 +86,7 @@ pub struct Environment {
     _lease: Option<Lease>,
 }
 
-pub struct Request<'a> {
+pub struct Provision<'a> {
     pub plan: &'a Plan,
     /// The user's interpreter, without its packages where the run is isolated.
     pub base: &'a Python,
@@ -113,10 +114,15 @@ impl Environment {
     }
 
     /// The lock of every package that the run rests on, whichever layer it is in, and of the project's `own`.
-    pub fn lock(&self, order: &Order, requested: &Requested, own: impl Iterator<Item = String>) -> Lock {
+    pub fn lock(
+        &self,
+        packages: &Packages,
+        requested: &Requested,
+        own: impl Iterator<Item = String>,
+    ) -> Lock {
         let by_name =
             |names: Vec<String>| names.into_iter().filter_map(|name| Requirement::parse(&name).ok());
-        let roots: Vec<_> = order.roots.iter().cloned().chain(by_name(own.collect())).collect();
+        let roots: Vec<_> = packages.roots.iter().cloned().chain(by_name(own.collect())).collect();
         let all = self.python.closure(roots.iter().cloned().chain(by_name(self.added.clone())));
         let without_rapids =
             self.python.closure(roots.into_iter().filter(|root| !family::needs_gpu(&root.name)));
@@ -134,9 +140,9 @@ impl Environment {
     }
 }
 
-impl Request<'_> {
-    fn order(&self) -> &Order {
-        &self.plan.order
+impl Provision<'_> {
+    fn packages(&self) -> &Packages {
+        &self.plan.packages
     }
 
     fn cache(&self) -> Cache {
@@ -145,7 +151,7 @@ impl Request<'_> {
 
     /// Names the needs. The user's packages are not in it: each entry says which it relies on.
     pub fn key(&self) -> String {
-        let Order { missing, constraints, options, stamps, exact, .. } = self.order();
+        let Packages { missing, constraints, options, stamps, exact, .. } = self.packages();
         let python = self.base;
         let identity = format!(
             "{:?}",
@@ -158,7 +164,8 @@ impl Request<'_> {
                 exact
             )
         );
-        let all = self.order().named.iter().chain(&self.order().preferred).chain(&self.order().members);
+        let all =
+            self.packages().named.iter().chain(&self.packages().preferred).chain(&self.packages().members);
         let sources =
             all.filter(|wanted| !wanted.hashes.is_empty() || wanted.index.is_some() || wanted.editable);
         let sources: Vec<_> = sources.map(|wanted| format!("{} {:?}", wanted.line(), wanted.index)).collect();
@@ -168,7 +175,7 @@ impl Request<'_> {
 
     /// The releases that failed when this plan was last tried, if the one that then worked is still stored.
     pub fn earlier_failures(&self) -> Vec<Rejected> {
-        let Some(store) = Store::open().ok().filter(|_| !self.order().gpu_modules.is_empty()) else {
+        let Some(store) = Store::open().ok().filter(|_| !self.packages().gpu_modules.is_empty()) else {
             return Vec::new();
         };
         let key = self.key();
@@ -193,7 +200,7 @@ impl Request<'_> {
         if self.options.in_place && self.options.isolated {
             return Err(usage("--in-place and --isolated exclude each other", "drop one of the two"));
         }
-        if self.order().missing.is_empty() && !self.options.isolated {
+        if self.packages().missing.is_empty() && !self.options.isolated {
             return Ok(Some(Environment::own(self.base.clone(), self.cache())));
         }
         if self.options.in_place {
@@ -205,7 +212,7 @@ impl Request<'_> {
     fn reuse(&self, entry: &Entry) -> Option<Environment> {
         let manifest = entry.manifest.as_ref().filter(|manifest| manifest.fits(self.base))?;
         let limits: Vec<_> =
-            self.order().limits.iter().filter_map(|line| Requirement::parse(line).ok()).collect();
+            self.packages().limits.iter().filter_map(|line| Requirement::parse(line).ok()).collect();
         let is_within_limits = |python: &Python| {
             limits.iter().all(|limit| python.version_of(&limit.name).is_none() || python.has(limit))
         };
@@ -214,7 +221,7 @@ impl Request<'_> {
             .filter(|python| manifest.describes(python) && is_within_limits(python))?;
         let is_as_built = manifest.base_packages == store::digest_packages(self.base);
         if !is_as_built
-            && !self.order().exact
+            && !self.packages().exact
             && !manifest.shadowed.is_empty()
             && !clash::declared(self, &python).is_empty()
         {
@@ -252,10 +259,10 @@ impl Request<'_> {
         if !self.options.no_install {
             return Ok(());
         }
-        let lacking = if self.order().missing.is_empty() {
+        let lacking = if self.packages().missing.is_empty() {
             "an isolated environment".to_owned()
         } else {
-            self.order().missing.join(", ")
+            self.packages().missing.join(", ")
         };
         Err(refusal(
             format!("--no-install is set, and this run lacks {lacking}"),

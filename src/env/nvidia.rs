@@ -2,21 +2,21 @@
 
 use anyhow::Result;
 
-use super::{Request, index};
+use super::{Provision, index};
 use crate::support::error::refusal;
 use crate::support::ui;
 
-pub fn index(request: &Request) -> Result<Option<String>> {
-    let (url, order) = (&request.options.nvidia_index, request.order());
+pub fn index(provision: &Provision) -> Result<Option<String>> {
+    let (url, packages) = (&provision.options.nvidia_index, provision.packages());
     // With `none`, the user's own index may well be a mirror that has everything.
-    if url == "none" || order.gpu_modules.is_empty() {
+    if url == "none" || packages.gpu_modules.is_empty() {
         return Ok(None);
     }
-    let reached = if request.options.offline { Ok(()) } else { index::is_reachable(url, request.base) };
+    let reached = if provision.options.offline { Ok(()) } else { index::is_reachable(url, provision.base) };
     let Err(why) = reached else { return Ok(Some(url.clone())) };
     let why_not = format!("{url} cannot be reached ({why})");
-    if order.needs_nvidia_index {
-        let release = request.plan.release.map(|release| release.to_string()).unwrap_or_default();
+    if packages.needs_nvidia_index {
+        let release = provision.plan.release.map(|release| release.to_string()).unwrap_or_default();
         return Err(refusal(
             format!("RAPIDS {release} is only on NVIDIA's index, and {why_not}"),
             "name a mirror with --nvidia-index, or choose --rapids 25.10 or later",

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::python::Python;
+use crate::discover::python::Python;
 use crate::support::files::{self, MIB};
 
 const INDEX_KEYS: [&str; 3] = ["index-url", "extra-index-url", "find-links"];

@@ -14,13 +14,14 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Shadowed;
-use crate::python::Python;
-use crate::resolve::Rejected;
-use crate::settings::values::{Cuda, Release};
+use crate::config::values::{Cuda, Release};
+use crate::discover::python::Python;
+use crate::plan::Rejected;
 use crate::support::error::refusal;
 use crate::support::{files, text, ui};
 
 pub const FORMAT: u32 = 1;
+const IMAGE_STORES: &str = "containers-v1";
 const MANIFEST: &str = "accelrun-env.json";
 /// Locked while the entry is in use. It holds the builder's host name, and its time is the last use.
 const LEASE: &str = "accelrun-env.lease";
@@ -100,7 +101,22 @@ impl Store {
         Ok(Self::below(&root))
     }
 
-    pub fn below(root: &Path) -> Self {
+    /// An image has a store of its own, since its interpreters have the same paths as those of the host.
+    pub fn folder_for_image(image: &str) -> Option<PathBuf> {
+        let path = Path::new(image).canonicalize().ok().filter(|_| super::image::is_path(image));
+        Some(
+            files::store()?
+                .join(IMAGE_STORES)
+                .join(files::digest([path.map_or(image.to_owned(), text::lossy)])),
+        )
+    }
+
+    pub fn entries_of_images() -> impl Iterator<Item = Entry> {
+        let roots = files::store().into_iter().flat_map(|store| files::entries(store.join(IMAGE_STORES)));
+        roots.flat_map(|root| Self::below(&root.path()).entries_for(""))
+    }
+
+    fn below(root: &Path) -> Self {
         Self { folder: root.join(format!("envs-v{FORMAT}")) }
     }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::python::{Python, uv};
-use crate::settings::values::InstallerChoice;
+use crate::config::values::InstallerChoice;
+use crate::discover::python::{Python, uv};
 use crate::support::error::refusal;
 use crate::support::{command, files};
 

@@ -69,9 +69,9 @@ pub fn untrusted_file() -> Option<PathBuf> {
 }
 
 /// The tables of uv's files, the strongest first, each with its folder.
-pub struct Settings(Vec<(Table, PathBuf)>);
+pub struct UvSettings(Vec<(Table, PathBuf)>);
 
-impl Settings {
+impl UvSettings {
     pub fn read() -> Self {
         let project = if untrusted_file().is_some() { Vec::new() } else { project_files() };
         let global = [

@@ -8,17 +8,17 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::runtime;
-use crate::resolve::accelerator::{self, ROWS, Row};
-use crate::resolve::{Accelerator, Device, Plan};
-use crate::script::{Kind, Program};
-use crate::settings::options::RunOptions;
+use crate::config::accelerators::{Accelerator, AcceleratorRow};
+use crate::config::options::RunOptions;
+use crate::discover::script::{Program, ProgramKind};
+use crate::plan::{Device, Plan};
 use crate::support::{files, text};
 
 /// Compiled kernels are kept in the store, so that the one folder that a CI job caches has them too.
 const KERNEL_CACHES: [(&str, &str); 3] =
     [("CUDA_CACHE_PATH", "cuda"), ("CUPY_CACHE_DIR", "cupy"), ("LIBCUDF_KERNEL_CACHE_PATH", "cudf")];
 
-pub struct Spec<'a> {
+pub struct Launch<'a> {
     pub plan: &'a Plan,
     pub python: &'a Path,
     /// The environment in the store, where one is used.
@@ -37,7 +37,7 @@ pub struct Spec<'a> {
 struct ProbeConfig<'a> {
     folder: Option<&'a Path>,
     on_gpu: bool,
-    accelerators: Vec<&'a Row>,
+    accelerators: Vec<&'a AcceleratorRow>,
     gpu_packages: Vec<&'a str>,
     profile: bool,
     managed_memory: bool,
@@ -52,17 +52,21 @@ struct ProbeConfig<'a> {
 /// A variable to set, or to remove.
 pub type Variable = (&'static str, Option<OsString>);
 
-impl Spec<'_> {
+impl Launch<'_> {
     pub fn has_probe(&self) -> bool {
         self.plan.device == Device::Gpu || self.stopwatch
     }
 
     pub fn needs_runtime(&self) -> bool {
-        self.has_probe() || matches!(self.program.kind, Kind::Notebook(..))
+        self.has_probe() || matches!(self.program.kind, ProgramKind::Notebook(..))
     }
 
     pub fn records_calls(&self) -> bool {
         self.has_probe() && (self.stopwatch || !self.options.no_profile)
+    }
+
+    fn rows(&self) -> Vec<&'static AcceleratorRow> {
+        self.plan.accelerators.iter().map(|accelerator| accelerator.row()).collect()
     }
 
     fn python_flags(&self) -> Vec<OsString> {
@@ -77,7 +81,7 @@ impl Spec<'_> {
     fn program_words(&self) -> Vec<OsString> {
         let mut words = self.program.words();
         match (&self.program.kind, &self.console_script) {
-            (Kind::Notebook(..), _) => words = vec!["-m".into(), "ipykernel_launcher".into()],
+            (ProgramKind::Notebook(..), _) => words = vec!["-m".into(), "ipykernel_launcher".into()],
             (_, Some(script)) => words[0] = script.into(),
             _ => {}
         }
@@ -86,8 +90,8 @@ impl Spec<'_> {
 
     pub fn command(&self, runtime: &Path) -> Vec<OsString> {
         let mut command = vec![OsString::from(self.python)];
-        if let Kind::Notebook(path, _) = &self.program.kind {
-            let copy = self.options.save_notebook.clone().unwrap_or_default();
+        if let ProgramKind::Notebook(path, _) = &self.program.kind {
+            let copy = self.options.save_notebook.as_deref().unwrap_or(Path::new(""));
             command.extend([
                 runtime.join("notebook.py").into(),
                 path.into(),
@@ -97,14 +101,13 @@ impl Spec<'_> {
         }
         command.extend(self.python_flags());
         if self.has_probe() {
-            let rows = accelerator::rows_of(&self.plan.accelerators);
+            let rows = self.rows();
             command.extend(rows.iter().flat_map(|row| ["-m".into(), (&row.launcher).into()]));
-            // cuDF's launcher would take these options for its own. Behind it, the probe applies them.
-            if self.plan.accelerators == [Accelerator::Cuml] {
+            if let [AcceleratorRow { flags: Some(flags), .. }] = rows[..] {
                 // The launcher would print its table ahead of the prompt of `-i`.
                 let has_table = self.plan.has_profiler && !self.options.python_flags.interactive;
-                command.extend((has_table && self.records_calls()).then(|| "--profile".into()));
-                command.extend(self.options.no_managed_memory.then(|| "--disable-uvm".into()));
+                command.extend((has_table && self.records_calls()).then(|| (&flags.profile).into()));
+                command.extend(self.options.no_managed_memory.then(|| (&flags.no_managed_memory).into()));
             }
             command.extend([runtime.join("entry.py").into(), "--".into()]);
         }
@@ -169,8 +172,8 @@ impl Spec<'_> {
         let config = ProbeConfig {
             folder: scratch,
             on_gpu: self.plan.device == Device::Gpu,
-            accelerators: accelerator::rows_of(&self.plan.accelerators),
-            gpu_packages: ROWS.iter().map(|row| &row.package[..]).collect(),
+            accelerators: self.rows(),
+            gpu_packages: Accelerator::all().map(Accelerator::package).collect(),
             profile: self.records_calls(),
             managed_memory: !self.options.no_managed_memory,
             small_pool: memory_mode.is_none(),
@@ -188,12 +191,16 @@ impl Spec<'_> {
         variables.push(("_ACCELRUN_RUN", Some(serde_json::to_string(&config)?.into())));
         // A child waits for these imports. They have a variable of their own, so that it need not load
         // `json` as it starts. Every row's are listed, since unaccelerated estimators are timed too.
-        let imports: Vec<_> =
-            ROWS.iter().flat_map(|row| row.imports.iter().chain([&row.package])).cloned().collect();
+        let imports: Vec<_> = Accelerator::all()
+            .map(Accelerator::row)
+            .flat_map(|row| row.imports.iter().chain([&row.package]))
+            .cloned()
+            .collect();
         variables.push(("_ACCELRUN_IMPORTS", Some(imports.join(" ").into())));
         // A notebook's main process is its kernel, which notebook.py marks.
         variables.extend(
-            (!matches!(self.program.kind, Kind::Notebook(..))).then(|| ("_ACCELRUN_MAIN", Some("1".into()))),
+            (!matches!(self.program.kind, ProgramKind::Notebook(..)))
+                .then(|| ("_ACCELRUN_MAIN", Some("1".into()))),
         );
         Ok(variables)
     }

@@ -4,12 +4,25 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::python::Python;
+use crate::discover::python::Python;
+use crate::discover::script::{Program, ProgramKind};
 use crate::support::error::usage;
 use crate::support::files;
 
+/// Marks the error for a name that is neither a script nor a command. It may be a misspelt one of accelrun's.
+#[derive(Debug)]
+pub struct UnknownCommand(pub String);
+
+impl std::fmt::Display for UnknownCommand {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "there is no script or command `{}`", self.0)
+    }
+}
+
 /// The Python file behind a console script: the environment's own first, then the PATH's.
-pub fn console_script(name: &str, environment: &Python, base: &Python) -> Result<PathBuf> {
+/// None for any other kind of program.
+pub fn console_script(program: &Program, environment: &Python, base: &Python) -> Result<Option<PathBuf>> {
+    let ProgramKind::Command(name) = &program.kind else { return Ok(None) };
     let provides = |python: &&Python| {
         python.packages.values().any(|package| {
             python.sites.first() == Some(&package.location)
@@ -27,9 +40,10 @@ pub fn console_script(name: &str, environment: &Python, base: &Python) -> Result
             return Err(usage(format!("{name} is a folder with no __main__.py"), "name a script in it"));
         }
         return Err(usage(
-            format!("there is no script or command `{name}`"),
+            "none is installed or on the PATH",
             "check the name. If a package brings the command, install that in your environment, or name it with --with",
-        ));
+        )
+        .context(UnknownCommand(name.clone())));
     };
     files::open(&script)?;
     let head = files::head(&script, 1024);
@@ -46,5 +60,5 @@ pub fn console_script(name: &str, environment: &Python, base: &Python) -> Result
         };
         return Err(usage(format!("{} is not a Python script", script.display()), hint));
     }
-    Ok(script)
+    Ok(Some(script))
 }

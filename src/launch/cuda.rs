@@ -24,7 +24,7 @@ pub fn check_cuda(python: &Path, visible_devices: Option<&str>) -> Result<()> {
 
 pub fn cuda_fix(cause: &str) -> &'static str {
     let has = |sign| cause.contains(sign);
-    if has("libcuda") && crate::gpu::lacks_cuda_library() {
+    if has("libcuda") && crate::discover::gpu::lacks_cuda_library() {
         "this container has no CUDA driver library: start it with NVIDIA_DRIVER_CAPABILITIES=compute,utility"
     } else if has("libcuda") {
         "install the driver's CUDA library (libcuda1 on Debian), or put its folder on LD_LIBRARY_PATH"

@@ -16,18 +16,18 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
-pub use command::{Spec, Variable};
-pub use console::console_script;
+pub use command::{Launch, Variable};
+pub use console::{UnknownCommand, console_script};
 pub use cuda::{check_cuda, cuda_fix, cuda_refusal, harmful_variables};
 pub use process::{Ending, Status};
 pub use runtime::write_probe_package;
 use tempfile::TempDir;
 
-use crate::script::{Kind, Program};
+use crate::discover::script::{Program, ProgramKind};
 use crate::support::offspring;
 use crate::support::watchdog::Watchdog;
 
-pub struct Outcome {
+pub struct Finished {
     pub ending: Ending,
     pub command: Vec<OsString>,
     pub warm: bool,
@@ -58,41 +58,41 @@ fn provide_runtime(scratch: Option<&Path>) -> Result<PathBuf> {
     Err(failure).context("cannot write accelrun's Python files")
 }
 
-pub fn run(spec: &Spec, capture: Option<Capture>) -> Result<Outcome> {
-    let scratch = spec.needs_runtime().then(runtime::scratch).and_then(Result::ok);
+pub fn run(launch: &Launch, capture: Option<Capture>) -> Result<Finished> {
+    let scratch = launch.needs_runtime().then(runtime::scratch).and_then(Result::ok);
     let folder = scratch.as_ref().map(TempDir::path);
     let watchdog = Watchdog::start(folder);
-    let runtime = if spec.needs_runtime() { provide_runtime(folder)? } else { PathBuf::new() };
-    if let Some(kernels) = runtime::kernel_folder().filter(|_| spec.has_probe()) {
+    let runtime = if launch.needs_runtime() { provide_runtime(folder)? } else { PathBuf::new() };
+    if let Some(kernels) = runtime::kernel_folder().filter(|_| launch.has_probe()) {
         // The driver makes the last folder of its cache's path, and none above it.
         let _ = std::fs::create_dir_all(kernels);
     }
     let mut variables: warm::Variables = std::env::vars_os().collect();
     variables.insert(offspring::MARK.into(), watchdog.mark.clone().into());
-    for (name, value) in spec.variables(&runtime, folder)? {
+    for (name, value) in launch.variables(&runtime, folder)? {
         match value {
             Some(value) => variables.insert(name.into(), value),
             None => variables.remove(std::ffi::OsStr::new(name)),
         };
     }
-    let streams = streams(spec, capture)?;
-    if spec.options.warm
-        && let Some(ending) = warm::run(spec, &runtime, &variables, &streams)?
+    let streams = streams(launch, capture)?;
+    if launch.options.warm
+        && let Some(ending) = warm::run(launch, &runtime, &variables, &streams)?
     {
-        return Ok(Outcome {
+        return Ok(Finished {
             ending,
-            command: spec.warm_command(&runtime),
+            command: launch.warm_command(&runtime),
             warm: true,
             scratch,
             _watchdog: watchdog,
         });
     }
-    let words = spec.command(&runtime);
+    let words = launch.command(&runtime);
     let mut command = Command::new(&words[0]);
     let [stdin, stdout, stderr] = streams.map(|file| file.map_or_else(Stdio::inherit, Stdio::from));
     command.args(&words[1..]).env_clear().envs(variables).stdin(stdin).stdout(stdout).stderr(stderr);
-    let ending = process::run(command, spec.options.timeout)?;
-    Ok(Outcome { ending, command: words, warm: false, scratch, _watchdog: watchdog })
+    let ending = process::run(command, launch.options.timeout)?;
+    Ok(Finished { ending, command: words, warm: false, scratch, _watchdog: watchdog })
 }
 
 /// The script's stdin, stdout and stderr, where they are not accelrun's own.
@@ -100,17 +100,17 @@ type Streams = [Option<File>; 3];
 
 /// The stdin for a process that is to read a script which came that way.
 pub fn script_on_stdin(program: &Program) -> Result<Option<File>> {
-    let Kind::Stdin(source) = &program.kind else { return Ok(None) };
+    let ProgramKind::Stdin(source) = &program.kind else { return Ok(None) };
     let mut copy = tempfile::tempfile().context("cannot keep the script that came on stdin")?;
     copy.write_all(source).and_then(|()| copy.rewind())?;
     Ok(Some(copy))
 }
 
-fn streams(spec: &Spec, capture: Option<Capture>) -> Result<Streams> {
+fn streams(launch: &Launch, capture: Option<Capture>) -> Result<Streams> {
     let mut streams = match capture {
         Some(Capture { stdout, stderr }) => [File::open("/dev/null")?, stdout, stderr].map(Some),
         None => Streams::default(),
     };
-    streams[0] = script_on_stdin(spec.program)?.or(streams[0].take());
+    streams[0] = script_on_stdin(launch.program)?.or(streams[0].take());
     Ok(streams)
 }

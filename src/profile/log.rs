@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 pub use super::lines::decoded;
-use super::spark::driver::{self, DriverLog};
-use super::spark::unpack::DAMAGE;
 use super::tables::{self, Tables};
 use super::{Profile, add_distinct, lines};
+use crate::spark::logs::driver::{self, DriverLog};
+use crate::spark::logs::unpack::DAMAGE;
 
 static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
     let signs = tables::SIGNS.into_iter().chain(driver::SIGNS).chain([DAMAGE.trim()]);

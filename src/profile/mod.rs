@@ -1,9 +1,8 @@
 //! Each source of evidence, read into one `Profile`.
 
 pub mod journal;
-mod lines;
+pub mod lines;
 pub mod log;
-pub mod spark;
 mod tables;
 
 use std::collections::HashMap;
@@ -11,29 +10,59 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::resolve::Accelerator;
+use crate::config::accelerators::Accelerator;
 
 /// Limits that keep memory constant, whatever a log holds.
 const MOST_FUNCTIONS: usize = 20_000;
 const MOST_REASONS: usize = 20;
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Engine {
-    Cudf,
-    #[default]
-    Cuml,
-    Spark,
+/// What a call went through: an accelerator, or Spark's plugin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Engine(&'static str);
+
+impl Engine {
+    /// These two print tables of their own, which logs hold.
+    pub const CUDF: Self = Self("cudf");
+    pub const CUML: Self = Self("cuml");
+    pub const SPARK: Self = Self("spark");
+
+    fn all() -> impl Iterator<Item = Self> {
+        Accelerator::all().map(Self::from).chain([Self::SPARK])
+    }
+
+    pub fn accelerator(self) -> Option<Accelerator> {
+        Accelerator::named(self.0)
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::CUML
+    }
 }
 
 impl From<Accelerator> for Engine {
     fn from(accelerator: Accelerator) -> Self {
-        match accelerator {
-            Accelerator::Cudf => Self::Cudf,
-            Accelerator::Cuml => Self::Cuml,
-        }
+        Self(accelerator.into())
+    }
+}
+
+impl<'de> Deserialize<'de> for Engine {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(from)?;
+        Self::all()
+            .find(|engine| engine.0 == name)
+            .ok_or_else(|| serde::de::Error::custom(format!("unknown accelerator `{name}`")))
+    }
+}
+
+impl JsonSchema for Engine {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Engine".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "type": "string", "enum": Self::all().collect::<Vec<_>>() })
     }
 }
 

@@ -116,7 +116,7 @@ fn estimator_calls(report: &Report) -> impl Iterator<Item = &Call> {
         .calls
         .iter()
         .chain(&report.cpu_only)
-        .filter(|call| call.accelerator == Engine::Cuml && call.origin == Origin::User)
+        .filter(|call| call.accelerator == Engine::CUML && call.origin == Origin::User)
 }
 
 /// The time in one function in each run, if every run called it.

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::page::{Block, Check, Page, Row, Tone};
 use super::{Report, SCHEMA, gates, summary};
-use crate::profile::{Call, Engine};
+use crate::profile::Call;
 use crate::support::text;
 
 /// A change of time counts from this ratio and this many seconds on.
@@ -42,7 +42,9 @@ fn same<'a>(call: &Call, among: &'a [Call]) -> Option<&'a Call> {
 
 /// A reason without what varies from run to run. The text of most of cuDF's exceptions holds data.
 fn gist(call: &Call, reason: &str) -> String {
-    let stable = if call.accelerator == Engine::Cudf && !reason.starts_with("NotImplementedError") {
+    let holds_data =
+        call.accelerator.accelerator().is_some_and(|accelerator| accelerator.row().reasons_hold_data);
+    let stable = if holds_data && !reason.starts_with("NotImplementedError") {
         reason.split(':').next().unwrap_or_default()
     } else {
         reason.split(" at 0x").next().unwrap_or_default()

@@ -5,7 +5,7 @@ use super::gates::Gates;
 use super::render::terminal::Terminal;
 use super::render::{github, html, junit, markdown};
 use super::{Report, load, output};
-use crate::settings::options::GateOptions;
+use crate::config::options::GateOptions;
 use crate::testing::{data, fuzz};
 
 fn survives(pattern: &'static str, samples: &[&str]) {

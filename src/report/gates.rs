@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
 use super::{Report, diff, load};
+use crate::config::options::GateOptions;
+use crate::plan::Device;
 use crate::profile::Call;
-use crate::resolve::Device;
-use crate::settings::options::GateOptions;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {

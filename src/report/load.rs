@@ -6,11 +6,12 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::{Report, SCHEMA};
-use crate::profile::spark::driver::DriverLog;
-use crate::profile::spark::events::{self, EventLog};
-use crate::profile::spark::{self, DRIVER_LOG, unpack};
+use crate::config::accelerators::Accelerator;
+use crate::plan::Device;
 use crate::profile::{Engine, Profile, log};
-use crate::resolve::{Accelerator, Device};
+use crate::spark::logs::driver::DriverLog;
+use crate::spark::logs::events::{self, EventLog};
+use crate::spark::logs::{self as spark, DRIVER_LOG, unpack};
 use crate::support::error::usage;
 use crate::support::files::{self, MIB};
 use crate::support::text;
@@ -119,7 +120,7 @@ fn from_tables(profile: Profile) -> Report {
     let is_used = |accelerator: &Accelerator| {
         report.calls.iter().any(|call| call.accelerator == Engine::from(*accelerator))
     };
-    report.accelerators = [Accelerator::Cudf, Accelerator::Cuml].into_iter().filter(is_used).collect();
+    report.accelerators = Accelerator::all().filter(is_used).collect();
     report
 }
 

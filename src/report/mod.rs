@@ -12,8 +12,8 @@ mod of_run;
 pub mod output;
 pub mod page;
 pub mod render;
-mod spark;
-mod summary;
+
+pub mod summary;
 
 use std::collections::BTreeMap;
 
@@ -21,13 +21,15 @@ pub use of_run::{RunFacts, source_lines};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::config::accelerators::Accelerator;
+use crate::config::values::Cuda;
+use crate::discover::gpu::Gpu;
 use crate::env::Shadowed;
-use crate::gpu::Gpu;
+use crate::plan::Device;
 use crate::profile::journal::Spent;
-use crate::profile::spark::Spark;
 use crate::profile::{Call, Counts, Origin, Profile, Tally, add_distinct};
-use crate::resolve::{Accelerator, Device};
-use crate::settings::values::Cuda;
+use crate::spark::logs::Spark;
+use crate::spark::report as spark;
 
 /// The version of every JSON document that accelrun writes.
 pub const SCHEMA: u32 = 1;

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Exit, Report, Time};
+use crate::discover::script::{Program, ProgramKind, SOURCE_LIMIT, notebook};
 use crate::env::Environment;
-use crate::launch::{Ending, Outcome, Status};
+use crate::launch::{Ending, Finished, Status};
+use crate::plan::{Device, Plan, family};
 use crate::profile::journal::Journal;
 use crate::profile::{Call, Counts, Tally};
-use crate::resolve::{Accelerator, Device, Plan, family};
-use crate::script::{Kind, Program, SOURCE_LIMIT, notebook};
 use crate::support::{files, text};
 
 const RECORDED_VERSIONS: [&str; 6] = ["hdbscan", "numpy", "pandas", "scikit-learn", "scipy", "umap-learn"];
@@ -19,7 +19,7 @@ pub struct RunFacts<'a> {
     pub plan: &'a Plan,
     pub environment: &'a Environment,
     pub program: &'a Program,
-    pub outcome: &'a Outcome,
+    pub finished: &'a Finished,
     pub recorded_calls: bool,
 }
 
@@ -41,8 +41,8 @@ impl From<&Ending> for Exit {
 
 impl Report {
     pub fn of_run(facts: &RunFacts, mut journal: Journal) -> Self {
-        let RunFacts { plan, environment, program, outcome, .. } = facts;
-        let ending = &outcome.ending;
+        let RunFacts { plan, environment, program, finished, .. } = facts;
+        let ending = &finished.ending;
         let mut sources = BTreeMap::new();
         let mut profile = std::mem::take(&mut journal.profile);
         for calls in [&mut profile.calls, &mut profile.cpu_only] {
@@ -50,9 +50,7 @@ impl Report {
         }
         let python = &environment.python;
         let is_recorded = |name: &str| {
-            RECORDED_VERSIONS.contains(&name)
-                || family::is_cupy(name)
-                || matches!(family::member(name), Some("cudf" | "cuml"))
+            RECORDED_VERSIONS.contains(&name) || family::is_cupy(name) || family::is_accelerator(name)
         };
         let packages = python
             .packages
@@ -89,8 +87,8 @@ impl Report {
                 .collect(),
             shadowed: environment.shadowed.clone(),
             program: Some(program.words().iter().map(text::lossy).collect()),
-            command: Some(outcome.command.iter().map(text::lossy).collect()),
-            warm: Some(outcome.warm),
+            command: Some(finished.command.iter().map(text::lossy).collect()),
+            warm: Some(finished.warm),
             sources,
             ..Self::new(profile)
         };
@@ -106,8 +104,11 @@ impl Report {
                 .notes
                 .insert(0, format!("CUDA could not start, so nothing could run on the GPU ({error})"));
         }
-        if !report.cpu_only.is_empty() && plan.accelerators == [Accelerator::Cudf] {
-            report.notes.push("scikit-learn was used with cuml.accel off: pass --accel both".to_owned());
+        let timed_for = report.cpu_only.first().and_then(|call| call.accelerator.accelerator());
+        if let Some(off) =
+            timed_for.filter(|off| !plan.accelerators.is_empty() && !plan.accelerators.contains(off))
+        {
+            report.notes.push(format!("scikit-learn was used with {off} off: pass --accel both"));
         }
         if ending.strays > 0 {
             report.notes.push(format!(
@@ -120,20 +121,27 @@ impl Report {
     }
 
     fn admit_blind_spots(&mut self, RunFacts { plan, recorded_calls, .. }: &RunFacts) {
-        let lacks_profiler = plan.accelerators.contains(&Accelerator::Cuml) && !plan.has_profiler;
+        let unprofiled = plan
+            .accelerators
+            .iter()
+            .find(|accelerator| accelerator.row().flags.is_some() && !plan.has_profiler);
         if plan.device == Device::Cpu && !recorded_calls {
             self.totals = Counts { gpu_calls: Some(0), gpu_seconds: Some(0.0), ..Counts::default() };
             self.add_gap("calls are not recorded on the CPU");
         } else if !recorded_calls {
             self.totals = Counts::default();
             self.add_gap("--no-profile is set");
-        } else if lacks_profiler {
+        } else if let Some(accelerator) = unprofiled {
             self.totals = Counts::default();
-            self.gaps.retain(|gap| !gap.contains("cuml"));
-            self.add_gap(format!(
-                "RAPIDS {} has no --profile, so cuML's calls are not recorded",
-                self.release.as_deref().unwrap_or_default()
-            ));
+            // This explains whatever the probe has said of its missing hooks, and so comes first.
+            self.complete = false;
+            self.gaps.insert(
+                0,
+                format!(
+                    "RAPIDS {} has no --profile, so the calls of {accelerator} are not recorded",
+                    self.release.as_deref().unwrap_or_default()
+                ),
+            );
         } else if plan.device == Device::Gpu && plan.accelerators.is_empty() {
             self.totals = Counts::default();
             self.add_gap("direct calls to cuML, cuDF and CuPy are not recorded");
@@ -161,7 +169,7 @@ fn locate(calls: Vec<Call>, program: &Program, sources: &mut Sources) -> Vec<Cal
                 .source
                 .as_ref()
                 .filter(|_| site.file.starts_with('<') || Some(&path) == main_file.as_ref());
-            if let (Kind::Notebook(file, notebook), Some((cell, line))) =
+            if let (ProgramKind::Notebook(file, notebook), Some((cell, line))) =
                 (&program.kind, notebook::place(&site.file, site.line))
             {
                 known = (cell as usize).checked_sub(1).and_then(|index| notebook.code_cells.get(index));

@@ -9,7 +9,8 @@ use serde_json::Value;
 use super::page::{Page, Tone};
 use super::render::terminal::Terminal;
 use super::render::{github, html, junit, markdown};
-use crate::settings::options::OutputOptions;
+use crate::config::Settings;
+use crate::config::options::OutputOptions;
 use crate::support::error::usage;
 use crate::support::{files, text, ui};
 
@@ -31,14 +32,15 @@ fn is_stdout(path: &Path) -> bool {
 
 impl Outputs {
     /// `inputs` are the files that the command reads, which no output may replace.
-    pub fn check(options: OutputOptions, stdout: Stdout, inputs: &[&Path]) -> Result<Self> {
+    pub fn check(options: &OutputOptions, stdout: Stdout, inputs: &[&Path]) -> Result<Self> {
         let named = [
-            ("--json", options.json.json),
-            ("--junit", options.junit),
-            ("--markdown", options.markdown),
-            ("--html", options.html),
+            ("--json", &options.json.json),
+            ("--junit", &options.junit),
+            ("--markdown", &options.markdown),
+            ("--html", &options.html),
         ];
-        let files: Vec<_> = named.into_iter().filter_map(|(option, path)| Some((option, path?))).collect();
+        let files: Vec<_> =
+            named.into_iter().filter_map(|(option, path)| Some((option, path.clone()?.0))).collect();
         let identity = |path: &Path| {
             path.canonicalize()
                 .or_else(|_| std::path::absolute(path))
@@ -68,6 +70,12 @@ impl Outputs {
             }
         }
         Ok(Self { files, stdout })
+    }
+
+    /// For an answer that has no form but JSON and its own text.
+    pub fn plain(settings: &Settings, inputs: &[&Path]) -> Result<Self> {
+        let options = OutputOptions { json: settings.own_outputs().json, ..OutputOptions::default() };
+        Self::check(&options, Stdout::Ours, inputs)
     }
 
     pub fn takes_stdout(&self) -> bool {

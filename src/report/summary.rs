@@ -2,8 +2,8 @@
 
 use super::page::{Block, Check, Page, Row, Share, Tone};
 use super::{Exit, Report, spark};
+use crate::plan::Device;
 use crate::profile::{Call, Counts, Origin, Site};
-use crate::resolve::Device;
 use crate::support::text::{self, count_if_known as calls};
 
 const SITES_PER_ROW: usize = 3;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::ui;
+
 pub const USAGE: u8 = 2;
 pub const GATE_FAILED: u8 = 123;
 pub const TIMED_OUT: u8 = 124;
@@ -44,6 +46,15 @@ pub fn hint(error: &anyhow::Error) -> Option<String> {
         _ => return None,
     };
     Some(format!("{advice}; ACCELRUN_CACHE_DIR moves accelrun's store"))
+}
+
+/// Prints an error with its hint, and returns its exit status.
+pub fn show(error: &anyhow::Error) -> u8 {
+    ui::labelled(ui::BAD, "error", &format!("{error:#}"));
+    if let Some(hint) = hint(error) {
+        ui::labelled(ui::HINT, "hint", &hint);
+    }
+    status(error)
 }
 
 pub fn status(error: &anyhow::Error) -> u8 {

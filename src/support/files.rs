@@ -6,6 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use sha2::{Digest, Sha256};
 use tempfile::{NamedTempFile, TempDir};
@@ -49,32 +50,11 @@ pub fn tail(mut file: File, length: u64) -> io::Result<Vec<u8>> {
     Ok(tail)
 }
 
-/// By a comment such as `# -*- coding: shift_jis -*-` in the first two lines, as Python and pip read it.
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let lines = bytes.split(|byte| *byte == b'\n').take(2).map(String::from_utf8_lossy);
-    lines.filter(|line| line.trim_start().starts_with('#')).find_map(|line| {
-        let rest = line.split("coding").skip(1).find_map(|rest| rest.strip_prefix([':', '=']))?.trim_start();
-        let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && !"-_".contains(c)).next()?;
-        let label = match name.to_ascii_lowercase().as_str() {
-            "cp932" | "shiftjis" => "sjis".to_owned(),
-            "cp936" => "gbk".to_owned(),
-            "cp949" => "euc-kr".to_owned(),
-            "cp950" => "big5".to_owned(),
-            name => name.replace('_', "-"),
-        };
-        // A line that could be read as ASCII is in no UTF-16.
-        Some(Encoding::for_label(label.as_bytes())?.output_encoding())
-    })
-}
-
-/// UTF-8, or UTF-16 by its byte order mark. Failing those, what a coding line names, or else
-/// Windows-1252, which takes any bytes.
+/// Text with Unix line ends. chardetng tells the encoding from the bytes that are no UTF-8, if there are any.
 pub fn decode(bytes: &[u8]) -> String {
-    let guess = match str::from_utf8(bytes) {
-        Ok(_) => encoding_rs::UTF_8,
-        Err(_) => declared_encoding(bytes).unwrap_or(encoding_rs::WINDOWS_1252),
-    };
-    guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[Encoding::utf8_valid_up_to(bytes)..], true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
@@ -182,20 +162,11 @@ pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = DirEntry> {
     std::fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
-/// Every entry below `folder`. Links are not followed, and `descend` can keep a folder closed.
+/// Every entry below `folder`, but for the folders that `descend` refuses. Links are not followed.
 pub fn walk(folder: &Path, descend: &dyn Fn(&Path) -> bool) -> Vec<(PathBuf, std::fs::Metadata)> {
-    let mut found = Vec::new();
-    let mut pending = vec![folder.to_owned()];
-    while let Some(folder) = pending.pop() {
-        for entry in entries(folder) {
-            let Ok(metadata) = entry.metadata() else { continue };
-            if metadata.is_dir() && descend(&entry.path()) {
-                pending.push(entry.path());
-            }
-            found.push((entry.path(), metadata));
-        }
-    }
-    found
+    let all = walkdir::WalkDir::new(folder).min_depth(1).into_iter();
+    let wanted = all.filter_entry(|entry| !entry.file_type().is_dir() || descend(entry.path()));
+    wanted.flatten().filter_map(|entry| Some((entry.path().to_owned(), entry.path().symlink_metadata().ok()?))).collect()
 }
 
 /// Whether this folder, or the nearest above it that exists, can be written.
@@ -239,12 +210,18 @@ pub fn store() -> Option<PathBuf> {
 }
 
 #[test]
-fn a_coding_line_keeps_half_a_letter_from_becoming_a_backslash() {
-    for name in ["shift_jis", "cp932", "Shift-JIS"] {
-        let script = [b"#!/bin/python\n# -*- coding: ", name.as_bytes(), b" -*-\n'\x95\x5c'"].concat();
-        assert!(decode(&script).ends_with("'表'"), "{name}");
+fn text_is_read_in_the_encodings_that_people_save_it_in() {
+    for (encoding, text) in [
+        (encoding_rs::SHIFT_JIS, "# 売上を集計する\ntitle = '一覧表'"),
+        (encoding_rs::GBK, "# 读取数据并训练模型"),
+        (encoding_rs::WINDOWS_1252, "café"),
+        (encoding_rs::WINDOWS_1252, "with = ['./données']"),
+        (encoding_rs::WINDOWS_1252, "# Größe prüfen"),
+        (encoding_rs::UTF_8, "é表"),
+    ] {
+        assert_eq!(decode(&encoding.encode(text).0), text);
     }
-    assert!(decode(b"# coding: latin-1\n\xe9").ends_with('é'));
+    assert_eq!(decode(b"\xff\xfe\xe9\x00\r\x00\n\x00"), "é\n");
 }
 
 #[test]

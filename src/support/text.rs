@@ -63,13 +63,13 @@ pub fn lossy(text: impl AsRef<OsStr>) -> String {
     text.as_ref().to_string_lossy().into_owned()
 }
 
-/// One word for a POSIX shell.
+/// One word for a POSIX shell. shlex would also quote `--name=a,b`, which is safe and reads better bare.
 pub fn quote(word: &str) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "-_./:,+@=".contains(c);
     if !word.is_empty() && word.chars().all(plain) {
         word.to_owned()
     } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
+        shlex::try_quote(word).map_or_else(|_| "''".to_owned(), Cow::into_owned)
     }
 }
 

@@ -1,6 +1,6 @@
 //! One definition of a parser's fuzz test, for two engines.
 //!
-//! `cargo test` tries a few hundred inputs, the same each time. `tests/fuzz` hands those to libFuzzer,
+//! `cargo test` tries a few hundred inputs, the same each time. `tests/fuzz` has bolero hand those to libFuzzer,
 //! which goes on from them by coverage. Whatever it finds is kept as a test.
 
 use proptest::collection::vec;
@@ -36,8 +36,15 @@ pub fn bytes(pattern: &'static str, samples: &[impl AsRef<[u8]>], check: impl Fn
         Ok(())
     });
     outcome.unwrap();
-    #[cfg(libfuzzer)]
-    libfuzzer::explore(&tried.take(), &check);
+    #[cfg(fuzzing)]
+    {
+        let corpus = std::env::var("FUZZ_CORPUS").unwrap();
+        for (number, seed) in tried.take().iter().enumerate() {
+            std::fs::write(format!("{corpus}/seed-{number}"), seed).unwrap();
+        }
+        let check = std::panic::AssertUnwindSafe(check);
+        bolero::check!().for_each(|input| (*check)(input));
+    }
 }
 
 /// The same for a parser of text that has been decoded.
@@ -53,40 +60,4 @@ pub fn file(pattern: &'static str, samples: &[&str], check: impl Fn(&std::path::
         std::fs::write(&path, input).unwrap();
         check(&path);
     });
-}
-
-#[cfg(libfuzzer)]
-mod libfuzzer {
-    use std::cell::Cell;
-    use std::ffi::{CString, c_char, c_int};
-
-    type Callback = extern "C" fn(*const u8, usize) -> c_int;
-
-    unsafe extern "C" {
-        fn LLVMFuzzerRunDriver(argc: *mut c_int, argv: *mut *const *const c_char, run: Callback) -> c_int;
-    }
-
-    thread_local!(static CHECK: Cell<*const ()> = const { Cell::new(std::ptr::null()) });
-
-    extern "C" fn run<F: Fn(&[u8])>(data: *const u8, length: usize) -> c_int {
-        // SAFETY: `explore` has stored an `F` that outlives the driver, which passes a whole buffer.
-        unsafe { (*CHECK.get().cast::<F>())(std::slice::from_raw_parts(data, length)) };
-        0
-    }
-
-    /// Ends the process: with 0 when the time is up, and otherwise with a find.
-    pub fn explore<F: Fn(&[u8])>(seeds: &[Vec<u8>], check: &F) {
-        let (corpus, options) =
-            (std::env::var("FUZZ_CORPUS").unwrap(), std::env::var("FUZZ_OPTIONS").unwrap());
-        for (number, seed) in seeds.iter().enumerate() {
-            std::fs::write(format!("{corpus}/seed-{number}"), seed).unwrap();
-        }
-        let finds = format!("-artifact_prefix={corpus}-");
-        let words = ["fuzz", &corpus, &finds].into_iter().chain(options.split(' '));
-        let words: Vec<_> = words.map(|word| CString::new(word).unwrap()).collect();
-        let pointers: Vec<_> = words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
-        CHECK.set(std::ptr::from_ref(check).cast());
-        // SAFETY: the list has as many words as it says, and outlives the call.
-        unsafe { LLVMFuzzerRunDriver(&mut (words.len() as c_int), &mut pointers.as_ptr(), run::<F>) };
-    }
 }

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::stopped::Stopped;
-use super::{Request, Tool};
-use crate::python::requirement::Requirement;
-use crate::resolve::family;
+use super::failure::InstallerFailure;
+use super::{Provision, Tool};
+use crate::discover::python::requirement::Requirement;
+use crate::plan::family;
 use crate::support::{command, files, ui};
 
-/// One try at an install. The rest of what it needs is in the plan's `Order`.
+/// One try at an install. The rest of what it needs is in the plan's `Packages`.
 pub struct Step<'a> {
     pub python: &'a Path,
     pub named: &'a [Requirement],
@@ -23,7 +23,7 @@ pub struct Step<'a> {
 
 pub struct Installer<'a> {
     pub tool: Tool,
-    request: &'a Request<'a>,
+    provision: &'a Provision<'a>,
     pub nvidia_index: Option<String>,
     pub may_take_prereleases: bool,
     /// Whether to install also what the user's own environment has.
@@ -35,12 +35,12 @@ pub struct Installer<'a> {
     progress: &'a ui::Progress,
 }
 
-type Outcome = Result<Result<(), Stopped>>;
+type Outcome = Result<Result<(), InstallerFailure>>;
 
 impl<'a> Installer<'a> {
     pub fn new(
         tool: Tool,
-        request: &'a Request,
+        provision: &'a Provision,
         scratch: &'a Path,
         progress: &'a ui::Progress,
     ) -> Result<Self> {
@@ -50,7 +50,7 @@ impl<'a> Installer<'a> {
             .filter(|_| !matches!(tool, Tool::Uv(_)) || uv::may_read_settings_here());
         let mut installer = Self {
             tool,
-            request,
+            provision,
             nvidia_index: None,
             may_take_prereleases: false,
             is_self_contained: false,
@@ -73,7 +73,7 @@ impl<'a> Installer<'a> {
     fn common_flags(&self) -> Vec<OsString> {
         // RAPIDS's source packages are stubs that download a wheel from elsewhere, or placeholders.
         let members = self
-            .request
+            .provision
             .plan
             .cuda
             .iter()
@@ -82,14 +82,14 @@ impl<'a> Installer<'a> {
     }
 
     fn breaks_system_packages(&self) -> Option<OsString> {
-        (self.request.options.in_place && self.request.base.externally_managed)
+        (self.provision.options.in_place && self.provision.base.externally_managed)
             .then(|| "--break-system-packages".into())
     }
 
     /// The lines of a requirements file that name indexes.
     fn index_options(&self) -> Vec<String> {
         let nvidia = self.nvidia_index.iter().map(|url| format!("--extra-index-url {url}"));
-        self.request.order().options.iter().cloned().chain(nvidia).collect()
+        self.provision.packages().options.iter().cloned().chain(nvidia).collect()
     }
 
     fn write<S: AsRef<str>>(&self, name: &str, lines: impl IntoIterator<Item = S>) -> Result<OsString> {
@@ -102,6 +102,6 @@ impl<'a> Installer<'a> {
 
     fn run(&self, command: &duct::Expression) -> Outcome {
         let command = command.dir(&self.folder).env("TMPDIR", self.scratch);
-        Ok(command::follow(&command, self.progress)?.map_err(|output| Stopped::new(&output)))
+        Ok(command::follow(&command, self.progress)?.map_err(|output| InstallerFailure::new(&output)))
     }
 }

@@ -6,8 +6,8 @@ use std::ffi::OsString;
 use anyhow::Result;
 
 use super::{Installer, Outcome, Step};
+use crate::discover::python::requirement::{Requirement, allows};
 use crate::env::Tool;
-use crate::python::requirement::{Requirement, allows};
 
 /// Older ones stumble over a yanked release of CUDA's compiler.
 const GOOD_PIP: &str = ">=25.1";
@@ -16,9 +16,9 @@ impl Installer<'_> {
     /// Puts a recent pip in the scratch folder, and uses it from now on. Failing that, the old one serves.
     pub(super) fn refresh_pip(&mut self) -> Result<()> {
         let Tool::Pip(words) = &self.tool else { return Ok(()) };
-        let own = self.request.base.version_of("pip");
+        let own = self.provision.base.version_of("pip");
         if own.zip(GOOD_PIP.parse().ok()).is_some_and(|(own, good)| allows(&good, own))
-            || self.request.options.offline
+            || self.provision.options.offline
         {
             return Ok(());
         }
@@ -39,7 +39,7 @@ impl Installer<'_> {
     }
 
     pub(super) fn with_pip(&self, pip: &[OsString], step: &Step) -> Outcome {
-        let order = self.request.order();
+        let packages = self.provision.packages();
         let mut head =
             [pip, &["--python".into(), step.python.into(), "install".into()], &self.common_flags()].concat();
         head.extend(
@@ -47,7 +47,7 @@ impl Installer<'_> {
                 .map(OsString::from),
         );
         head.extend(self.breaks_system_packages());
-        head.extend(self.request.options.offline.then(|| "--no-index".into()));
+        head.extend(self.provision.options.offline.then(|| "--no-index".into()));
         let install = |flags: &[OsString], lines: Vec<String>| {
             self.pip([&head[..], flags, &["-r".into(), self.write("wanted.txt", lines)?]].concat())
         };
@@ -55,16 +55,16 @@ impl Installer<'_> {
         // such packages are installed apart, and first, which leaves the main step only their dependencies.
         let mut apart = BTreeMap::<_, Vec<String>>::new();
         let is_apart =
-            |wanted: &&Requirement| order.exact || !wanted.hashes.is_empty() || wanted.index.is_some();
-        for wanted in step.named.iter().filter(is_apart).chain(&order.members) {
+            |wanted: &&Requirement| packages.exact || !wanted.hashes.is_empty() || wanted.index.is_some();
+        for wanted in step.named.iter().filter(is_apart).chain(&packages.members) {
             let index = wanted.index.as_ref().map(|index| format!("--index-url {}", index.url));
             apart.entry((index, wanted.hashes.is_empty())).or_default().push(wanted.line());
         }
         for ((index, _), lines) in apart {
-            if let Err(stopped) =
+            if let Err(failure) =
                 install(&["--no-deps".into()], [self.index_options(), Vec::from_iter(index), lines].concat())?
             {
-                return Ok(Err(stopped));
+                return Ok(Err(failure));
             }
         }
         let plain = |wanted: &Requirement| match (is_apart(&wanted), wanted.url()) {
@@ -72,8 +72,8 @@ impl Installer<'_> {
             (true, None) => wanted.to_string(),
             (false, _) => wanted.line(),
         };
-        let lines: Vec<_> = step.named.iter().map(plain).chain(order.unnamed.iter().cloned()).collect();
-        if order.exact || lines.is_empty() {
+        let lines: Vec<_> = step.named.iter().map(plain).chain(packages.unnamed.iter().cloned()).collect();
+        if packages.exact || lines.is_empty() {
             return Ok(Ok(()));
         }
         let mut flags = vec!["-c".into(), self.write("constraints.txt", step.constraints)?];
@@ -85,7 +85,7 @@ impl Installer<'_> {
 
     fn pip(&self, args: Vec<OsString>) -> Outcome {
         self.run(
-            &duct::cmd(&self.request.base.executable, args)
+            &duct::cmd(&self.provision.base.executable, args)
                 .env("PIP_DISABLE_PIP_VERSION_CHECK", "1")
                 .env("PIP_ROOT_USER_ACTION", "ignore")
                 .env("PIP_NO_INPUT", "1")

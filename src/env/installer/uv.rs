@@ -7,10 +7,10 @@ use anyhow::Result;
 use toml::{Table, Value};
 
 use super::{Installer, Outcome, Step};
+use crate::discover::python::requirement::Requirement;
 use crate::env::pip_config::PipConfig;
 use crate::env::uv_config;
-use crate::python::requirement::Requirement;
-use crate::resolve::family;
+use crate::plan::family;
 use crate::support::{files, ui};
 
 /// These are about what uv writes, and where. The two lists are given to the step that resolves.
@@ -49,16 +49,16 @@ struct Shared<'a> {
 
 impl Installer<'_> {
     pub(super) fn with_uv(&self, uv: &Path, step: &Step) -> Outcome {
-        let (base, order) = (self.request.base, self.request.order());
+        let (base, packages) = (self.provision.base, self.provision.packages());
         let shared = self.shared(uv, step)?;
-        let mut lacking: Vec<_> = order.members.iter().map(Requirement::line).collect();
-        if order.exact {
+        let mut lacking: Vec<_> = packages.members.iter().map(Requirement::line).collect();
+        if packages.exact {
             lacking.extend(step.named.iter().map(Requirement::line));
-        } else if !step.named.is_empty() || !order.unnamed.is_empty() {
+        } else if !step.named.is_empty() || !packages.unnamed.is_empty() {
             let local = self.kept_folders(step);
             let pins = match self.resolve(&shared, step, &local)? {
                 Ok(pins) => pins,
-                Err(stopped) => return Ok(Err(stopped)),
+                Err(failure) => return Ok(Err(failure)),
             };
             for line in pins
                 .lines()
@@ -66,7 +66,7 @@ impl Installer<'_> {
             {
                 match Requirement::parse(line) {
                     Ok(pin) if base.has(&pin) && !self.is_self_contained => {}
-                    Ok(pin) if order.members.iter().any(|member| member.name == pin.name) => {}
+                    Ok(pin) if packages.members.iter().any(|member| member.name == pin.name) => {}
                     Ok(mut pin) => {
                         let asked = step.named.iter().filter(|asked| asked.name == pin.name);
                         pin.hashes = asked.flat_map(|asked| asked.hashes.clone()).collect();
@@ -96,31 +96,34 @@ impl Installer<'_> {
         shared: &Shared,
         step: &Step,
         local: &[String],
-    ) -> Result<Result<String, super::Stopped>> {
-        let (base, order) = (self.request.base, self.request.order());
+    ) -> Result<Result<String, super::InstallerFailure>> {
+        let (base, packages) = (self.provision.base, self.provision.packages());
         let installed = base.packages.iter().filter(|(name, _)| {
-            !self.is_self_contained && !order.preferred.iter().any(|pin| pin.name == **name)
+            !self.is_self_contained && !packages.preferred.iter().any(|pin| pin.name == **name)
         });
         let own = installed.map(|(name, package)| format!("{name}=={}", package.public_version()));
         let locked =
-            order.preferred.iter().filter_map(|pin| Some(format!("{}=={}", pin.name, pin.version()?)));
+            packages.preferred.iter().filter_map(|pin| Some(format!("{}=={}", pin.name, pin.version()?)));
         let pins = self.write("pins.txt", own.chain(locked))?;
         let named =
             step.named.iter().map(|wanted| if wanted.editable { wanted.line() } else { wanted.to_string() });
         let wanted = self.write(
             "wanted.txt",
-            shared.options.iter().cloned().chain(named).chain(order.unnamed.iter().cloned()),
+            shared.options.iter().cloned().chain(named).chain(packages.unnamed.iter().cloned()),
         )?;
         let mut args = ["--no-header", "--no-annotate", "--quiet"].map(OsString::from).to_vec();
         args.extend([wanted, "-o".into(), pins.clone()]);
         args.extend(self.index_file(step.named.iter())?);
         args.extend(["-c".into(), self.write("constraints.txt", step.constraints.iter().chain(local))?]);
         // PyTorch pins one version of nvJitLink, and any later one of the same CUDA serves it.
-        let linker =
-            order.constraints.iter().chain(&order.limits).filter_map(|line| Requirement::parse(line).ok());
+        let linker = packages
+            .constraints
+            .iter()
+            .chain(&packages.limits)
+            .filter_map(|line| Requirement::parse(line).ok());
         let linker: Vec<_> =
             linker.filter(|bound| family::is_linker(&bound.name) && bound.version().is_none()).collect();
-        if let Some(cuda) = self.request.plan.cuda.filter(|_| !linker.is_empty()) {
+        if let Some(cuda) = self.provision.plan.cuda.filter(|_| !linker.is_empty()) {
             let lines = linker.iter().map(|bound| format!("{bound},<{}", cuda.major() + 1));
             args.extend(["--override".into(), self.write("overrides.txt", lines)?]);
         }
@@ -133,12 +136,12 @@ impl Installer<'_> {
         }
         Ok(match self.uv(shared, "compile", args)? {
             Ok(()) => Ok(fs_err::read_to_string(pins)?),
-            Err(stopped) => Err(stopped),
+            Err(failure) => Err(failure),
         })
     }
 
     fn shared<'a>(&self, uv: &'a Path, step: &Step) -> Result<Shared<'a>> {
-        let (options, order) = (self.request.options, self.request.order());
+        let (options, packages) = (self.provision.options, self.provision.packages());
         let mut flags = self.common_flags();
         flags.extend(["--python".into(), step.python.into()]);
         let usual_cache = files::xdg("XDG_CACHE_HOME", ".cache").map(|folder| folder.join("uv"));
@@ -150,15 +153,15 @@ impl Installer<'_> {
         }
         if options.offline {
             flags.push("--offline".into());
-        } else if order.missing.iter().any(|line| line.contains("file://")) {
+        } else if packages.missing.iter().any(|line| line.contains("file://")) {
             // uv keeps its build of a local folder for as long as pyproject.toml is unchanged.
             flags.push("--refresh".into());
         }
-        let settings = uv_config::Settings::read();
+        let settings = uv_config::UvSettings::read();
         if let Some(toml) = settings.without_output_settings() {
             flags.extend(["--config-file".into(), self.write("uv.toml", [toml])?]);
         }
-        let pip = PipConfig::read(self.request.base).with_lines(&self.index_options());
+        let pip = PipConfig::read(self.provision.base).with_lines(&self.index_options());
         if pip.is_on("pre") {
             flags.push("--prerelease=allow".into());
         } else if !self.may_take_prereleases && !settings.decides_prereleases() {
@@ -216,9 +219,10 @@ impl Installer<'_> {
     /// Constraints that have uv take the user's local packages from their folders, and not from an index.
     fn kept_folders(&self, step: &Step) -> Vec<String> {
         let is_kept = |name: &str| step.constraints.iter().any(|line| line.starts_with(&format!("{name}==")));
-        let is_asked_for = |url: &str| self.request.order().missing.iter().any(|line| line.contains(url));
+        let is_asked_for =
+            |url: &str| self.provision.packages().missing.iter().any(|line| line.contains(url));
         let local = self
-            .request
+            .provision
             .base
             .packages
             .iter()

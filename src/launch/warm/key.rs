@@ -9,8 +9,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Variables;
-use crate::launch::Spec;
-use crate::python::{self, Cache};
+use crate::discover::python::{self, Cache};
+use crate::launch::Launch;
 use crate::support::files;
 
 const READ_NATIVELY: [&str; 37] = [
@@ -37,8 +37,8 @@ fn scheduling() -> String {
     String::new()
 }
 
-pub fn of(spec: &Spec, runtime: &Path, variables: &Variables) -> Result<String> {
-    let packages = python::inspect(spec.python, Cache::ReadWrite)?.stamp();
+pub fn of(launch: &Launch, runtime: &Path, variables: &Variables) -> Result<String> {
+    let packages = python::inspect(launch.python, Cache::ReadWrite)?.stamp();
     let read = |name: &str| std::fs::read_to_string(format!("/proc/self/{name}")).unwrap_or_default();
     let status: String =
         read("status").lines().filter(|line| STATUS.iter().any(|start| line.starts_with(start))).collect();
@@ -51,16 +51,16 @@ pub fn of(spec: &Spec, runtime: &Path, variables: &Variables) -> Result<String> 
         .get(std::ffi::OsStr::new("PYTHONPATH"))
         .filter(|list| is_relative(*list))
         .map(|_| std::env::current_dir().ok());
-    let plan = spec.plan;
+    let plan = launch.plan;
     let facts = format!(
         "{:?}",
         (
-            spec.python,
+            launch.python,
             runtime,
             &plan.accelerators,
             &plan.driver,
-            spec.records_calls(),
-            spec.options.python_flags.fixed_at_start(),
+            launch.records_calls(),
+            launch.options.python_flags.fixed_at_start(),
             namespaces,
             priority,
             folder

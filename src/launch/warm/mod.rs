@@ -22,8 +22,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::process::{Deadline, Ending, Status, Stopwatch};
-use super::{Spec, Streams};
-use crate::script::Kind;
+use super::{Launch, Streams};
+use crate::discover::script::ProgramKind;
 use crate::support::error::refusal;
 use crate::support::signals::{self, Signals, send};
 use crate::support::{offspring, ui};
@@ -37,7 +37,7 @@ pub type Variables = BTreeMap<OsString, OsString>;
 
 /// `_accelrun.warm.child.Request`.
 #[derive(Serialize)]
-struct Request {
+struct ForkRequest {
     words: Vec<String>,
     folder: String,
     variables: Vec<(String, String)>,
@@ -48,33 +48,40 @@ struct Request {
 }
 
 /// Why this run cannot be warm.
-pub fn obstacle(spec: &Spec) -> Option<&'static str> {
-    if spec.plan.accelerators.is_empty() {
+pub fn obstacle(launch: &Launch) -> Option<&'static str> {
+    if launch.plan.accelerators.is_empty() {
         Some("no accelerator is loaded")
-    } else if matches!(spec.program.kind, Kind::Notebook(..)) {
+    } else if matches!(launch.program.kind, ProgramKind::Notebook(..)) {
         Some("a notebook has a kernel of its own")
     } else if super::runtime::kernel_folder().is_none() {
         Some("the store cannot be written")
+    } else if std::env::var_os(crate::config::cluster::INSIDE_CONTAINER).is_some() {
+        Some("a server would outlive its container")
     } else {
         std::env::var_os("SLURM_JOB_ID").map(|_| "a server would outlive its Slurm job")
     }
 }
 
 /// None where the run has to be cold. Nothing of the script has run then.
-pub fn run(spec: &Spec, runtime: &Path, variables: &Variables, streams: &Streams) -> Result<Option<Ending>> {
-    if let Some(why) = obstacle(spec) {
+pub fn run(
+    launch: &Launch,
+    runtime: &Path,
+    variables: &Variables,
+    streams: &Streams,
+) -> Result<Option<Ending>> {
+    if let Some(why) = obstacle(launch) {
         ui::detail(&format!("running cold: {why}"));
         return Ok(None);
     }
     let stopwatch = Stopwatch::start();
-    let (connection, pid) = match request(spec, runtime, variables, streams) {
+    let (connection, pid) = match request(launch, runtime, variables, streams) {
         Ok(run) => run,
         Err(why) => {
             ui::status(&format!("running cold: {why:#}"));
             return Ok(None);
         }
     };
-    let (status, timed_out) = follow(connection, pid, spec.options.timeout)?;
+    let (status, timed_out) = follow(connection, pid, launch.options.timeout)?;
     let mark = variables.get(OsStr::new(offspring::MARK)).cloned().unwrap_or_default();
     let end_strays = |be_patient| offspring::end_marked(&mark, Some(pid), be_patient);
     let Some(status) = status else {
@@ -97,15 +104,15 @@ fn receive(connection: &mut Connection) -> io::Result<Value> {
 
 /// Has a server fork the run's process, which then waits for the go-ahead.
 fn request(
-    spec: &Spec,
+    launch: &Launch,
     runtime: &Path,
     variables: &Variables,
     streams: &Streams,
 ) -> Result<(Connection, Pid)> {
-    let server = Server::named(&key::of(spec, runtime, variables)?)?;
+    let server = Server::named(&key::of(launch, runtime, variables)?)?;
     // A server that finds its imports stale retires, and the second try starts a new one.
     for _ in 0..2 {
-        let mut connection = BufReader::new(server.connect_or_start(spec, runtime, variables)?);
+        let mut connection = BufReader::new(server.connect_or_start(launch, runtime, variables)?);
         let mut exchange = || {
             connection.get_ref().set_read_timeout(Some(if server.is_ready() {
                 ANSWERING
@@ -115,7 +122,7 @@ fn request(
             receive(&mut connection)?;
             connection.get_ref().set_read_timeout(Some(ANSWERING))?;
             connection.get_ref().set_write_timeout(Some(ANSWERING))?;
-            submit(connection.get_ref(), spec, variables, streams)?;
+            submit(connection.get_ref(), launch, variables, streams)?;
             receive(&mut connection)
         };
         match exchange() {
@@ -134,7 +141,12 @@ fn request(
     bail!("the warm server's imports keep going stale")
 }
 
-fn submit(mut socket: &UnixStream, spec: &Spec, variables: &Variables, streams: &Streams) -> io::Result<()> {
+fn submit(
+    mut socket: &UnixStream,
+    launch: &Launch,
+    variables: &Variables,
+    streams: &Streams,
+) -> io::Result<()> {
     let latin1 = |text: &OsStr| text.as_bytes().iter().copied().map(char::from).collect::<String>();
     let numbers = inherited_files(socket.as_raw_fd())?;
     let replaced = |number: RawFd| streams.get(number as usize)?.as_ref().map(AsRawFd::as_raw_fd);
@@ -145,8 +157,8 @@ fn submit(mut socket: &UnixStream, spec: &Spec, variables: &Variables, streams: 
         .collect();
     let umask = rustix::process::umask(rustix::fs::Mode::empty());
     rustix::process::umask(umask);
-    let request = Request {
-        words: spec.python_words().iter().map(|word| latin1(word)).collect(),
+    let request = ForkRequest {
+        words: launch.python_words().iter().map(|word| latin1(word)).collect(),
         folder: latin1(std::env::current_dir()?.as_os_str()),
         variables: variables.iter().map(|(name, value)| (latin1(name), latin1(value))).collect(),
         umask: umask.bits() as _,

@@ -14,8 +14,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Variables;
-use crate::launch::Spec;
-use crate::resolve::Accelerator;
+use crate::config::accelerators::Accelerator;
+use crate::launch::Launch;
 use crate::support::signals::send;
 use crate::support::{files, offspring, text, ui};
 
@@ -106,7 +106,12 @@ impl Server {
     }
 
     /// The socket listens before the server has imported anything, so that clients can wait in line.
-    pub fn connect_or_start(&self, spec: &Spec, runtime: &Path, variables: &Variables) -> Result<UnixStream> {
+    pub fn connect_or_start(
+        &self,
+        launch: &Launch,
+        runtime: &Path,
+        variables: &Variables,
+    ) -> Result<UnixStream> {
         let lock = File::open(files::folder_of(&self.stem))?;
         lock.lock()?;
         if let Ok(connection) = UnixStream::connect(self.file("socket")) {
@@ -123,9 +128,9 @@ impl Server {
         let mut settings: serde_json::Value =
             serde_json::from_str(&text::lossy(&variables[std::ffi::OsStr::new("_ACCELRUN_RUN")]))?;
         settings["folder"] = serde_json::Value::Null;
-        let mut command = Command::new(spec.python);
+        let mut command = Command::new(launch.python);
         command
-            .args(spec.options.python_flags.fixed_at_start())
+            .args(launch.options.python_flags.fixed_at_start())
             .arg(runtime.join("warm.py"))
             .arg(&self.stem)
             .env_clear()
@@ -142,8 +147,8 @@ impl Server {
         let pid = command.spawn()?.id() as i32;
         let description = Description {
             pid,
-            python: spec.python.to_owned(),
-            accelerators: spec.plan.accelerators.clone(),
+            python: launch.python.to_owned(),
+            accelerators: launch.plan.accelerators.clone(),
             started,
         };
         files::write_atomic(&self.file("json"), &serde_json::to_vec(&description)?)?;

@@ -70,7 +70,7 @@ impl lines::Reader for Tables {
         let mut task = task_label(line);
         if line.contains(NO_GPU) && self.without_gpu.len() < MOST_STREAMS {
             self.without_gpu
-                .insert((task, if line.contains(CUML_LOG) { Engine::Cuml } else { Engine::Cudf }));
+                .insert((task, if line.contains(CUML_LOG) { Engine::CUML } else { Engine::CUDF }));
         } else if let Some((_, message)) = line.split_once(CUML_LOG) {
             self.log_line(message.trim());
         } else if line.trim_end().ends_with("cuml.accel line profile") {
@@ -134,7 +134,7 @@ impl Tables {
         let (engine, mut totals) = (table.engine(), table.totals());
         if self.without_gpu.remove(&(task, engine)) {
             self.profile.lacked_gpu = true;
-            if engine == Engine::Cudf && totals.has_gpu() {
+            if engine == Engine::CUDF && totals.has_gpu() {
                 self.gap("with no GPU, cuDF's table counts look-ups as GPU calls, and leaves out the CPU work behind them");
             }
             table
@@ -160,10 +160,10 @@ impl Tables {
             counts.gpu_calls.unwrap_or_default().saturating_add(counts.cpu_calls.unwrap_or_default())
         };
         let logged = Counts::total(&self.logged.calls);
-        if number(logged) > self.totals.get(&Engine::Cuml).copied().map_or(0, number) {
-            calls.retain(|call| call.accelerator != Engine::Cuml);
+        if number(logged) > self.totals.get(&Engine::CUML).copied().map_or(0, number) {
+            calls.retain(|call| call.accelerator != Engine::CUML);
             calls.append(&mut self.logged.calls);
-            if self.totals.insert(Engine::Cuml, logged).is_none() {
+            if self.totals.insert(Engine::CUML, logged).is_none() {
                 self.gap("the log has no table, so the run may have been cut short");
             }
             self.profile.notes.push(
@@ -176,9 +176,9 @@ impl Tables {
                     .to_owned(),
             );
         }
-        let has_only_lines = !self.totals.contains_key(&Engine::Cudf) && !self.lines.calls.is_empty();
+        let has_only_lines = !self.totals.contains_key(&Engine::CUDF) && !self.lines.calls.is_empty();
         if has_only_lines {
-            self.totals.insert(Engine::Cudf, Counts::total(&self.lines.calls));
+            self.totals.insert(Engine::CUDF, Counts::total(&self.lines.calls));
             calls.append(&mut self.lines.calls);
         }
         if self.totals.is_empty() || has_only_lines {

@@ -73,7 +73,7 @@ impl Table {
     }
 
     pub fn engine(&self) -> Engine {
-        if self.kind == Kind::Cuml { Engine::Cuml } else { Engine::Cudf }
+        if self.kind == Kind::Cuml { Engine::CUML } else { Engine::CUDF }
     }
 
     pub fn totals(&self) -> Counts {
@@ -239,7 +239,7 @@ impl Table {
 
 /// With no GPU, what cuML counts as a GPU call has crashed, and what cuDF does was a look-up.
 pub fn discount_gpu(engine: Engine, counts: &mut Counts) {
-    if engine == Engine::Cuml {
+    if engine == Engine::CUML {
         counts.failed_calls = counts.gpu_calls;
     }
     (counts.gpu_calls, counts.gpu_seconds) = (Some(0), Some(0.0));

@@ -72,6 +72,6 @@ for provider in driver.providers.Provider.__subclasses__():
     let mut python = sandbox.command(CLIENT.as_ref().unwrap());
     python
         .args(["-B", "-c", describe])
-        .args(["src/target/skyward/python", "src/probe"].map(crate::support::project));
+        .args(["src/remote/skyward/python", "src/probe"].map(crate::support::project));
     python.ran().ok().prints("aws arm64 10800\n").prints("runpod arm64 600\n");
 }

@@ -1,0 +1,210 @@
+//! Merges flags, environment variables, inline metadata and config files into one typed `Settings`.
+//!
+//! Every source is reduced to the flags that would say the same, so one parser checks them all.
+
+pub mod accelerators;
+pub mod cluster;
+mod file;
+pub mod keys;
+pub mod listing;
+pub mod options;
+pub mod values;
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+use cluster::{ChannelOptions, LogOption, PlaceOptions, SlurmOptions};
+pub use file::TomlFile;
+use keys::Key;
+use options::{DisplayOptions, EnvOptions, GateOptions, JsonOption, OutputOptions, RunOptions};
+use values::{DeviceChoice, OutputPath};
+
+use crate::support::error::usage;
+use crate::support::text;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Flag,
+    Variable(String),
+    File(PathBuf, usize),
+    /// A command that needs this value, such as `compare`.
+    Command(&'static str),
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag => f.write_str("the command line"),
+            Self::Variable(name) => f.write_str(name),
+            Self::File(path, line) => write!(f, "{}, line {line}", path.display()),
+            Self::Command(name) => write!(f, "`{name}`"),
+        }
+    }
+}
+
+/// What one source says about one key.
+#[derive(Debug)]
+struct Statement {
+    name: String,
+    values: Vec<OsString>,
+    source: Source,
+}
+
+/// Which sources count beside the flags.
+#[derive(Clone, Copy)]
+pub enum Sources<'a> {
+    /// The accelrun that started this one has merged them.
+    None,
+    Variables,
+    /// Config files are looked for above `folder`, and failing that above the working one.
+    All {
+        inline: Option<&'a TomlFile>,
+        folder: Option<&'a Path>,
+    },
+}
+
+/// Every setting, from every source.
+#[derive(Args, Clone, Debug)]
+pub struct Settings {
+    #[command(flatten)]
+    pub env: EnvOptions,
+    #[command(flatten)]
+    pub run: RunOptions,
+    #[command(flatten)]
+    pub outputs: OutputOptions,
+    #[command(flatten)]
+    pub gates: GateOptions,
+    #[command(flatten)]
+    pub display: DisplayOptions,
+    #[command(flatten)]
+    pub place: PlaceOptions,
+    #[command(flatten)]
+    pub conda: ChannelOptions,
+    #[command(flatten)]
+    pub slurm: SlurmOptions,
+    #[command(flatten)]
+    pub logs: LogOption,
+    /// The strongest source of each key that is set.
+    #[arg(skip)]
+    sources: BTreeMap<String, Source>,
+}
+
+const GATES: [&str; 3] = ["fail-on-fallback", "min-gpu-share", "baseline"];
+
+impl Settings {
+    pub fn load(matches: &ArgMatches, sources: Sources) -> Result<Self> {
+        let keys = keys::all();
+        let mut statements: Vec<_> = keys.iter().filter_map(|key| from_flag(key, matches)).collect();
+        for key in keys.iter().filter(|_| !matches!(sources, Sources::None)) {
+            statements.extend(from_variable(key)?);
+        }
+        if let Sources::All { inline, folder } = sources {
+            let mut project = folder.map_or(Ok(None), |folder| file::nearest(folder, keys))?;
+            if project.is_none() {
+                project = file::nearest(Path::new("."), keys)?;
+            }
+            let inline = inline.map_or(Ok(None), |toml| toml.statements(keys))?;
+            statements.extend([inline, project, file::of_user(keys)?].into_iter().flatten().flatten());
+        }
+        apply_no_gates(&mut statements);
+        let mut settings = Self::of_flags(keys.iter().flat_map(|key| flags_for(key, &statements)))?;
+        settings.sources = statements.into_iter().rev().map(|said| (said.name, said.source)).collect();
+        // A default interpreter gives way to a conda environment's or an image's own.
+        if (settings.place.conda.is_some() || settings.place.container.is_some())
+            && !settings.is_typed("python")
+        {
+            settings.env.python = None;
+        }
+        Ok(settings)
+    }
+
+    pub fn of_flags(flags: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<Self> {
+        let matches =
+            Self::augment_args(Command::new("")).no_binary_name(true).try_get_matches_from(flags)?;
+        Ok(Self::from_arg_matches(&matches)?)
+    }
+
+    /// Whether a key was given on the command line.
+    pub fn is_typed(&self, name: &str) -> bool {
+        self.sources.get(name) == Some(&Source::Flag)
+    }
+
+    /// Who set a key, in words: `--cuda`, `ACCELRUN_CUDA`, or `cuda in FILE, line N`.
+    pub fn origin(&self, name: &str) -> String {
+        match self.sources.get(name) {
+            Some(file @ Source::File(..)) => format!("`{name}` in {file}"),
+            Some(Source::Flag) | None => format!("--{}", name.rsplit('.').next().unwrap_or(name)),
+            Some(source) => source.to_string(),
+        }
+    }
+
+    /// For a command that is pointless without a GPU, and so must not quietly run on the CPU.
+    pub fn insist_on_gpu(&mut self, command: &'static str) {
+        self.env.device = DeviceChoice::Gpu;
+        self.sources.insert("device".to_owned(), Source::Command(command));
+    }
+
+    /// The output files of a command that is no run. Those in a config file are meant for a run's report.
+    pub fn own_outputs(&self) -> OutputOptions {
+        let own = |name, path: &Option<OutputPath>| {
+            path.clone().filter(|_| !matches!(self.sources.get(name), Some(Source::File(..))))
+        };
+        let OutputOptions { json: JsonOption { json }, html, junit, markdown } = &self.outputs;
+        OutputOptions {
+            json: JsonOption { json: own("json", json) },
+            html: own("html", html),
+            junit: own("junit", junit),
+            markdown: own("markdown", markdown),
+        }
+    }
+}
+
+/// The flags that say what all sources together say about a key. Lists add up.
+fn flags_for(key: &Key, statements: &[Statement]) -> Vec<OsString> {
+    let about_it = statements.iter().filter(|said| said.name == key.name);
+    let mut counted: Vec<_> = about_it.take(if key.is_list() { usize::MAX } else { 1 }).collect();
+    if ["warnings", "xoption"].contains(&key.name.as_str()) {
+        // Python lets the last of these win, so the strongest source comes last.
+        counted.reverse();
+    }
+    counted.iter().flat_map(|said| &said.values).filter_map(|value| key.flag(value)).collect()
+}
+
+/// Under `no-gates` only typed gates count, and `allow` only for their sake.
+fn apply_no_gates(statements: &mut Vec<Statement>) {
+    if statements.iter().find(|said| said.name == "no-gates").is_some_and(|said| said.values == ["true"]) {
+        let is_gate = |said: &Statement| GATES.contains(&said.name.as_str());
+        let keeps_allow = statements.iter().any(|said| is_gate(said) && said.source == Source::Flag);
+        statements.retain(|said| {
+            said.source == Source::Flag || !(is_gate(said) || (said.name == "allow" && !keeps_allow))
+        });
+    }
+}
+
+fn from_flag(key: &Key, matches: &ArgMatches) -> Option<Statement> {
+    let id = key.arg.get_id().as_str();
+    let values = matches.try_get_raw(id).ok()??.map(ToOwned::to_owned).collect();
+    let typed = matches.value_source(id) == Some(ValueSource::CommandLine);
+    typed.then(|| Statement { name: key.name.clone(), values, source: Source::Flag })
+}
+
+fn from_variable(key: &Key) -> Result<Option<Statement>> {
+    let variable = key.variable();
+    let Some(value) = std::env::var_os(&variable).filter(|value| !value.is_empty()) else { return Ok(None) };
+    let invalid =
+        |problem: String| usage(format!("invalid value in {variable}: {}", text::lossy(&value)), problem);
+    let words = if key.is_list() {
+        let words =
+            shlex::split(&text::lossy(&value)).ok_or_else(|| invalid("close the quote".to_owned()))?;
+        words.into_iter().map(OsString::from).collect()
+    } else {
+        vec![value.clone()]
+    };
+    let values = words.iter().map(|word| key.check(word).map_err(&invalid)).collect::<Result<_>>()?;
+    Ok(Some(Statement { name: key.name.clone(), values, source: Source::Variable(variable) }))
+}

@@ -1,0 +1,146 @@
+//! Follows a program's imports through the user's own modules.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{Needs, Program, ProgramKind, SOURCE_LIMIT, imports};
+use crate::discover::python::{Package, Python};
+use crate::support::{files, text};
+
+const MOST_FILES: usize = 5000;
+
+struct Survey<'a> {
+    python: Option<&'a Python>,
+    roots: Vec<PathBuf>,
+    pending: Vec<PathBuf>,
+    needs: Needs,
+}
+
+pub(super) fn survey(program: &Program, python: Option<&Python>, projects: &[PathBuf]) -> Needs {
+    let folder = program.folder();
+    let packages = python.iter().flat_map(|python| python.packages.values());
+    let editable = packages
+        .filter(|package| package.editable)
+        .filter_map(Package::folder)
+        .chain(projects.iter().cloned());
+    let others = python.iter().flat_map(|python| python.other_paths.iter().cloned());
+    let others = others.chain(editable.flat_map(|root| [root.join("src"), root]));
+    // Cluster modules put whole site-packages folders on PYTHONPATH.
+    let others = others.filter(|path| !text::lossy(path).ends_with("-packages"));
+    let roots = std::iter::once(folder.clone()).chain(others).collect();
+    let needs = Needs { is_notebook: matches!(program.kind, ProgramKind::Notebook(..)), ..Needs::default() };
+    let mut survey = Survey { python, roots, pending: Vec::new(), needs };
+    match (&program.source, &program.kind) {
+        (Some(source), _) => survey.read(source, &folder),
+        (_, ProgramKind::Module(name)) => {
+            survey.follow(&format!("{name}.__main__"), &folder);
+            if survey.pending.is_empty() {
+                survey.hide(format!("{name} may run any code"));
+            }
+        }
+        (_, ProgramKind::File(path)) if path.is_dir() => survey.follow("__main__", &folder),
+        _ => survey.hide(format!("{} may run any code", text::lossy(&program.words()[0]))),
+    }
+    while let Some(file) = survey.pending.pop() {
+        match files::read_text(&file, SOURCE_LIMIT) {
+            Ok(source) if survey.needs.files.len() <= MOST_FILES => {
+                survey.read(&source, files::folder_of(&file))
+            }
+            _ => survey.hide(format!("{} was not read", file.display())),
+        }
+    }
+    survey.needs
+}
+
+impl Survey<'_> {
+    fn hide(&mut self, why: String) {
+        self.needs.hidden.get_or_insert(why);
+    }
+
+    fn read(&mut self, source: &str, folder: &Path) {
+        let found = imports::scan(source);
+        if found.dynamic {
+            self.hide("some imports are decided at run time".to_owned());
+        }
+        self.needs.starts_processes |= ["subprocess", "os.system", "os.exec", "os.popen", "\n!"]
+            .iter()
+            .any(|sign| source.contains(sign));
+        for module in found.modules.into_iter().collect::<BTreeSet<_>>() {
+            self.follow(&module, folder);
+        }
+    }
+
+    fn follow(&mut self, module: &str, importer_folder: &Path) {
+        let name = module.trim_start_matches('.');
+        let top = name.split('.').next().unwrap_or_default();
+        let dots = module.len() - name.len();
+        let is_regular = |root: &&PathBuf| {
+            root.join(format!("{top}.py")).is_file() || root.join(top).join("__init__.py").is_file()
+        };
+        let is_stdlib = self.python.is_some_and(|python| python.stdlib.contains(top));
+        // A plain folder is a namespace package, which any installed package of its name outranks.
+        let is_namespace = |root: &&PathBuf| {
+            !files_in(root, name).is_empty()
+                && !is_stdlib
+                && !self.python.is_some_and(|python| python.packages.contains_key(top))
+        };
+        let root = match dots {
+            0 => self
+                .roots
+                .iter()
+                .find(is_regular)
+                .or_else(|| self.roots.iter().find(is_namespace))
+                .map(PathBuf::as_path),
+            _ => importer_folder.ancestors().nth(dots - 1),
+        };
+        match root {
+            Some(root) => {
+                self.needs.roots.extend((dots == 0).then(|| root.to_owned()));
+                let unseen =
+                    files_in(root, name).into_iter().filter(|file| self.needs.files.insert(file.clone()));
+                self.pending.extend(unseen);
+            }
+            None if top.is_empty() || is_stdlib => {}
+            None => drop(self.needs.imports.insert(top.to_owned())),
+        }
+    }
+}
+
+/// The files that importing a dotted name runs.
+fn files_in(root: &Path, name: &str) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    let mut folder = root.to_owned();
+    for part in name.split('.').take_while(|part| !part.contains('/')) {
+        let candidates = [folder.join(part).join("__init__.py"), folder.join(format!("{part}.py"))];
+        found.extend(candidates.into_iter().find(|file| file.is_file()));
+        folder.push(part);
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn local_modules_are_followed_through_cycles_and_packages() {
+        let root = tempfile::tempdir().unwrap();
+        for (name, source) in [
+            ("main.py", "import os, helper\nimport pandas"),
+            ("helper.py", "import main\nfrom pack import part"),
+            ("pack/__init__.py", ""),
+            ("pack/part.py", "from . import deep"),
+            ("pack/deep.py", "from sklearn.svm import SVC"),
+            ("pack/unused.py", "import umap"),
+            ("pandas/notes.txt", ""),
+        ] {
+            let path = root.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, source).unwrap();
+        }
+        let program = Program::from_word(root.path().join("main.py").into(), Vec::new()).unwrap();
+        let needs = program.needs(&Python::example("3.12", &[]), &[]);
+        assert_eq!(Vec::from_iter(needs.imports), ["pandas", "sklearn"]);
+        assert_eq!((needs.files.len(), needs.hidden), (5, None));
+    }
+}

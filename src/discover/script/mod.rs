@@ -1,0 +1,173 @@
+//! The user's program, and what can be learnt of it without running it.
+
+mod imports;
+mod local;
+pub mod lock;
+mod metadata;
+pub mod notebook;
+pub mod requirements;
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+pub use metadata::Metadata;
+use notebook::Notebook;
+
+use crate::discover::python::Python;
+use crate::support::error::usage;
+use crate::support::files::{self, MIB};
+use crate::support::text;
+
+pub const SOURCE_LIMIT: u64 = 64 * MIB;
+
+/// The only imports that a package is installed for. Any other guess could install a stranger's.
+pub const KNOWN_IMPORTS: [(&str, &str); 7] = [
+    ("hdbscan", "hdbscan"),
+    ("matplotlib", "matplotlib"),
+    ("numpy", "numpy"),
+    ("pandas", "pandas"),
+    ("scipy", "scipy"),
+    ("sklearn", "scikit-learn"),
+    ("umap", "umap-learn"),
+];
+
+/// The name that a module's package most likely has, for looking it up in a project's own list.
+pub fn package_of(module: &str) -> String {
+    let known = KNOWN_IMPORTS.iter().find(|(known, _)| *known == module);
+    known.map_or_else(|| module.to_lowercase().replace('_', "-"), |(_, package)| (*package).to_owned())
+}
+
+#[derive(Clone, Debug)]
+pub enum ProgramKind {
+    /// Anything that `python PATH` takes.
+    File(PathBuf),
+    Notebook(PathBuf, Notebook),
+    Module(String),
+    Code(OsString),
+    Stdin(Vec<u8>),
+    /// A console script, such as `pytest`. It may come with the environment.
+    Command(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub kind: ProgramKind,
+    pub args: Vec<OsString>,
+    /// Its Python source, where there is one to read.
+    pub source: Option<String>,
+    pub metadata: Metadata,
+}
+
+/// What a program imports.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Needs {
+    /// Top-level modules that are neither local nor in the standard library.
+    pub imports: BTreeSet<String>,
+    /// Why there may be more.
+    pub hidden: Option<String>,
+    pub starts_processes: bool,
+    /// The local modules that were followed.
+    pub files: BTreeSet<PathBuf>,
+    /// The folders on `sys.path` that they were found in.
+    pub roots: BTreeSet<PathBuf>,
+    pub is_notebook: bool,
+}
+
+impl Program {
+    pub fn new(kind: ProgramKind, args: Vec<OsString>) -> Result<Self> {
+        let (source, name) = match &kind {
+            // Reading a pipe here would leave nothing for Python.
+            ProgramKind::File(path) if path.is_file() && !is_packed(path) => {
+                (Some(files::read_text(path, SOURCE_LIMIT)?), path.clone())
+            }
+            ProgramKind::Notebook(path, notebook) => (Some(notebook.python_source()), path.clone()),
+            ProgramKind::Code(code) => (Some(text::lossy(code)), "<string>".into()),
+            ProgramKind::Stdin(bytes) => (Some(files::decode(bytes)), "<stdin>".into()),
+            _ => (None, PathBuf::new()),
+        };
+        let metadata =
+            source.as_ref().map(|source| Metadata::read(source, &name)).transpose()?.unwrap_or_default();
+        Ok(Self { kind, args, source, metadata })
+    }
+
+    /// What SCRIPT on the command line stands for.
+    pub fn from_word(word: OsString, args: Vec<OsString>) -> Result<Self> {
+        let (name, path) = (text::lossy(&word), PathBuf::from(word));
+        let kind = match path.metadata() {
+            _ if name == "-" => ProgramKind::Stdin(files::read_limited(
+                std::io::stdin(),
+                "the script on stdin",
+                SOURCE_LIMIT,
+            )?),
+            Ok(_) if name.to_ascii_lowercase().ends_with(".ipynb") => {
+                if let Some(word) = args.first() {
+                    let message =
+                        format!("`{}` follows the notebook, which takes no arguments", text::lossy(word));
+                    return Err(usage(message, "put accelrun's options before the notebook"));
+                }
+                ProgramKind::Notebook(path.clone(), Notebook::read(&path)?)
+            }
+            Ok(found)
+                if !found.is_dir() || name.contains(['/', '.']) || path.join("__main__.py").exists() =>
+            {
+                ProgramKind::File(path)
+            }
+            Err(error) if name.is_empty() || name.contains(['/', '.']) => {
+                return Err(files::unreadable(&format!("the script {name}"), &error));
+            }
+            _ => ProgramKind::Command(name),
+        };
+        Self::new(kind, args)
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match &self.kind {
+            ProgramKind::File(path) | ProgramKind::Notebook(path, _) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The folder that Python puts first on `sys.path`.
+    pub fn folder(&self) -> PathBuf {
+        match self.path().and_then(|path| path.canonicalize().ok()) {
+            Some(path) if path.is_dir() => path,
+            Some(path) => files::folder_of(&path).to_owned(),
+            None => std::env::current_dir().unwrap_or_default(),
+        }
+    }
+
+    /// The program and its arguments, as they follow `python` or `accelrun`.
+    pub fn words(&self) -> Vec<OsString> {
+        let head: Vec<OsString> = match &self.kind {
+            ProgramKind::File(path) | ProgramKind::Notebook(path, _)
+                if text::lossy(path).starts_with('-') =>
+            {
+                vec![Path::new(".").join(path).into()]
+            }
+            ProgramKind::File(path) | ProgramKind::Notebook(path, _) => vec![path.into()],
+            ProgramKind::Module(name) => vec!["-m".into(), name.into()],
+            ProgramKind::Code(code) => vec!["-c".into(), code.clone()],
+            ProgramKind::Stdin(_) => vec!["-".into()],
+            ProgramKind::Command(name) => vec![name.into()],
+        };
+        [head, self.args.clone()].concat()
+    }
+
+    /// `projects` are the folders of the user's own packages that the run will install.
+    pub fn needs(&self, python: &Python, projects: &[PathBuf]) -> Needs {
+        local::survey(self, Some(python), projects)
+    }
+
+    /// Where there is no interpreter to ask. `imports` then includes the standard library.
+    pub fn needs_without_python(&self) -> Needs {
+        local::survey(self, None, &[])
+    }
+}
+
+/// A zip application, or compiled bytecode.
+fn is_packed(path: &Path) -> bool {
+    memchr::memmem::find(&files::head(path, 512), b"PK\x03\x04").is_some()
+        || path.extension().is_some_and(|extension| extension == "pyc")
+}

@@ -1,0 +1,93 @@
+//! Each option reaches each target, or the target says what becomes of it instead.
+
+use super::container::InContainer;
+use super::skyward::run::OnSkyward;
+use super::slurm::job::InJob;
+use super::slurm::submit::BatchOptions;
+use super::ssh::run::OverSsh;
+use super::{Fate, Target};
+use crate::config::listing::Setting;
+use crate::config::{Settings, keys};
+
+/// A value other than the default for each option of a run.
+fn every_option() -> Settings {
+    let flag = |key: &keys::Key| {
+        let last_choice = key.arg.get_possible_values().last().map(|choice| choice.get_name().to_owned());
+        let samples = ["2", "cu12", "26.06", "https://example.org/"].map(String::from);
+        let value = match last_choice {
+            _ if key.is_switch() => "true".into(),
+            Some(choice) => choice.into(),
+            None => samples.iter().find_map(|sample| key.check(sample.as_ref()).ok()).expect(&key.name),
+        };
+        key.flag(&value).unwrap()
+    };
+    // These say what to ask Slurm and conda for, and are no part of the run itself.
+    let of_a_run =
+        keys::all().iter().filter(|key| !key.name.starts_with("slurm.") && key.name != "conda-channel");
+    let settings = Settings::of_flags(of_a_run.clone().map(flag)).unwrap();
+    let mut names: Vec<_> = settings.listed().into_iter().map(|setting| setting.name).collect();
+    let mut expected: Vec<_> = of_a_run.map(|key| key.name.clone()).collect();
+    names.sort();
+    expected.sort();
+    assert_eq!(names, expected);
+    settings
+}
+
+/// Checks that what is carried arrives unchanged, and returns the rest by fate.
+fn not_carried(target: &impl Target) -> String {
+    let settings = every_option();
+    let (carried, others): (Vec<Setting>, Vec<Setting>) =
+        settings.listed().into_iter().partition(|setting| target.fate(setting) == Fate::Carried);
+    assert_eq!(Settings::of_flags(target.flags(&settings)).unwrap().listed(), carried);
+    let line = |kind: &str| {
+        let is_of_kind = |setting: &&Setting| format!("{:?}", target.fate(setting)).starts_with(kind);
+        let names: Vec<_> = others.iter().filter(is_of_kind).map(|setting| setting.name.as_str()).collect();
+        (!names.is_empty()).then(|| format!("{kind}: {}\n", names.join(" ")))
+    };
+    ["Packed", "AtHome", "Unused", "Refused"].into_iter().filter_map(line).collect()
+}
+
+const PLACE: &str = "module conda container container-runtime mount";
+const RESULTS: &str = "json html junit markdown fail-on-fallback allow min-gpu-share baseline no-gates";
+
+#[test]
+fn a_container_gets_all_but_what_starts_it() {
+    assert_eq!(not_carried(&InContainer), format!("AtHome: dry-run {PLACE}\n"));
+}
+
+#[test]
+fn a_job_gets_all_that_the_login_node_has_not_done() {
+    assert_eq!(not_carried(&InJob::default()), "AtHome: dry-run\n");
+    let mut batch = BatchOptions::default();
+    batch.array = "0-3".parse().ok();
+    assert_eq!(
+        not_carried(&InJob { is_installed: true, batch: Some(batch) }),
+        format!(
+            "AtHome: with requirements lock isolated in-place installer nvidia-index dry-run {RESULTS}\nRefused: save-notebook\n"
+        )
+    );
+}
+
+#[test]
+fn another_machine_is_never_given_a_path_of_this_one() {
+    let packed = "Packed: with requirements lock nvidia-index save-notebook";
+    assert_eq!(
+        not_carried(&OverSsh::default()),
+        format!("{packed}\nAtHome: dry-run {RESULTS}\nUnused: {PLACE}\n")
+    );
+    assert_eq!(
+        not_carried(&OnSkyward::default()),
+        format!("{packed}\nAtHome: python dry-run {RESULTS}\nUnused: {PLACE}\n")
+    );
+}
+
+#[test]
+fn a_fan_out_says_which_options_its_nodes_cannot_use() {
+    let mut target = OnSkyward::default();
+    target.rent.fan_out = true;
+    let fates = not_carried(&target);
+    let unused = format!(
+        "Unused: accel skip-cuda-check warm own no-managed-memory spread-workers save-notebook {PLACE}"
+    );
+    assert!(fates.ends_with(&format!("{unused}\nRefused: interactive\n")), "{fates}");
+}

@@ -1,0 +1,84 @@
+//! Where a report goes and what judges it: checked before the work, and applied after it.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Goal, RunSpec};
+use crate::config::listing::Group;
+use crate::config::options::{GateOptions, OutputOptions};
+use crate::discover::script::ProgramKind;
+use crate::launch::Status;
+use crate::report::Report;
+use crate::report::gates::Gates;
+use crate::report::output::{Outputs, Stdout};
+use crate::report::render::github;
+use crate::support::error::{self, usage};
+use crate::support::{files, ui};
+
+pub struct Delivery {
+    pub outputs: Outputs,
+    pub gates: Gates,
+}
+
+impl Delivery {
+    /// Finds out before a run whether its results can be written and judged.
+    pub fn new(spec: &RunSpec) -> Result<Self> {
+        let RunSpec { program, settings, goal, .. } = spec;
+        let is_notebook = matches!(program.kind, ProgramKind::Notebook(..));
+        match &settings.run.save_notebook {
+            Some(copy) if is_notebook => files::check_writable(copy, "--save-notebook")?,
+            Some(_) if settings.is_typed("save-notebook") => {
+                return Err(usage("--save-notebook is for notebooks, and this is a script", "drop it"));
+            }
+            _ => {}
+        }
+        if settings.run.python_flags.interactive && is_notebook {
+            let message =
+                format!("{} asks for a prompt, and a notebook has none", settings.origin("interactive"));
+            return Err(usage(message, "drop it, or open the notebook in Jupyter"));
+        }
+        let listed = settings.listed();
+        let others = listed
+            .iter()
+            .filter(|setting| setting.group != Group::Outputs)
+            .flat_map(|setting| &setting.values);
+        let in_use: Vec<_> = others.filter_map(|value| value.path()).chain(program.path()).collect();
+        match goal {
+            Goal::Report if !settings.env.dry_run => {
+                Self::checked(&settings.outputs, &settings.gates, Stdout::Scripts, &in_use)
+            }
+            Goal::Compare(_) => {
+                Self::checked(&settings.own_outputs(), &GateOptions::default(), Stdout::Ours, &in_use)
+            }
+            _ => Self::checked(&OutputOptions::default(), &GateOptions::default(), Stdout::Ours, &[]),
+        }
+    }
+
+    /// `in_use` are the other files of the command, which no output may replace.
+    pub fn checked(
+        outputs: &OutputOptions,
+        gates: &GateOptions,
+        stdout: Stdout,
+        in_use: &[&Path],
+    ) -> Result<Self> {
+        let in_use = [in_use, gates.baseline.as_deref().as_slice()].concat();
+        Ok(Self { outputs: Outputs::check(outputs, stdout, &in_use)?, gates: Gates::new(gates.clone())? })
+    }
+
+    /// Judges and delivers a report, and gives the status that the whole command ends with.
+    pub fn conclude(&self, mut report: Report, script: Status) -> Status {
+        let passed = self.gates.judge(&mut report);
+        let delivered =
+            self.outputs.deliver(&report, &report.page()).map_err(|failure| error::show(&failure));
+        if github::is_active() {
+            ui::say(&github::annotations(&report));
+        }
+        match delivered {
+            _ if script != Status::SUCCESS => script,
+            Err(status) => Status::Code(status),
+            Ok(()) if passed => Status::SUCCESS,
+            Ok(()) => Status::Code(error::GATE_FAILED),
+        }
+    }
+}

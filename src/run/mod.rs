@@ -1,0 +1,148 @@
+//! A run as a value, and the one function that executes it: here, for `compare`, and at every far end.
+
+pub mod activation;
+pub mod compare;
+pub mod conclude;
+pub mod dry_run;
+pub mod handover;
+pub mod install;
+pub mod job_files;
+pub mod place;
+pub mod prepare;
+pub mod stored;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use conclude::Delivery;
+use job_files::JobFiles;
+use prepare::{Prepared, Purpose};
+
+use crate::config::Settings;
+use crate::discover::script::{Program, ProgramKind};
+use crate::env::Environment;
+use crate::launch::{self, Capture, Launch, Status};
+use crate::plan::Plan;
+use crate::profile::journal::{self, Journal};
+use crate::report::{Report, RunFacts, output};
+use crate::support::error::refusal;
+use crate::support::{files, signals, text, ui};
+
+/// All that is asked of a run.
+#[derive(Clone)]
+pub struct RunSpec {
+    pub program: Program,
+    pub settings: Settings,
+    pub goal: Goal,
+    pub job: JobFiles,
+}
+
+#[derive(Clone)]
+pub enum Goal {
+    /// Run once, judge the report, and deliver it.
+    Report,
+    /// Run once, and only save the report: it is judged and shown where the command was typed.
+    SaveReport(PathBuf),
+    Compare(compare::Rounds),
+}
+
+impl RunSpec {
+    /// Where the executed notebook goes. A config's `save-notebook` means nothing to a script.
+    pub fn notebook_copy(&self) -> Option<&Path> {
+        self.settings
+            .run
+            .save_notebook
+            .as_deref()
+            .filter(|_| matches!(self.program.kind, ProgramKind::Notebook(..)))
+    }
+}
+
+pub fn execute(spec: &RunSpec) -> Result<Status> {
+    let RunSpec { program, settings, goal, job } = spec;
+    let _active = place::activate(settings)?;
+    // Whatever can be refused is refused before anything is installed.
+    let delivery = Delivery::new(spec)?;
+    let mut prepared = Prepared::new(settings, Some(program), Purpose::Run)?;
+    if settings.env.dry_run {
+        return dry_run::show(&prepared, Some(program));
+    }
+    place::check_image_suffices(&prepared)?;
+    let environment = prepared.environment()?;
+    let launcher = Launcher { prepared: &prepared, environment: &environment, program };
+    let once = || job.supervise(&delivery.gates, || launcher.launch(&prepared.plan, None));
+    match goal {
+        Goal::Compare(rounds) => compare::run(&launcher, *rounds, &delivery.outputs),
+        Goal::SaveReport(file) => {
+            let (status, report) = once()?;
+            files::write_atomic(file, output::json(&report)?.as_bytes())?;
+            Ok(status)
+        }
+        Goal::Report => {
+            let (status, report) = once()?;
+            let is_as_asked = prepared.plan.cpu_reason.is_some() && !prepared.plan.cpu_is_news;
+            if is_as_asked
+                && report.notes.is_empty()
+                && delivery.gates.is_empty()
+                && !ui::is_verbose()
+                && !report.exit.timed_out
+            {
+                // The user asked for the CPU and got it, so there is nothing to report.
+                ui::set_verbosity(true, false);
+            }
+            Ok(delivery.conclude(report, status))
+        }
+    }
+}
+
+/// A program whose environment is ready.
+pub struct Launcher<'a> {
+    prepared: &'a Prepared<'a>,
+    environment: &'a Environment,
+    program: &'a Program,
+}
+
+impl Launcher<'_> {
+    /// Runs it once, up to its report. A run whose output is captured is one of a comparison.
+    fn launch(&self, plan: &Plan, capture: Option<Capture>) -> Result<(Status, Report)> {
+        let Self { prepared, environment, program } = *self;
+        let launch = Launch {
+            plan,
+            python: &environment.python.executable,
+            stored: environment.folder.as_deref(),
+            program,
+            console_script: launch::console_script(program, &environment.python, &prepared.base)?,
+            options: &prepared.settings.run,
+            check_cuda: !prepared.settings.env.skip_cuda_check,
+            stopwatch: capture.is_some(),
+        };
+        let finished = launch::run(&launch, capture)?;
+        let ending = &finished.ending;
+        let journal = match launch.has_probe() {
+            true => journal::read(finished.scratch.as_ref().map(|folder| folder.path())),
+            false => Journal::default(),
+        };
+        let is_stop = |signal| signal == libc::SIGKILL || signals::STOPPING.contains(&signal);
+        let was_stopped =
+            ending.timed_out || matches!(ending.status, Status::Signal(signal) if is_stop(signal));
+        if launch.has_probe() && !journal.has_started && !was_stopped {
+            return Err(match &journal.cuda_error {
+                Some(cause) if launch.check_cuda => launch::cuda_refusal(cause),
+                _ => refusal(
+                    format!(
+                        "RAPIDS failed to start in {}, so the script did not run",
+                        text::lossy(&environment.python.prefix)
+                    ),
+                    "`accelrun doctor` may say why. --isolated gets a fresh RAPIDS, and --device cpu runs without one",
+                ),
+            });
+        }
+        let facts = RunFacts {
+            plan,
+            environment,
+            program,
+            finished: &finished,
+            recorded_calls: launch.records_calls(),
+        };
+        Ok((ending.exit_status(), Report::of_run(&facts, journal)))
+    }
+}

@@ -1,0 +1,277 @@
+//! The steps that every command with a script shares: facts, then a plan, then an environment.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use crate::config::Settings;
+use crate::config::accelerators::AccelChoice;
+use crate::config::cluster::INSIDE_CONTAINER;
+use crate::config::options::EnvOptions;
+use crate::config::values::DeviceChoice;
+use crate::discover::gpu::{self, Hardware};
+use crate::discover::project::Project;
+use crate::discover::project::drift;
+use crate::discover::project::interpreter::{self, Interpreter, Question, Relation};
+use crate::discover::python::requirement::Requirement;
+use crate::discover::python::{Cache, Python};
+use crate::discover::script::lock::Lock;
+use crate::discover::script::requirements::Requested;
+use crate::discover::script::{Needs, Program};
+use crate::env::{Environment, Misfit, Provision};
+use crate::launch;
+use crate::plan::{Choice, Device, Facts, Plan, Rejected};
+use crate::support::ui;
+
+/// Each is a download of several GB.
+const MOST_FAILED_IMPORTS: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Run,
+    /// The lock file is written and not read.
+    Install,
+    /// A run on a cluster's node, which is prepared on the login node.
+    Job,
+    /// Only the environment's folder is wanted.
+    LookUp,
+}
+
+/// The user's side of a run.
+#[derive(Clone)]
+pub struct UserSide {
+    pub interpreter: Interpreter,
+    pub requested: Requested,
+    project: Option<Rc<Project>>,
+}
+
+pub struct Prepared<'a> {
+    pub settings: &'a Settings,
+    /// The user's interpreter, without its packages where the run is isolated.
+    pub base: Python,
+    pub plan: Plan,
+    pub found: UserSide,
+    purpose: Purpose,
+    hardware: Hardware,
+    needs: Needs,
+    lock: Option<Lock>,
+}
+
+pub fn find(options: &EnvOptions, program: Option<&Program>) -> Result<UserSide> {
+    let metadata = program.map(|program| program.metadata.clone()).unwrap_or_default();
+    let mut requested = Requested::of_options(&metadata.dependencies, options)?;
+    requested.require_python(metadata.requires_python);
+    // A script that lists its own packages stands alone, and an image brings its own.
+    let stands_alone = !metadata.dependencies.is_empty() || std::env::var_os(INSIDE_CONTAINER).is_some();
+    let folder = program.map_or_else(|| std::env::current_dir().unwrap_or_default(), Program::folder);
+    let project = (!stands_alone).then(|| Project::above(&folder)).flatten();
+    let interpreter = interpreter::choose(&Question {
+        asked: options.python.as_deref(),
+        required: requested.requires_python.as_ref(),
+        program,
+        project: project.as_ref(),
+        names_packages: !requested.is_empty() || options.lock.is_some() || options.isolated,
+        cache: if options.dry_run { Cache::ReadOnly } else { Cache::ReadWrite },
+    })?;
+    Ok(UserSide { interpreter, requested, project: project.map(Into::into) })
+}
+
+/// Asks nvidia-smi while the interpreter is looked up.
+pub fn survey(options: &EnvOptions, program: Option<&Program>) -> (Hardware, Result<UserSide>) {
+    if options.device == DeviceChoice::Cpu {
+        return (Hardware::absent("the GPU was not looked for"), find(options, program));
+    }
+    std::thread::scope(|scope| {
+        let hardware = scope.spawn(gpu::detect);
+        let found = find(options, program);
+        (hardware.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), found)
+    })
+}
+
+impl<'a> Prepared<'a> {
+    pub fn new(settings: &'a Settings, program: Option<&Program>, purpose: Purpose) -> Result<Self> {
+        let (hardware, found) = match purpose {
+            Purpose::Job => (Hardware::absent("the GPU is the job's"), find(&settings.env, program)),
+            _ => survey(&settings.env, program),
+        };
+        Self::from_facts(settings, program, purpose, &hardware, found?)
+    }
+
+    pub fn from_facts(
+        settings: &'a Settings,
+        program: Option<&Program>,
+        purpose: Purpose,
+        hardware: &Hardware,
+        found: UserSide,
+    ) -> Result<Self> {
+        let (options, python) = (&settings.env, &found.interpreter.python);
+        let base = if options.isolated { python.without_packages() } else { python.clone() };
+        let lock =
+            options.lock.as_deref().filter(|_| purpose != Purpose::Install).map(Lock::read).transpose()?;
+        let mut own = found.requested.editable_folders();
+        own.extend(
+            lock.iter()
+                .flat_map(|lock| &lock.pins)
+                .filter(|pin| pin.editable)
+                .filter_map(Requirement::folder),
+        );
+        let needs =
+            program.map_or_else(|| needs_of_any_script(options.accel), |program| program.needs(&base, &own));
+        let hardware = hardware.clone();
+        let mut prepared =
+            Self { settings, base, plan: Plan::default(), found, purpose, hardware, needs, lock };
+        prepared.plan = prepared.plan_without(&[])?;
+        // A mistyped command must not cost an install.
+        if let Some(program) =
+            program.filter(|_| prepared.found.requested.is_empty() && prepared.lock.is_none())
+        {
+            launch::console_script(program, &prepared.base, &prepared.base)?;
+        }
+        let rejected = prepared.provision().earlier_failures();
+        if let Some(plan) = (!rejected.is_empty()).then(|| prepared.plan_without(&rejected).ok()).flatten() {
+            prepared.plan = plan;
+        }
+        Ok(prepared)
+    }
+
+    /// Whether `--cuda` stands in for the GPU of another machine. For a run that starts here, it does not.
+    fn is_for_elsewhere(&self) -> bool {
+        let options = &self.settings.env;
+        options.cuda.is_some() && (self.purpose != Purpose::Run || options.dry_run)
+    }
+
+    fn plan_without(&self, rejected: &[Rejected]) -> Result<Plan> {
+        let origin = |name: &str| self.settings.origin(name);
+        let mut plan = crate::plan::resolve(&Facts {
+            options: &self.settings.env,
+            origin: &origin,
+            for_elsewhere: self.is_for_elsewhere(),
+            hardware: &self.hardware,
+            python: &self.base,
+            needs: &self.needs,
+            requested: &self.found.requested,
+            lock: self.lock.as_ref(),
+            installing: self.purpose == Purpose::Install,
+            rejected,
+        })?;
+        let Interpreter { python, reason, relation } = &self.found.interpreter;
+        let reason = match relation {
+            _ if self.settings.env.python.is_some() => origin("python"),
+            Relation::PassedOver(notice) => format!("{reason}: {notice}"),
+            _ => reason.clone(),
+        };
+        let value = format!("{} at {}", python.version(), python.executable.display());
+        plan.choices.insert(1, Choice { what: "python", value, reason });
+        if plan.device == Device::Gpu && self.purpose != Purpose::Install {
+            plan.warnings.extend(
+                launch::harmful_variables().map(|(name, effect)| format!("{name} is set, which {effect}")),
+            );
+        }
+        Ok(plan)
+    }
+
+    pub fn provision(&self) -> Provision<'_> {
+        Provision { plan: &self.plan, base: &self.base, options: &self.settings.env }
+    }
+
+    /// The interpreter of the environment, once that is installed. A dry run only names it.
+    pub fn python(&mut self) -> Result<std::path::PathBuf> {
+        let ready =
+            if self.settings.env.dry_run { self.provision().find()? } else { Some(self.environment()?) };
+        ready.map_or_else(|| self.provision().prospective_python(), |ready| Ok(ready.python.executable))
+    }
+
+    /// Says what the user has to know beforehand, and installs what is missing.
+    pub fn environment(&mut self) -> Result<Environment> {
+        self.announce();
+        let environment = self.first_that_works()?;
+        let lock = self.found.project.as_ref().and_then(|project| project.lock.as_ref());
+        let is_projects = self.is_in_projects_environment();
+        drift::warnings(&self.found.requested, lock, &environment.python, is_projects.then_some(&self.base))
+            .iter()
+            .for_each(|warning| ui::warn(warning));
+        Ok(environment)
+    }
+
+    fn is_in_projects_environment(&self) -> bool {
+        matches!(self.found.interpreter.relation, Relation::Found | Relation::Chosen)
+            && !self.settings.env.isolated
+    }
+
+    /// The lock of an environment. In a project's own, it covers all of the project's packages.
+    pub fn lock_of(&self, environment: &Environment) -> Lock {
+        let own =
+            self.base.packages.keys().filter(|name| self.is_in_projects_environment() && *name != "accelrun");
+        environment.lock(&self.plan.packages, &self.found.requested, own.cloned())
+    }
+
+    fn announce(&self) {
+        let plan = &self.plan;
+        match &self.found.interpreter.relation {
+            Relation::Found => {
+                ui::status(&format!("using the project's environment, {}", self.base.prefix.display()))
+            }
+            Relation::PassedOver(notice) => ui::status(notice),
+            Relation::Plain | Relation::Chosen => {}
+        }
+        for choice in &plan.choices {
+            ui::detail(&format!("{} {}: {}", choice.what, choice.value, choice.reason));
+        }
+        plan.warnings.iter().for_each(|warning| ui::warn(warning));
+        match (plan.cpu_reason.as_ref().filter(|_| plan.cpu_is_news), self.purpose) {
+            (Some(reason), Purpose::Run | Purpose::Job | Purpose::LookUp) => {
+                ui::warn(&format!("running on the CPU: {reason}"))
+            }
+            (Some(reason), Purpose::Install) => ui::warn(&format!(
+                "preparing for the CPU: {reason}. --cuda prepares for another machine's GPU"
+            )),
+            (None, _) => {}
+        }
+    }
+
+    /// Goes on to the next release where one does not install or does not import. The first failure is
+    /// the one to show, should none work.
+    fn first_that_works(&mut self) -> Result<Environment> {
+        let is_for_elsewhere = self.is_for_elsewhere();
+        let is_checked =
+            self.plan.device == Device::Gpu && !self.settings.env.skip_cuda_check && !is_for_elsewhere;
+        let visible = self.plan.visible_devices.as_deref();
+        let check = || if is_checked { launch::check_cuda(&self.base.executable, visible) } else { Ok(()) };
+        let first = match self.provision().ensure(check) {
+            Ok(environment) => return Ok(environment),
+            Err(failure) => failure,
+        };
+        let (key, mut rejected, mut failed_imports, mut latest) =
+            (self.provision().key(), Vec::new(), 0, None);
+        loop {
+            let failure: &anyhow::Error = latest.as_ref().unwrap_or(&first);
+            let why = match failure.downcast_ref() {
+                Some(Misfit::Unsolvable) => "it cannot be installed beside your requirements".to_owned(),
+                Some(Misfit::DoesNotImport) if !self.settings.env.in_place => {
+                    failed_imports += 1;
+                    failure.root_cause().to_string()
+                }
+                Some(_) => return Err(first),
+                None => return Err(latest.unwrap_or(first)),
+            };
+            let Some((cuda, release)) = self.plan.cuda.zip(self.plan.release) else { return Err(first) };
+            rejected.push(Rejected { cuda, release, why: crate::support::text::redact(&why) });
+            let next = self.plan_without(&rejected).ok().filter(|_| failed_imports < MOST_FAILED_IMPORTS);
+            let Some((next, plan)) = next.and_then(|plan| Some((plan.release?, plan))) else {
+                return Err(first);
+            };
+            ui::status(&format!("RAPIDS {release} does not serve, so {next} is tried: {why}"));
+            self.plan = plan;
+            match self.provision().ensure(|| Ok(())) {
+                Ok(environment) => return environment.stand_in_for(key, &rejected).map(|()| environment),
+                Err(failure) => latest = Some(failure),
+            }
+        }
+    }
+}
+
+/// With no script to read: the libraries of the chosen accelerators.
+fn needs_of_any_script(accel: AccelChoice) -> Needs {
+    let imports = accel.candidates().iter().map(|accelerator| accelerator.row().imports[0].clone()).collect();
+    Needs { imports, hidden: Some("no script was named".to_owned()), ..Needs::default() }
+}
