@@ -170,7 +170,7 @@ impl Spec<'_> {
             folder: scratch,
             on_gpu: self.plan.device == Device::Gpu,
             accelerators: accelerator::rows_of(&self.plan.accelerators),
-            gpu_packages: ROWS.iter().map(|row| &row.package[..]).collect(),
+            gpu_packages: accelerator::packages(),
             profile: self.records_calls(),
             managed_memory: !self.options.no_managed_memory,
             small_pool: memory_mode.is_none(),

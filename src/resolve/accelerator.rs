@@ -33,6 +33,11 @@ pub fn rows_of(chosen: &[super::Accelerator]) -> Vec<&'static Row> {
     ROWS.iter().filter(|row| chosen.iter().any(|accelerator| accelerator.package() == row.package)).collect()
 }
 
+/// Every accelerator's own top-level module.
+pub fn packages() -> Vec<&'static str> {
+    ROWS.iter().map(|row| &row.package[..]).collect()
+}
+
 #[test]
 fn each_row_has_an_adapter_and_no_import_calls_for_two() {
     let adapters = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/probe/_accelrun/accelerators");

@@ -44,6 +44,7 @@ pub enum Work<'a> {
 #[derive(Serialize)]
 pub struct NodeProbe {
     pub accelerators: Vec<&'static Row>,
+    pub gpu_packages: Vec<&'static str>,
     pub profile: bool,
     /// The user's modules, which Skyward puts among the installed packages.
     pub own: Vec<String>,

@@ -113,6 +113,7 @@ impl RentedRun<'_> {
         let mut includes = stage_modules(needs, &driver.path("modules"))?;
         let probe = NodeProbe {
             accelerators: accelerator::rows_of(&ON_NODES),
+            gpu_packages: accelerator::packages(),
             profile: !options.no_profile,
             own: includes.iter().filter_map(|module| module.file_stem()).map(text::lossy).collect(),
         };

@@ -37,7 +37,8 @@ fn estimators_reach_cuml_on_the_node_and_their_calls_are_reported() {
         report["calls"].as_array().unwrap().iter().find(|call| call["function"] == "Ridge.fit").unwrap();
     assert_eq!(
         (&fit["cpu_calls"], &fit["gpu_calls"], &report["complete"]),
-        (&4.into(), &0.into(), &false.into())
+        (&4.into(), &0.into(), &false.into()),
+        "{report}"
     );
     assert!(fit["reasons"][0].as_str().unwrap().contains("positive"));
     assert!(was_released(&sandbox) && !sandbox.root("log/site-packages/unused.py").exists());
