@@ -58,11 +58,12 @@ def run(request: Request, reserved: int, written: dict[str, str], remarks: list[
         traceback.print_exc()
         os._exit(main.REFUSED)
     preloaded = set(sys.modules)
-    ending = main.run(request.words)
+    # The exception is not kept, since its traceback would keep the script's objects from being released.
+    status = program.exit_status(main.run(request.words))
     if "-i" in given:
         flags.prompt()
         main.join_threads()
-    _exit(program.exit_status(ending), preloaded)
+    _exit(status, preloaded)
 
 
 def _take_files(files: dict[int, int], reserved: int) -> None:
