@@ -40,7 +40,7 @@ fn fuzz_profile_tables() {
 
 #[test]
 fn fuzz_saved_report() {
-    let mut report: serde_json::Value = serde_json::from_str(&data("report-1.json")).unwrap();
+    let mut report: serde_json::Value = serde_json::from_str(&data("released/report.json")).unwrap();
     for list in ["calls", "folded_calls"] {
         report[list].as_array_mut().unwrap().truncate(2);
     }

@@ -166,7 +166,10 @@ pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = DirEntry> {
 pub fn walk(folder: &Path, descend: &dyn Fn(&Path) -> bool) -> Vec<(PathBuf, std::fs::Metadata)> {
     let all = walkdir::WalkDir::new(folder).min_depth(1).into_iter();
     let wanted = all.filter_entry(|entry| !entry.file_type().is_dir() || descend(entry.path()));
-    wanted.flatten().filter_map(|entry| Some((entry.path().to_owned(), entry.path().symlink_metadata().ok()?))).collect()
+    wanted
+        .flatten()
+        .filter_map(|entry| Some((entry.path().to_owned(), entry.path().symlink_metadata().ok()?)))
+        .collect()
 }
 
 /// Whether this folder, or the nearest above it that exists, can be written.

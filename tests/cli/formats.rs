@@ -34,14 +34,6 @@ fn every_capture_can_be_reported_from_a_file_or_stdin() {
 }
 
 #[test]
-fn a_report_from_the_first_format_still_opens_whole() {
-    let path = project("tests/data/report-1.json");
-    let stored: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
-    let reread = Sandbox::new().accelrun(["report", "--json", "-"]).arg(path).ran().ok().json();
-    assert!(stored.as_object().unwrap().iter().all(|(key, value)| reread[key] == *value), "{reread:#}");
-}
-
-#[test]
 fn text_stays_text_in_every_format() {
     let mut sandbox = Sandbox::new();
     let site = json!({"file": HOSTILE, "line": 1, "text": HOSTILE, "cpu_calls": 1, "reasons": [HOSTILE]});

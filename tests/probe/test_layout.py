@@ -44,7 +44,7 @@ def test_no_module_sets_a_variable_of_another():
 
 
 def test_only_its_adapter_names_an_accelerator():
-    table = (PROBE.parent / "resolve/accelerators.toml").read_text()
+    table = (PROBE.parent / "config/accelerators.toml").read_text()
     names = re.findall(r'^name = "(\w+)"', table, re.MULTILINE)
     assert names
     for name in names:

@@ -32,11 +32,5 @@ def start() -> None:
 
         triggers.import_accelerated(module, settings, first_pid)
 
-    def before_torch() -> None:
-        from .runtime import triggers
-
-        triggers.before_torch(settings)
-
     for name in os.environ.get("_ACCELRUN_IMPORTS", "").split():
         imports.intercept(name, on_import)
-    imports.before_search("torch", before_torch)

@@ -116,6 +116,7 @@ impl RentedRun<'_> {
         let mut includes = stage_modules(needs, &driver.path("modules"))?;
         let probe = NodeProbe {
             accelerators: Vec::from_iter(Accelerator::named(ON_NODES).map(Accelerator::row)),
+            gpu_packages: Accelerator::all().map(Accelerator::package).collect(),
             profile: !options.no_profile,
             own: includes.iter().filter_map(|module| module.file_stem()).map(text::lossy).collect(),
         };

@@ -59,8 +59,6 @@ def use_the_rest():
         rmm.mr.available_device_memory()
     with contextlib.redirect_stdout(io.StringIO()):
         logger.warn("a warning from C++")
-    with contextlib.suppress(ImportError):
-        importlib.import_module("torch")
     shell = type("Shell", (), {"compile": CachingCompiler()})
     if "_accelrun" in sys.modules:
         importlib.import_module("_accelrun.runtime.kernel").enter_cell(shell, 1, "pass")

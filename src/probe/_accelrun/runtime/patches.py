@@ -13,7 +13,6 @@ def install(mode: Callable[[], Mode] = Mode) -> None:
     """`mode` gives the process's mode, which a fork can change."""
     if config.current.on_gpu:
         imports.after("cupy", protected(libraries.load_compiler))
-        imports.before_search("torch", protected(libraries.load_linker))
     for adapter in accelerators.chosen():
         adapter.prepare()
         adapter.watch_calls(mode)

@@ -5,7 +5,7 @@ import sys
 from types import ModuleType
 
 from ..guard import hook, protected
-from . import config, libraries
+from . import config
 
 
 def import_accelerated(module: ModuleType, settings: str, first_pid: int) -> None:
@@ -27,8 +27,3 @@ def _accelerate(name: str, first_pid: int) -> None:
     from . import worker
 
     worker.accelerate(name, first_pid)
-
-
-def before_torch(settings: str) -> None:
-    config.load(settings)
-    protected(libraries.load_linker)()
