@@ -12,8 +12,9 @@ mod of_run;
 pub mod output;
 pub mod page;
 pub mod render;
-
 pub mod summary;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 

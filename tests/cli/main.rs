@@ -5,6 +5,7 @@
 mod support;
 
 mod compare;
+mod compatibility;
 mod completions;
 mod detection;
 mod doctor;

@@ -1,7 +1,6 @@
 //! Projects as uv and Poetry make them: their environments, and their files as `-r`.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use crate::support::*;
 use crate::tools::*;
@@ -18,6 +17,12 @@ pub fn shell(sandbox: &Sandbox, line: &str) -> Ran {
 /// The first command in backquotes of a refusal's hint.
 pub fn hinted(ran: &Ran) -> &str {
     ran.stderr.split("hint:").nth(1).unwrap().split('`').nth(1).unwrap()
+}
+
+/// Makes the working folder a packaged project, `churn`, of a Python 3.12 that is not the PATH's `python`.
+pub fn new_uv_project(sandbox: &Sandbox, python: &Path) {
+    std::os::unix::fs::symlink(python, sandbox.root("bin/python3.12")).unwrap();
+    shell(sandbox, "uv init --package --name=churn --vcs=none --python 3.12");
 }
 
 pub fn provide_poetry(sandbox: &Sandbox) {
@@ -226,8 +231,7 @@ fn a_uv_project_goes_from_nothing_to_a_report() {
     // NVIDIA's index has nothing to add to a release that PyPI has.
     let nvidia = Server::start(|_| response(404, b""));
     sandbox.set("ACCELRUN_NVIDIA_INDEX", format!("http://{}/", nvidia.address));
-    let mut init: Command = sandbox.command(&*UV);
-    init.args(["init", "--package", "--name=churn", "--vcs=none", "--python"]).arg(python).ran().ok();
+    new_uv_project(&sandbox, &python);
     shell(&sandbox, "uv add --no-sync 'pandas<3' 'numpy>=2.5,<2.6' scikit-learn xgboost");
     sandbox.write("src/churn/__init__.py", format!("{FALLBACK}def main():\n    import numpy, pandas, xgboost\n    fit()\n    print(pandas.__version__, numpy.__version__)\n"));
     sandbox.write("train.py", "import churn, pandas\nchurn.main()\n");

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::projects::{hinted, provide_poetry, shell};
+use crate::projects::{hinted, new_uv_project, provide_poetry, shell};
 use crate::support::*;
 use crate::tools::*;
 
@@ -173,10 +173,12 @@ fn torch_can_be_asked_for_beside_rapids() {
 #[ignore = "downloads several GB"]
 fn a_release_that_cannot_be_installed_makes_way_for_the_next_and_that_is_remembered() {
     let mut sandbox = with_own("580.178.04", "six");
-    wheel(&mut sandbox, "legacy", "1.0", &["pandas<3"], "");
-    reports(&sandbox, "--with legacy", "26.06").0.says("RAPIDS 26.10 does not serve, so 26.08 is tried");
-    reports(&sandbox, "--with legacy --no-install", "26.06").0.omits("is tried");
-    sandbox.run("--with legacy --dry-run s.py").ok().prints("26.10 was tried first");
+    wheel(&mut sandbox, "in_house", "1.0", &["pandas<3"], "");
+    reports(&sandbox, "--with in_house==1.0", "26.06")
+        .0
+        .says("RAPIDS 26.10 does not serve, so 26.08 is tried");
+    reports(&sandbox, "--with in_house==1.0 --no-install", "26.06").0.omits("is tried");
+    sandbox.run("--with in_house==1.0 --dry-run s.py").ok().prints("26.10 was tried first");
 }
 
 #[test]
@@ -198,7 +200,7 @@ fn a_poetry_project_goes_from_nothing_to_a_report() {
     provide_poetry(&sandbox);
     shell(
         &sandbox,
-        "poetry init -n --name churn --python '>=3.11,<3.15' && poetry add --lock 'pandas<3' scikit-learn",
+        "poetry init -n --name churn --python '>=3.11,<3.15' && poetry add --lock 'pandas<3' 'scikit-learn<1.10'",
     );
     sandbox.write("churn/__init__.py", "");
     sandbox.write("s.py", SCRIPT);
@@ -211,12 +213,7 @@ fn a_poetry_project_goes_from_nothing_to_a_report() {
 fn a_ci_job_gets_the_projects_packages_from_uvs_lock() {
     let mut sandbox = Sandbox::h100();
     let python = find_python("3.12").unwrap();
-    sandbox
-        .command(&*UV)
-        .args(["init", "--package", "--name=churn", "--vcs=none", "--python"])
-        .arg(&python)
-        .ran()
-        .ok();
+    new_uv_project(&sandbox, &python);
     shell(&sandbox, "uv add --no-sync 'pandas<3' numpy scikit-learn xgboost");
     sandbox.write("s.py", format!("{SCRIPT}import churn, xgboost"));
     sandbox.set("ACCELRUN_PYTHON", python);

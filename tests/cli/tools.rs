@@ -30,6 +30,12 @@ pub fn names_in(folder: &Path) -> Vec<String> {
     entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
 }
 
+/// Of the virtual environment that has this interpreter.
+pub fn site_packages(python: &Path) -> PathBuf {
+    let lib = python.parent().unwrap().with_file_name("lib");
+    lib.join(&names_in(&lib)[0]).join("site-packages")
+}
+
 pub fn environments(sandbox: &Sandbox) -> Vec<Value> {
     sandbox.run("env list --json -").ok().json()["environments"].as_array().unwrap().clone()
 }
@@ -195,17 +201,31 @@ impl std::ops::Deref for WarmSandbox {
     }
 }
 
+/// Has each interpreter that starts a run under an accelerator's launcher note that in a file.
+const NOTE_COLD_STARTS: &str = "import os, sys; 'COLD_STARTS' in os.environ and '-m' in sys.orig_argv \
+    and any(word.endswith('/entry.py') for word in sys.orig_argv) \
+    and (file := open(os.environ['COLD_STARTS'], 'a'), print(ascii(sys.orig_argv), file=file), file.close())\n";
+
+/// Runs a test under the accelerators, and checks that its runs were all warm, or were not.
+pub fn run_cold_or_warm(test: fn(&Sandbox), is_warm: bool) {
+    let hook = site_packages(&RAPIDS).join("cold_starts.pth");
+    if !hook.exists() {
+        std::fs::write(hook, NOTE_COLD_STARTS).unwrap();
+    }
+    let mut sandbox = Sandbox::with_rapids();
+    sandbox.set("COLD_STARTS", sandbox.root("cold-starts"));
+    sandbox.set("ACCELRUN_WARM", is_warm.to_string());
+    let sandbox = WarmSandbox(sandbox);
+    test(&sandbox);
+    let cold_starts = std::fs::read_to_string(sandbox.root("cold-starts")).unwrap_or_default();
+    assert_eq!(cold_starts.is_empty(), is_warm, "{cold_starts}");
+}
+
 /// Declares a test twice: for a cold run, and for a warm one.
 #[macro_export]
 macro_rules! cold_and_warm {
     ($($test:ident),* $(,)?) => {
-        mod cold { $(#[test] fn $test() { super::$test(&$crate::support::Sandbox::with_rapids()); })* }
-        mod warm { $(#[test] fn $test() {
-            let mut sandbox = $crate::support::Sandbox::with_rapids();
-            sandbox.set("ACCELRUN_WARM", "1");
-            let sandbox = $crate::tools::WarmSandbox(sandbox);
-            super::$test(&sandbox);
-            sandbox.run("warm status").prints("PID");
-        })* }
+        mod cold { $(#[test] fn $test() { $crate::tools::run_cold_or_warm(super::$test, false); })* }
+        mod warm { $(#[test] fn $test() { $crate::tools::run_cold_or_warm(super::$test, true); })* }
     };
 }

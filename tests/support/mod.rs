@@ -126,6 +126,7 @@ impl Sandbox {
             ("ACCELRUN_CACHE_DIR", sandbox.root("store")),
             ("ACCELRUN_NVIDIA_INDEX", "none".into()),
             ("LANG", "C.UTF-8".into()),
+            ("UV_PYTHON_DOWNLOADS", "never".into()),
             ("UV_CACHE_DIR", real_home.join(".cache/uv")),
             ("PIP_CACHE_DIR", real_home.join(".cache/pip")),
             ("PIP_CONFIG_FILE", real_home.join(".config/pip/pip.conf")),
