@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::words::ProgramArgs;
 use super::{slurm, spark};
-use crate::config::cluster::{ChannelOptions, PlaceOptions};
+use crate::config::cluster::{ChannelOptions, SetupOptions};
 use crate::config::options::{
     DisplayOptions, EnvOptions, GateOptions, JsonOption, OutputOptions, RunOptions,
 };
@@ -61,7 +61,7 @@ pub enum Command {
         #[command(flatten)]
         json: JsonOption,
         #[command(flatten)]
-        place: PlaceOptions,
+        setup: SetupOptions,
         #[command(flatten)]
         channels: ChannelOptions,
     },
@@ -119,18 +119,18 @@ pub enum Command {
         #[arg(value_hint = ValueHint::Hostname)]
         host: String,
         #[command(flatten)]
-        script: ScriptArgs,
-        #[command(flatten)]
         files: FileOptions,
+        #[command(flatten)]
+        script: ScriptArgs,
     },
     /// Run on a GPU rented through Skyward
     Skyward {
         #[command(flatten)]
-        script: ScriptArgs,
-        #[command(flatten)]
         rent: RentOptions,
         #[command(flatten)]
         files: FileOptions,
+        #[command(flatten)]
+        script: ScriptArgs,
     },
     /// Run a PySpark job with the RAPIDS plugin
     #[command(subcommand)]
@@ -171,7 +171,7 @@ pub struct RunArgs {
     #[command(flatten)]
     pub script: ScriptArgs,
     #[command(flatten)]
-    place: PlaceOptions,
+    setup: SetupOptions,
     #[command(flatten)]
     pub job: JobFiles,
     /// Read no config file and no ACCELRUN_ setting: the accelrun that started this one has

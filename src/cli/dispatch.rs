@@ -6,8 +6,7 @@ use anyhow::Result;
 
 use super::commands::{Command, EnvCommand, RunArgs, WarmCommand};
 use super::{Invocation, completions, slurm, spark};
-use crate::config::Sources;
-use crate::config::values::DeviceChoice;
+use crate::config::Layers;
 use crate::discover::script::Program;
 use crate::launch::Status;
 use crate::remote::container::{self, InContainer};
@@ -23,65 +22,65 @@ use crate::support::error::{GATE_FAILED, usage};
 use crate::support::{files, text, ui};
 use crate::{doctor, remote};
 
+/// A run that is sent to another machine enters no module, conda environment or container, at either end.
+const SETUP_KEYS: [&str; 3] = ["module", "conda", "container"];
+
 pub fn command(command: Command, invocation: &Invocation) -> Result<Status> {
-    // Until the script has been read, only flags and variables can say how to speak.
+    // Config files are read later, so for now only flags and variables set verbosity and colour.
     let is_merged = matches!(&command, Command::Run(args) if args.flags_only);
-    let own = invocation.load(if is_merged { Sources::None } else { Sources::Variables })?;
+    let explicit = invocation.load(if is_merged { Layers::None } else { Layers::Variables })?;
     let done = |result: Result<()>| result.map(|()| Status::SUCCESS);
     match command {
         Command::Run(args) => args.job.clone().record(|| {
             let program = args.script.program.clone().read(&invocation.script_args)?;
-            match run_spec(args, program, own, invocation)? {
-                spec if spec.settings.place.container.is_some() => remote::execute(InContainer, spec),
+            match run_spec(args, program, explicit, invocation)? {
+                spec if spec.settings.setup.container.is_some() => remote::execute(InContainer, spec),
                 spec => run::execute(&spec),
             }
         }),
         Command::Install { program, .. } => {
             let program = program.read_to_prepare(&invocation.script_args)?;
             let settings = invocation.settings(program.as_ref())?;
-            match &settings.place.container {
+            match &settings.setup.container {
                 Some(image) => container::install(image, &settings),
                 None => install::run(settings, program.as_ref()),
             }
         }
         Command::Doctor { .. } => doctor::run(&invocation.settings(None)?),
         Command::Compare { program, rounds, .. } => {
-            let mut spec = invocation.spec(program, Goal::Compare(rounds))?;
-            if spec.settings.env.device == DeviceChoice::Cpu {
-                let message = format!(
-                    "{} asks for the CPU, and a comparison needs both",
-                    spec.settings.origin("device")
-                );
-                return Err(usage(message, "pass --device gpu"));
-            }
-            spec.settings.insist_on_gpu("compare");
+            let mut spec = invocation.spec(program, Goal::Compare(rounds), &[])?;
+            spec.settings.insist_on_gpu("compare")?;
             run::execute(&spec)
         }
         Command::Report { files, .. } => {
             let inputs: Vec<_> = files.iter().map(PathBuf::as_path).collect();
-            let delivery =
-                Delivery::checked(&own.outputs, &invocation.settings(None)?.gates, Stdout::Ours, &inputs)?;
+            let delivery = Delivery::checked(
+                &explicit.outputs,
+                &invocation.settings(None)?.gates,
+                Stdout::Free,
+                &inputs,
+            )?;
             Ok(delivery.conclude(load_all(&files)?, Status::SUCCESS))
         }
         Command::Diff { old, new, .. } => {
             let outputs =
-                Outputs::check(&invocation.settings(None)?.own_outputs(), Stdout::Ours, &[&old, &new])?;
+                Outputs::check(&invocation.settings(None)?.explicit_outputs(), Stdout::Free, &[&old, &new])?;
             let diff = Diff::between(&load(&old)?, &load(&new)?);
             outputs.deliver(&diff, &diff.page())?;
             Ok(Status::Code(if diff.regression { GATE_FAILED } else { 0 }))
         }
-        Command::Warm(WarmCommand::Status(_)) => done(stored::list_servers(&own)),
+        Command::Warm(WarmCommand::Status(_)) => done(stored::list_servers(&explicit)),
         Command::Warm(WarmCommand::Stop) => done(stored::stop_servers()),
-        Command::Env(EnvCommand::List(_)) => done(stored::list(&own)),
+        Command::Env(EnvCommand::List(_)) => done(stored::list(&explicit)),
         Command::Env(EnvCommand::Path { program, .. }) => {
             done(match program.read_optional(&invocation.script_args)? {
                 Some(program) => stored::path(&invocation.settings(Some(&program))?, Some(&program)),
-                None => stored::path(&own, None),
+                None => stored::path(&explicit, None),
             })
         }
         Command::Env(EnvCommand::Remove { ids, .. }) => done(stored::remove(&ids)),
         Command::Env(EnvCommand::Prune { unused_for }) => done(stored::prune(unused_for)),
-        Command::Slurm(command) => slurm::dispatch(command, &own, invocation),
+        Command::Slurm(command) => slurm::dispatch(command, &explicit, invocation),
         Command::Ssh { host, .. } if host == AGENT => agent::serve(),
         Command::Ssh { host, script, files } => {
             let is_script = host.ends_with(".py") || host.ends_with(".ipynb");
@@ -93,32 +92,35 @@ pub fn command(command: Command, invocation: &Invocation) -> Result<Status> {
                     format!("name one first: `accelrun ssh HOST {}`", text::quote(&host)),
                 ));
             }
-            remote::execute(OverSsh { host, files }, invocation.spec(script.program, Goal::Report)?)
+            remote::execute(
+                OverSsh { host, files },
+                invocation.spec(script.program, Goal::Report, &SETUP_KEYS)?,
+            )
         }
-        Command::Skyward { script, rent, files } => {
-            remote::execute(OnSkyward { rent, files }, invocation.spec(script.program, Goal::Report)?)
-        }
+        Command::Skyward { script, rent, files } => remote::execute(
+            OnSkyward { rent, files },
+            invocation.spec(script.program, Goal::Report, &SETUP_KEYS)?,
+        ),
         Command::Spark(command) => spark::dispatch(command, invocation),
         Command::Completions { shell } => done(ui::answer(&completions::script(shell)).map_err(Into::into)),
     }
 }
 
-/// A run that is typed here, or that another accelrun has handed over. `own` holds its flags.
+/// A run that is typed here, or that another accelrun has handed over. `explicit` holds its flags.
 fn run_spec(
     args: RunArgs,
     program: Program,
-    own: crate::config::Settings,
+    explicit: crate::config::Settings,
     invocation: &Invocation,
 ) -> Result<RunSpec> {
     let (settings, goal) = match args.report_to {
         // The project's settings and the script's have come as flags. The host's own still count.
         Some(file) => {
-            let mut settings =
-                invocation.load(Sources::All { inline: None, folder: Some(files::folder_of(&file)) })?;
-            settings.place.container = None;
-            (settings, Goal::SaveReport(file))
+            let (folder, ignored) =
+                (Some(files::folder_of(&file)), &[&SETUP_KEYS[..], &["dry-run"]].concat());
+            (invocation.load(Layers::All { inline: None, folder, ignored })?, Goal::SaveReport(file))
         }
-        None if args.flags_only => (own, Goal::Report),
+        None if args.flags_only => (explicit, Goal::Report),
         None => (invocation.settings(Some(&program))?, Goal::Report),
     };
     Ok(RunSpec { program, settings, goal, job: args.job })

@@ -17,7 +17,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use commands::{Cli, Command};
 use words::ProgramArgs;
 
-use crate::config::{Settings, Sources};
+use crate::config::{Layers, Settings};
 use crate::discover::script::Program;
 use crate::launch::{Status, UnknownCommand};
 use crate::run::{Goal, RunSpec};
@@ -33,7 +33,7 @@ struct Invocation<'a> {
 
 impl Invocation<'_> {
     /// Reads the settings, and sets messages up as they say.
-    fn load(&self, sources: Sources) -> Result<Settings> {
+    fn load(&self, sources: Layers) -> Result<Settings> {
         let settings = Settings::load(self.matches, sources)?;
         ui::set_verbosity(settings.display.quiet, settings.display.verbose);
         match settings.display.color {
@@ -47,14 +47,19 @@ impl Invocation<'_> {
 
     /// The settings from every source.
     fn settings(&self, program: Option<&Program>) -> Result<Settings> {
-        let (inline, folder) =
-            (program.and_then(|program| program.metadata.toml_file.as_ref()), program.map(Program::folder));
-        self.load(Sources::All { inline, folder: folder.as_deref() })
+        self.settings_without(program, &[])
     }
 
-    fn spec(&self, program: ProgramArgs, goal: Goal) -> Result<RunSpec> {
+    fn settings_without(&self, program: Option<&Program>, ignored: &[&str]) -> Result<Settings> {
+        let (inline, folder) =
+            (program.and_then(|program| program.metadata.toml_file.as_ref()), program.map(Program::folder));
+        self.load(Layers::All { inline, folder: folder.as_deref(), ignored })
+    }
+
+    fn spec(&self, program: ProgramArgs, goal: Goal, ignored: &[&str]) -> Result<RunSpec> {
         let program = program.read(&self.script_args)?;
-        Ok(RunSpec { settings: self.settings(Some(&program))?, program, goal, job: Default::default() })
+        let settings = self.settings_without(Some(&program), ignored)?;
+        Ok(RunSpec { settings, program, goal, job: Default::default() })
     }
 }
 

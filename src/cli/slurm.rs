@@ -6,7 +6,7 @@ use super::Invocation;
 use super::commands::{ResultArgs, ScriptArgs};
 use super::words::ProgramArgs;
 use crate::config::Settings;
-use crate::config::cluster::{LogOption, PlaceOptions, SlurmOptions};
+use crate::config::cluster::{LogOption, SetupOptions, SlurmOptions};
 use crate::config::options::{EnvOptions, JsonOption};
 use crate::launch::Status;
 use crate::remote;
@@ -74,7 +74,7 @@ pub enum SlurmCommand {
         #[command(flatten)]
         env: Box<EnvOptions>,
         #[command(flatten)]
-        place: PlaceOptions,
+        setup: SetupOptions,
     },
 }
 
@@ -82,29 +82,29 @@ pub enum SlurmCommand {
 #[group(skip)]
 pub struct JobArgs {
     #[command(flatten)]
-    script: ScriptArgs,
-    #[command(flatten)]
     slurm: SlurmOptions,
     #[command(flatten)]
-    place: PlaceOptions,
+    script: ScriptArgs,
+    #[command(flatten)]
+    setup: SetupOptions,
 }
 
-/// `own` are the settings of flags and variables alone.
-pub fn dispatch(command: SlurmCommand, own: &Settings, invocation: &Invocation) -> Result<Status> {
+/// `explicit` are the settings of flags and variables alone.
+pub fn dispatch(command: SlurmCommand, explicit: &Settings, invocation: &Invocation) -> Result<Status> {
     let start = |batch, job: Box<JobArgs>| {
         remote::execute(
             InJob { batch, is_installed: false },
-            invocation.spec(job.script.program, Goal::Report)?,
+            invocation.spec(job.script.program, Goal::Report, &[])?,
         )
     };
     match command {
-        SlurmCommand::Partitions(_) => overview::run(own),
+        SlurmCommand::Partitions(_) => overview::run(explicit),
         SlurmCommand::Run(job) => start(None, job),
         SlurmCommand::Submit { batch, job, .. } => start(Some(batch), job),
-        SlurmCommand::Status { job: None, .. } => status::run(None, own),
+        SlurmCommand::Status { job: None, .. } => status::run(None, explicit),
         SlurmCommand::Status { job, .. } => status::run(job, &invocation.settings(None)?),
         SlurmCommand::Logs { job, follow, .. } => logs::print(job, follow, &invocation.settings(None)?),
-        SlurmCommand::Wait { job, .. } => wait::run(job, &invocation.settings(None)?, own),
+        SlurmCommand::Wait { job, .. } => wait::run(job, &invocation.settings(None)?, explicit),
         SlurmCommand::Cancel { job } => cancel::run(job, &invocation.settings(None)?),
         SlurmCommand::Modulefile { program, options, .. } => {
             let program = program.read_to_prepare(&invocation.script_args)?;

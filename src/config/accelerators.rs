@@ -62,6 +62,17 @@ impl Accelerator {
         Self::all().find(|accelerator| accelerator.row().imports.iter().any(|import| import == module))
     }
 
+    /// Whether installing this one installs the other.
+    pub fn brings(self, other: Self) -> bool {
+        self.row().brings.contains(&other.row().package)
+    }
+
+    /// The fewest whose install provides all that have these packages.
+    pub fn to_install(is_wanted: impl Fn(&str) -> bool) -> Vec<Self> {
+        let wanted: Vec<_> = Self::all().filter(|accelerator| is_wanted(accelerator.package())).collect();
+        wanted.iter().copied().filter(|one| !wanted.iter().any(|other| other.brings(*one))).collect()
+    }
+
     pub fn row(self) -> &'static AcceleratorRow {
         &ROWS[self.0]
     }
@@ -124,7 +135,8 @@ impl AccelChoice {
     pub fn candidates(self) -> Vec<Accelerator> {
         match self {
             Self::Only(accelerator) => vec![accelerator],
-            Self::Auto | Self::Both => Accelerator::all().collect(),
+            Self::Both => ["cudf", "cuml"].into_iter().filter_map(Accelerator::named).collect(),
+            Self::Auto => Accelerator::all().collect(),
         }
     }
 }

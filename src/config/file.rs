@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::keys::Key;
-use super::{Source, Statement};
+use super::{SettingSource, Statement};
 use crate::support::error::usage;
 use crate::support::files::{self, MIB};
 use crate::support::{text, ui};
@@ -101,7 +101,7 @@ impl TomlFile {
             statements.push(Statement {
                 name,
                 values,
-                source: Source::File(self.path.clone(), self.line(start)),
+                source: SettingSource::File(self.path.clone(), self.line(start)),
             });
         }
         Ok(())

@@ -12,7 +12,7 @@ use clap::{ColorChoice, ValueEnum};
 
 use super::Settings;
 use super::accelerators::AccelChoice;
-use super::cluster::{PlaceOptions, Runtime};
+use super::cluster::{Runtime, SetupOptions};
 use super::options::{
     DisplayOptions, EnvOptions, GateOptions, JsonOption, OutputOptions, PythonFlags, RunOptions,
 };
@@ -25,7 +25,7 @@ pub enum Group {
     Outputs,
     Gates,
     Display,
-    Place,
+    Setup,
 }
 
 /// One value of an option.
@@ -150,7 +150,7 @@ impl Settings {
             fields!(Outputs, self.outputs => OutputOptions { html, junit, markdown; json }),
             fields!(Gates, self.gates => GateOptions { fail_on_fallback, allow, min_gpu_share, baseline, no_gates }),
             fields!(Display, self.display => DisplayOptions { quiet, verbose, color }),
-            fields!(Place, self.place => PlaceOptions { module, conda, container, container_runtime, mount }),
+            fields!(Setup, self.setup => SetupOptions { module, conda, container, container_runtime, mount }),
         ]
         .concat()
     }

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use cluster::{ChannelOptions, LogOption, PlaceOptions, SlurmOptions};
+use cluster::{ChannelOptions, LogOption, SetupOptions, SlurmOptions};
 pub use file::TomlFile;
 use keys::Key;
 use options::{DisplayOptions, EnvOptions, GateOptions, JsonOption, OutputOptions, RunOptions};
@@ -28,7 +28,7 @@ use crate::support::error::usage;
 use crate::support::text;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Source {
+pub enum SettingSource {
     Flag,
     Variable(String),
     File(PathBuf, usize),
@@ -36,7 +36,7 @@ pub enum Source {
     Command(&'static str),
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for SettingSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Flag => f.write_str("the command line"),
@@ -52,12 +52,12 @@ impl fmt::Display for Source {
 struct Statement {
     name: String,
     values: Vec<OsString>,
-    source: Source,
+    source: SettingSource,
 }
 
 /// Which sources count beside the flags.
 #[derive(Clone, Copy)]
-pub enum Sources<'a> {
+pub enum Layers<'a> {
     /// The accelrun that started this one has merged them.
     None,
     Variables,
@@ -65,6 +65,8 @@ pub enum Sources<'a> {
     All {
         inline: Option<&'a TomlFile>,
         folder: Option<&'a Path>,
+        /// The keys that this command does not act on.
+        ignored: &'a [&'a str],
     },
 }
 
@@ -82,7 +84,7 @@ pub struct Settings {
     #[command(flatten)]
     pub display: DisplayOptions,
     #[command(flatten)]
-    pub place: PlaceOptions,
+    pub setup: SetupOptions,
     #[command(flatten)]
     pub conda: ChannelOptions,
     #[command(flatten)]
@@ -91,31 +93,32 @@ pub struct Settings {
     pub logs: LogOption,
     /// The strongest source of each key that is set.
     #[arg(skip)]
-    sources: BTreeMap<String, Source>,
+    sources: BTreeMap<String, SettingSource>,
 }
 
 const GATES: [&str; 3] = ["fail-on-fallback", "min-gpu-share", "baseline"];
 
 impl Settings {
-    pub fn load(matches: &ArgMatches, sources: Sources) -> Result<Self> {
+    pub fn load(matches: &ArgMatches, sources: Layers) -> Result<Self> {
         let keys = keys::all();
         let mut statements: Vec<_> = keys.iter().filter_map(|key| from_flag(key, matches)).collect();
-        for key in keys.iter().filter(|_| !matches!(sources, Sources::None)) {
+        for key in keys.iter().filter(|_| !matches!(sources, Layers::None)) {
             statements.extend(from_variable(key)?);
         }
-        if let Sources::All { inline, folder } = sources {
+        if let Layers::All { inline, folder, ignored } = sources {
             let mut project = folder.map_or(Ok(None), |folder| file::nearest(folder, keys))?;
             if project.is_none() {
                 project = file::nearest(Path::new("."), keys)?;
             }
             let inline = inline.map_or(Ok(None), |toml| toml.statements(keys))?;
             statements.extend([inline, project, file::of_user(keys)?].into_iter().flatten().flatten());
+            statements.retain(|said| !ignored.contains(&said.name.as_str()));
         }
         apply_no_gates(&mut statements);
         let mut settings = Self::of_flags(keys.iter().flat_map(|key| flags_for(key, &statements)))?;
         settings.sources = statements.into_iter().rev().map(|said| (said.name, said.source)).collect();
         // A default interpreter gives way to a conda environment's or an image's own.
-        if (settings.place.conda.is_some() || settings.place.container.is_some())
+        if (settings.setup.conda.is_some() || settings.setup.container.is_some())
             && !settings.is_typed("python")
         {
             settings.env.python = None;
@@ -131,28 +134,33 @@ impl Settings {
 
     /// Whether a key was given on the command line.
     pub fn is_typed(&self, name: &str) -> bool {
-        self.sources.get(name) == Some(&Source::Flag)
+        self.sources.get(name) == Some(&SettingSource::Flag)
     }
 
     /// Who set a key, in words: `--cuda`, `ACCELRUN_CUDA`, or `cuda in FILE, line N`.
     pub fn origin(&self, name: &str) -> String {
         match self.sources.get(name) {
-            Some(file @ Source::File(..)) => format!("`{name}` in {file}"),
-            Some(Source::Flag) | None => format!("--{}", name.rsplit('.').next().unwrap_or(name)),
+            Some(file @ SettingSource::File(..)) => format!("`{name}` in {file}"),
+            Some(SettingSource::Flag) | None => format!("--{}", name.rsplit('.').next().unwrap_or(name)),
             Some(source) => source.to_string(),
         }
     }
 
     /// For a command that is pointless without a GPU, and so must not quietly run on the CPU.
-    pub fn insist_on_gpu(&mut self, command: &'static str) {
+    pub fn insist_on_gpu(&mut self, command: &'static str) -> Result<()> {
+        if self.env.device == DeviceChoice::Cpu {
+            let message = format!("{} asks for the CPU, and `{command}` needs a GPU", self.origin("device"));
+            return Err(usage(message, "pass --device gpu, or run it here with `accelrun SCRIPT`"));
+        }
         self.env.device = DeviceChoice::Gpu;
-        self.sources.insert("device".to_owned(), Source::Command(command));
+        self.sources.insert("device".to_owned(), SettingSource::Command(command));
+        Ok(())
     }
 
     /// The output files of a command that is no run. Those in a config file are meant for a run's report.
-    pub fn own_outputs(&self) -> OutputOptions {
+    pub fn explicit_outputs(&self) -> OutputOptions {
         let own = |name, path: &Option<OutputPath>| {
-            path.clone().filter(|_| !matches!(self.sources.get(name), Some(Source::File(..))))
+            path.clone().filter(|_| !matches!(self.sources.get(name), Some(SettingSource::File(..))))
         };
         let OutputOptions { json: JsonOption { json }, html, junit, markdown } = &self.outputs;
         OutputOptions {
@@ -179,9 +187,9 @@ fn flags_for(key: &Key, statements: &[Statement]) -> Vec<OsString> {
 fn apply_no_gates(statements: &mut Vec<Statement>) {
     if statements.iter().find(|said| said.name == "no-gates").is_some_and(|said| said.values == ["true"]) {
         let is_gate = |said: &Statement| GATES.contains(&said.name.as_str());
-        let keeps_allow = statements.iter().any(|said| is_gate(said) && said.source == Source::Flag);
+        let keeps_allow = statements.iter().any(|said| is_gate(said) && said.source == SettingSource::Flag);
         statements.retain(|said| {
-            said.source == Source::Flag || !(is_gate(said) || (said.name == "allow" && !keeps_allow))
+            said.source == SettingSource::Flag || !(is_gate(said) || (said.name == "allow" && !keeps_allow))
         });
     }
 }
@@ -190,7 +198,7 @@ fn from_flag(key: &Key, matches: &ArgMatches) -> Option<Statement> {
     let id = key.arg.get_id().as_str();
     let values = matches.try_get_raw(id).ok()??.map(ToOwned::to_owned).collect();
     let typed = matches.value_source(id) == Some(ValueSource::CommandLine);
-    typed.then(|| Statement { name: key.name.clone(), values, source: Source::Flag })
+    typed.then(|| Statement { name: key.name.clone(), values, source: SettingSource::Flag })
 }
 
 fn from_variable(key: &Key) -> Result<Option<Statement>> {
@@ -206,5 +214,5 @@ fn from_variable(key: &Key) -> Result<Option<Statement>> {
         vec![value.clone()]
     };
     let values = words.iter().map(|word| key.check(word).map_err(&invalid)).collect::<Result<_>>()?;
-    Ok(Some(Statement { name: key.name.clone(), values, source: Source::Variable(variable) }))
+    Ok(Some(Statement { name: key.name.clone(), values, source: SettingSource::Variable(variable) }))
 }

@@ -18,8 +18,8 @@ use crate::env::{self, Environment, Tool};
 use crate::launch::Status;
 use crate::plan::{Device, Plan};
 use crate::report::output::Outputs;
-use crate::run::place;
 use crate::run::prepare::{self, Prepared, Purpose};
+use crate::run::setup;
 use crate::support::{command, error, files, text, ui};
 
 #[derive(Serialize, JsonSchema)]
@@ -72,7 +72,7 @@ impl Check {
 
 pub fn run(settings: &Settings) -> anyhow::Result<Status> {
     let outputs = Outputs::plain(settings, &[])?;
-    let (_active, options) = (place::activate(settings)?, &settings.env);
+    let (_active, options) = (setup::activate(settings)?, &settings.env);
     // The GPU is looked at even where runs are told to leave it alone.
     let (hardware, found) =
         prepare::survey(&EnvOptions { device: DeviceChoice::Auto, ..options.clone() }, None);

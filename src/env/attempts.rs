@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::failure::InstallerFailure;
 use super::installer::{Installer, Step};
-use super::kept::Kept;
+use super::kept::KeptVersions;
 use super::store::Entry;
 use super::{Misfit, Provision, Tool, clash, layer};
 use crate::discover::python::requirement::Requirement;
@@ -134,7 +134,7 @@ impl Attempts<'_> {
         fresh: &dyn Fn() -> Result<()>,
     ) -> Result<Result<(), InstallerFailure>> {
         let packages = self.provision.packages();
-        let mut kept = Kept::everything(self.provision, &repairs.copies);
+        let mut kept = KeptVersions::everything(self.provision, &repairs.copies);
         if self.installer.is_self_contained {
             kept.release_installed();
         }

@@ -166,8 +166,8 @@ fn python_version(options: &EnvOptions, row: Option<&ReleaseRow>) -> Result<Stri
 }
 
 fn rapids_specs(cuda: Cuda, row: &ReleaseRow, accel: AccelChoice) -> Vec<String> {
-    // An accelerator needs those that load before it.
-    let needed = Accelerator::all().filter(|accelerator| Some(accelerator) <= accel.candidates().last());
+    let needed = Accelerator::all()
+        .filter(|one| accel.candidates().iter().any(|chosen| chosen == one || chosen.brings(*one)));
     let modules: Vec<_> = needed.map(Accelerator::package).collect();
     let mut specs: Vec<_> = modules.iter().map(|module| format!("{module}={}", row.version)).collect();
     specs.extend(row.caps_for(cuda, &modules));

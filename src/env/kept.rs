@@ -10,7 +10,7 @@ const MOST_TRIES: usize = 12;
 
 /// In the order in which they give way.
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
-enum Kind {
+enum Priority {
     Installed,
     /// What one of the user's packages asks of another.
     Declared,
@@ -21,19 +21,19 @@ enum Kind {
     Rapids,
 }
 
-struct Hold {
-    kind: Kind,
+struct KeptVersion {
+    priority: Priority,
     wanted: Requirement,
     is_projects: bool,
 }
 
-pub struct Kept<'a> {
+pub struct KeptVersions<'a> {
     provision: &'a Provision<'a>,
-    holds: Vec<Hold>,
+    versions: Vec<KeptVersion>,
     tries: usize,
 }
 
-impl<'a> Kept<'a> {
+impl<'a> KeptVersions<'a> {
     /// Everything but the packages that are known to need another version, and those in `copies`.
     pub fn everything(provision: &'a Provision, copies: &[Requirement]) -> Self {
         let (base, packages) = (provision.base, provision.packages());
@@ -43,66 +43,66 @@ impl<'a> Kept<'a> {
         };
         let kind_of =
             |name: &str, otherwise| match DECISIVE.iter().rev().position(|decisive| *decisive == name) {
-                Some(weight) => Kind::Decisive(weight),
-                None if family::member(name).is_some() && family::suffix(name).is_some() => Kind::Rapids,
+                Some(weight) => Priority::Decisive(weight),
+                None if family::member(name).is_some() && family::suffix(name).is_some() => Priority::Rapids,
                 None => otherwise,
             };
         let installed =
             base.packages.iter().filter(|(name, _)| !may_change(name)).filter_map(|(name, package)| {
                 let wanted = Requirement::parse(&format!("{name}=={}", package.public_version())).ok()?;
-                Some(Hold { kind: kind_of(name, Kind::Installed), wanted, is_projects: false })
+                Some(KeptVersion { priority: kind_of(name, Priority::Installed), wanted, is_projects: false })
             });
         let declared = base
             .all_dependencies()
             .filter(|(name, need)| {
                 !may_change(name) && base.has(need) && !super::clash::is_excused(provision, name, need)
             })
-            .map(|(_, wanted)| Hold { kind: Kind::Declared, wanted, is_projects: false });
-        let preferred = packages.preferred.iter().map(|wanted| Hold {
-            kind: kind_of(&wanted.name, Kind::Preferred),
+            .map(|(_, wanted)| KeptVersion { priority: Priority::Declared, wanted, is_projects: false });
+        let preferred = packages.preferred.iter().map(|wanted| KeptVersion {
+            priority: kind_of(&wanted.name, Priority::Preferred),
             wanted: wanted.clone(),
             is_projects: true,
         });
-        Self { provision, holds: installed.chain(declared).chain(preferred).collect(), tries: 0 }
+        Self { provision, versions: installed.chain(declared).chain(preferred).collect(), tries: 0 }
     }
 
     /// Lets the installed packages go, but for those that decide a script's answers.
     pub fn release_installed(&mut self) {
-        self.holds.retain(|hold| hold.kind != Kind::Installed);
+        self.versions.retain(|kept| kept.priority != Priority::Installed);
     }
 
     pub fn constraints(&self) -> Vec<String> {
-        let lines = self.holds.iter().filter_map(|hold| hold.wanted.as_constraint());
+        let lines = self.versions.iter().filter_map(|kept| kept.wanted.as_constraint());
         lines.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
     /// The project's pins that still stand.
     pub fn preferred(&self) -> impl Iterator<Item = &Requirement> {
-        self.holds.iter().filter(|hold| hold.is_projects).map(|hold| &hold.wanted)
+        self.versions.iter().filter(|kept| kept.is_projects).map(|kept| &kept.wanted)
     }
 
-    /// Lets go of the least valued of those that the installer blames. False where nothing is left to let go.
+    /// Drops the lowest priority among those that the installer's error names. Returns false if none is left.
     pub fn loosen(&mut self, failure: &InstallerFailure) -> bool {
         self.tries += 1;
         // A project's pin gives way to RAPIDS alone. One that no index has is an error.
-        let may_go = |hold: &Hold| {
-            hold.kind != Kind::Rapids
-                && (!hold.is_projects
+        let may_go = |kept: &KeptVersion| {
+            kept.priority != Priority::Rapids
+                && (!kept.is_projects
                     || self
                         .provision
                         .packages()
                         .bounded()
-                        .any(|name| name != hold.wanted.name && failure.names(&name)))
+                        .any(|name| name != kept.wanted.name && failure.names(&name)))
         };
-        let is_blamed = |hold: &Hold| may_go(hold) && failure.names(&hold.wanted.name);
-        let least = self.holds.iter().filter(|hold| is_blamed(hold)).map(|hold| hold.kind).min();
-        let before = self.holds.len();
-        let holds = std::mem::take(&mut self.holds).into_iter();
-        let holds = match least.filter(|_| self.tries < MOST_TRIES) {
-            Some(least) => holds.filter(|hold| hold.kind != least || !is_blamed(hold)).collect(),
-            None => holds.filter(|hold| hold.kind == Kind::Rapids || hold.is_projects).collect(),
+        let is_blamed = |kept: &KeptVersion| may_go(kept) && failure.names(&kept.wanted.name);
+        let least = self.versions.iter().filter(|kept| is_blamed(kept)).map(|kept| kept.priority).min();
+        let before = self.versions.len();
+        let versions = std::mem::take(&mut self.versions).into_iter();
+        let versions = match least.filter(|_| self.tries < MOST_TRIES) {
+            Some(least) => versions.filter(|kept| kept.priority != least || !is_blamed(kept)).collect(),
+            None => versions.filter(|kept| kept.priority == Priority::Rapids || kept.is_projects).collect(),
         };
-        self.holds = holds;
-        self.holds.len() < before
+        self.versions = versions;
+        self.versions.len() < before
     }
 }

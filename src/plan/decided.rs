@@ -29,7 +29,7 @@ pub struct Plan {
     /// Why the CPU, where that is the device.
     pub cpu_reason: Option<String>,
     /// Whether the user would have expected a GPU, and so has to be told.
-    pub cpu_is_news: bool,
+    pub warns_of_cpu: bool,
     pub cuda: Option<Cuda>,
     pub release: Option<Release>,
     pub accelerators: Vec<Accelerator>,
@@ -51,7 +51,7 @@ pub struct Plan {
 pub struct Packages {
     /// Lines of a requirements file. Empty where nothing is missing.
     pub missing: Vec<String>,
-    /// `missing` falls into these four. The first have to be met as they stand.
+    /// This field and the next three split `missing` by how strictly it is held. These are met as they stand.
     pub named: Vec<Requirement>,
     pub unnamed: Vec<String>,
     /// A project's pins, which give way where RAPIDS cannot be installed beside them.
@@ -100,7 +100,7 @@ impl Packages {
         self.bounds().filter(|_| !self.gpu_modules.is_empty()).filter(is_ours).map(|bound| bound.name)
     }
 
-    /// Whether no version can meet both a requirement and this order.
+    /// Whether a requirement conflicts with the constraints of these packages.
     pub fn rules_out(&self, wanted: &Requirement) -> bool {
         let is_about_it = |line: &&String| line.starts_with(&wanted.name);
         let lines = self.constraints.iter().chain(&self.limits).filter(is_about_it);

@@ -63,7 +63,7 @@ const NOTHING_TO_ACCELERATE: &str =
 
 fn use_cpu(plan: &mut Plan, reason: String, is_news: bool) -> Device {
     plan.choose("device", "cpu", &reason);
-    (plan.cpu_reason, plan.cpu_is_news) = (Some(reason), is_news);
+    (plan.cpu_reason, plan.warns_of_cpu) = (Some(reason), is_news);
     Device::Cpu
 }
 

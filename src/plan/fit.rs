@@ -20,7 +20,7 @@ pub(super) struct Machine {
 }
 
 pub(super) fn machine(facts: &Facts, plan: &Plan) -> Machine {
-    // An environment for another machine, or a driver that a compatibility package lifts.
+    // The driver sets no limit for another machine, or where NVIDIA's compatibility package may be in use.
     let is_unchecked = facts.for_elsewhere && facts.installing;
     let trusts_driver = facts.options.cuda.is_some() && facts.options.skip_cuda_check;
     if is_unchecked {

@@ -122,30 +122,30 @@ fn add_rapids(
         }
     }
     let pin = |member: &str| format!("{member}-{cuda}=={}.*", row.version);
-    // An accelerator brings those that load before it, and the first brings CuPy.
-    let leading = Accelerator::all().rev().find(|accelerator| stack.missing.contains(&accelerator.package()));
+    let rows = Accelerator::to_install(|package| stack.missing.contains(&package));
+    let rows = rows.into_iter().map(Accelerator::row);
     let fill = |text: &String| {
         text.replace("{cuda}", &cuda.to_string()).replace("{release}", &row.version.to_string())
     };
-    let (added, module, brought): (Vec<String>, _, _) = match leading.map(Accelerator::row) {
-        Some(leading) => {
-            (leading.install.iter().map(fill).collect(), leading.package.as_str(), leading.brings.clone())
-        }
-        None if stack.missing.is_empty() => Default::default(),
-        None => {
-            let toolkit =
-                (*cuda != Cuda::Cu11).then(|| format!("cuda-toolkit[{CUPY_LIBRARIES}]=={}.*", cuda.major()));
-            (std::iter::once(family::cupy(*cuda)).chain(toolkit).collect(), "cupy", vec!["numpy".to_owned()])
-        }
-    };
-    missing.retain(|wanted| !brought.contains(&wanted.to_string()));
+    let mut added: Vec<_> = rows.clone().flat_map(|row| &row.install).map(fill).collect();
+    packages.gpu_modules.extend(rows.clone().map(|row| row.package.as_str()));
+    missing.retain(|wanted| rows.clone().all(|row| !row.brings.contains(&wanted.to_string())));
+    // Every accelerator brings CuPy, so it is asked for only where none is installed.
+    let is_cupy_alone = added.is_empty() && !stack.missing.is_empty();
+    if is_cupy_alone {
+        added.push(family::cupy(*cuda));
+        added.extend(
+            (*cuda != Cuda::Cu11).then(|| format!("cuda-toolkit[{CUPY_LIBRARIES}]=={}.*", cuda.major())),
+        );
+        packages.gpu_modules.push("cupy");
+        missing.retain(|wanted| wanted.to_string() != "numpy");
+    }
     for text in &added {
         packages.roots.push(parse(text)?);
         missing.push(parse(text)?);
     }
     if !added.is_empty() {
-        packages.gpu_modules.push(module);
-        packages.needs_nvidia_index = !row.pypi && module != "cupy";
+        packages.needs_nvidia_index = !row.pypi && !is_cupy_alone;
         // Beside the user's own RAPIDS a later linker would come too late, and a warning says what helps.
         let applies = |name: &String| {
             installed.packages.is_empty()
@@ -153,7 +153,7 @@ fn add_rapids(
                 || row.limits(*cuda).all(|(limited, _)| limited != *name)
         };
         packages.replaces.extend(super::fit::replaced(facts, *cuda, row).into_iter().filter(applies));
-        let limits = row.limits(*cuda).filter(|(name, _)| module != "cupy" && applies(name));
+        let limits = row.limits(*cuda).filter(|(name, _)| !is_cupy_alone && applies(name));
         packages.limits.extend(limits.map(|(name, bound)| requirement::bounded(&name, bound)));
         if *cuda == Cuda::Cu12 && stack.capabilities.iter().any(|level| *level >= TABLE.blackwell.capability)
         {
@@ -168,7 +168,7 @@ fn add_rapids(
             );
         }
     }
-    if module == "cupy" {
+    if is_cupy_alone {
         return Ok(());
     }
     // Nothing that is added may pull the family, or what it rests on, out of its bounds.
@@ -236,9 +236,9 @@ fn locked(
         needed.iter().find(is_it).unwrap_or(pin).clone()
     };
     let missing: Vec<_> = pins.clone().filter(|pin| !is_there(pin)).map(with_secrets).collect();
-    let brings = |module: &&str| missing.iter().any(|pin| family::member(&pin.name) == Some(module));
+    let brings = |module: &str| missing.iter().any(|pin| family::member(&pin.name) == Some(module));
     Ok(Packages {
-        gpu_modules: Accelerator::all().rev().map(Accelerator::package).find(brings).into_iter().collect(),
+        gpu_modules: Accelerator::to_install(brings).into_iter().map(Accelerator::package).collect(),
         missing: missing.iter().map(ToString::to_string).collect(),
         named: missing,
         roots: pins.cloned().collect(),

@@ -46,7 +46,7 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
         let of_packages = || package_objection(facts, *cuda, row, wanted).filter(|_| !missing.is_empty());
         machine.objection(*cuda, row).or_else(of_packages)
     };
-    // After a release has failed, only its like is tried: the same suffix, and from PyPI.
+    // After a release has failed, only releases on PyPI with the same CUDA suffix are tried.
     let is_left = |(cuda, row): &(Cuda, &ReleaseRow)| {
         facts
             .rejected
@@ -55,7 +55,7 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
     };
     let libraries = family::library_suffix(facts.python, facts.requested.all_named());
     let rank = |(cuda, row): &(Cuda, &ReleaseRow)| {
-        // A later linker changes nothing for the user.
+        // A newer nvJitLink does not count as a change to the user's packages.
         let replaced: Vec<_> =
             replaced(facts, *cuda, row).into_iter().filter(|name| !family::is_linker(name)).collect();
         let decisive = DECISIVE.map(|name| replaced.iter().any(|replaced| replaced == name));

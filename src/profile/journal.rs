@@ -31,7 +31,7 @@ struct CallRecord {
     /// None for an estimator that no accelerator stands in for.
     accelerator: Option<Engine>,
     function: String,
-    outcome: Outcome,
+    outcome: CallOutcome,
     reason: Option<String>,
     file: Option<String>,
     line: Option<u32>,
@@ -41,7 +41,7 @@ struct CallRecord {
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Outcome {
+enum CallOutcome {
     Gpu,
     Cpu,
     Failed,
@@ -106,7 +106,7 @@ pub fn read(folder: Option<&Path>) -> Journal {
             (Some("journal"), Ok(bytes)) => {
                 for (record, count, seconds) in records(&bytes) {
                     match record {
-                        Some(Record::Call(call)) if call.outcome == Outcome::CpuOnly => {
+                        Some(Record::Call(call)) if call.outcome == CallOutcome::CpuOnly => {
                             journal.count(call, count, seconds, &mut cpu_only)
                         }
                         Some(Record::Call(call)) => journal.count(call, count, seconds, &mut calls),
@@ -136,22 +136,22 @@ impl Journal {
         let Some(count) = Some(count as u64).filter(|count| *count > 0) else { return };
         let mut counts = Counts::ZERO;
         match record.outcome {
-            Outcome::Gpu => (counts.gpu_calls, counts.gpu_seconds) = (Some(count), Some(seconds)),
-            Outcome::Cpu | Outcome::CpuOnly => {
+            CallOutcome::Gpu => (counts.gpu_calls, counts.gpu_seconds) = (Some(count), Some(seconds)),
+            CallOutcome::Cpu | CallOutcome::CpuOnly => {
                 (counts.cpu_calls, counts.cpu_seconds) = (Some(count), Some(seconds))
             }
-            Outcome::Failed => counts.failed_calls = Some(count),
+            CallOutcome::Failed => counts.failed_calls = Some(count),
         }
         let spent = if record.worker { &mut self.workers } else { &mut self.main_thread };
         match record.outcome {
             _ if record.origin == Origin::Nested => {}
-            Outcome::Gpu => spent.gpu_seconds += seconds,
-            Outcome::Cpu => spent.cpu_fallback_seconds += seconds,
-            Outcome::CpuOnly => spent.cpu_only_seconds += seconds,
-            Outcome::Failed => {}
+            CallOutcome::Gpu => spent.gpu_seconds += seconds,
+            CallOutcome::Cpu => spent.cpu_fallback_seconds += seconds,
+            CallOutcome::CpuOnly => spent.cpu_only_seconds += seconds,
+            CallOutcome::Failed => {}
         }
         let (errors, reasons): (Vec<_>, Vec<_>) =
-            record.reason.into_iter().partition(|_| record.outcome == Outcome::Failed);
+            record.reason.into_iter().partition(|_| record.outcome == CallOutcome::Failed);
         let site = record.file.zip(record.line).map(|(file, line)| Site {
             file,
             line,

@@ -17,7 +17,7 @@ static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Each is None when the log holds nothing of its kind.
-pub struct Found {
+pub struct LogFindings {
     pub tables: Option<Profile>,
     pub spark: Option<DriverLog>,
 }
@@ -44,10 +44,10 @@ impl lines::Reader for Readers {
     }
 }
 
-pub fn scan(input: impl Read) -> io::Result<Found> {
+pub fn scan(input: impl Read) -> io::Result<LogFindings> {
     let mut readers = Readers::default();
     lines::scan(input, &SIGNS, &mut readers)?;
-    Ok(Found { tables: readers.tables.finish(), spark: readers.spark.finish() })
+    Ok(LogFindings { tables: readers.tables.finish(), spark: readers.spark.finish() })
 }
 
 /// None when the log holds nothing of upstream's.

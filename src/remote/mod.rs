@@ -24,13 +24,13 @@ use crate::support::ui;
 
 /// What a target does with one setting.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fate {
+pub enum Handling {
     /// The far end gets it as a flag. That is the fate of a new option, unless a target says otherwise.
     Carried,
     /// The far end gets it in another form, such as the content of the file that it names.
     Packed,
     /// It is acted on where the command is typed.
-    AtHome,
+    Local,
     /// It has no effect there, for this reason. Where it is typed, a warning says so.
     Unused(&'static str),
     /// It cannot work there, for this reason.
@@ -38,7 +38,10 @@ pub enum Fate {
 }
 
 pub trait Target {
-    fn fate(&self, setting: &Setting) -> Fate;
+    /// Whether the far end sees this machine's files. Its dry run then prints a command that works as it is.
+    const SHARES_FILES: bool = false;
+
+    fn handling(&self, setting: &Setting) -> Handling;
 
     /// Runs the spec there, or under `--dry-run` shows how it would.
     fn run(self, spec: RunSpec, delivery: &Delivery) -> Result<Status>;
@@ -46,7 +49,11 @@ pub trait Target {
     /// The settings that travel as flags.
     fn flags(&self, settings: &Settings) -> Vec<OsString> {
         let listed = settings.listed();
-        listed.iter().filter(|setting| self.fate(setting) == Fate::Carried).flat_map(Setting::flags).collect()
+        listed
+            .iter()
+            .filter(|setting| self.handling(setting) == Handling::Carried)
+            .flat_map(Setting::flags)
+            .collect()
     }
 
     /// What follows `accelrun` at a far end that sees this machine's files.
@@ -61,27 +68,28 @@ pub trait Target {
     }
 }
 
-pub fn execute(target: impl Target, spec: RunSpec) -> Result<Status> {
+pub fn execute<T: Target>(target: T, spec: RunSpec) -> Result<Status> {
     for setting in spec.settings.listed() {
         let origin = spec.settings.origin(&setting.name);
-        match target.fate(&setting) {
-            Fate::Refused(why) => {
+        match target.handling(&setting) {
+            Handling::Refused(why) => {
                 return Err(usage(format!("{origin} cannot be used here: {why}"), "drop it"));
             }
-            Fate::Unused(why) if spec.settings.is_typed(&setting.name) => {
+            Handling::Unused(why) if spec.settings.is_typed(&setting.name) => {
                 ui::warn(&format!("{origin} has no effect: {why}"))
             }
             _ => {}
         }
     }
-    let delivery = Delivery::new(&spec)?;
+    let is_for_later = T::SHARES_FILES && !spec.settings.outputs.json.is_stdout();
+    let delivery = Delivery::new(&spec, !spec.settings.env.dry_run || is_for_later)?;
     target.run(spec, &delivery)
 }
 
 /// For a far end that writes the report's files and judges the gates itself.
-fn fate_on_shared_files(setting: &Setting) -> Fate {
+fn handling_with_shared_files(setting: &Setting) -> Handling {
     // Only a dry run may ask for JSON on stdout, and that is its own plan.
     let is_plan = setting.name == "json"
         && setting.values.iter().any(|value| value.path().is_some_and(|path| path == "-"));
-    if setting.name == "dry-run" || is_plan { Fate::AtHome } else { Fate::Carried }
+    if setting.name == "dry-run" || is_plan { Handling::Local } else { Handling::Carried }
 }

@@ -5,7 +5,7 @@ use super::skyward::run::OnSkyward;
 use super::slurm::job::InJob;
 use super::slurm::submit::BatchOptions;
 use super::ssh::run::OverSsh;
-use super::{Fate, Target};
+use super::{Handling, Target};
 use crate::config::listing::Setting;
 use crate::config::{Settings, keys};
 
@@ -37,10 +37,10 @@ fn every_option() -> Settings {
 fn not_carried(target: &impl Target) -> String {
     let settings = every_option();
     let (carried, others): (Vec<Setting>, Vec<Setting>) =
-        settings.listed().into_iter().partition(|setting| target.fate(setting) == Fate::Carried);
+        settings.listed().into_iter().partition(|setting| target.handling(setting) == Handling::Carried);
     assert_eq!(Settings::of_flags(target.flags(&settings)).unwrap().listed(), carried);
     let line = |kind: &str| {
-        let is_of_kind = |setting: &&Setting| format!("{:?}", target.fate(setting)).starts_with(kind);
+        let is_of_kind = |setting: &&Setting| format!("{:?}", target.handling(setting)).starts_with(kind);
         let names: Vec<_> = others.iter().filter(is_of_kind).map(|setting| setting.name.as_str()).collect();
         (!names.is_empty()).then(|| format!("{kind}: {}\n", names.join(" ")))
     };

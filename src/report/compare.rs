@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use similar::TextDiff;
 
-use super::page::{Block, Check, Page, Pair, Tone};
+use super::page::{Block, Page, Pair, TestCase, Tone};
 use super::{Report, SCHEMA, summary};
 use crate::profile::{Call, Engine, Origin};
 use crate::support::text;
@@ -214,9 +214,9 @@ impl Comparison {
                 Block::Listing("Where the outputs differ".to_owned(), self.output_diff.clone()),
             ],
             remarks,
-            checks: vec![Check {
+            checks: vec![TestCase {
                 output: verdict.clone(),
-                ..Check::new("compare", "the script ran on both sides", None)
+                ..TestCase::new("compare", "the script ran on both sides", None)
             }],
             verdict,
         }

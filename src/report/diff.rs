@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::page::{Block, Check, Page, Row, Tone};
+use super::page::{Block, Page, Row, TestCase, Tone};
 use super::{Report, SCHEMA, gates, summary};
 use crate::profile::Call;
 use crate::support::text;
@@ -133,7 +133,7 @@ impl Diff {
                 Block::rows("Time, from one run each", Tone::Plain, whole.into_iter().chain(times)),
             ],
             remarks: self.notes.iter().map(|note| (Tone::Caution, "note", note.clone())).collect(),
-            checks: vec![Check::new("diff", "no regression", self.regression.then(|| verdict.clone()))],
+            checks: vec![TestCase::new("diff", "no regression", self.regression.then(|| verdict.clone()))],
             verdict,
         }
     }

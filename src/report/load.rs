@@ -27,7 +27,7 @@ pub fn load(path: &Path) -> Result<Report> {
 
 /// Several as one. Spark's logs are read together, as one kind has the counts and the other the reasons.
 pub fn load_all(paths: &[impl AsRef<Path>]) -> Result<Report> {
-    let mut found = Found::default();
+    let mut found = Loaded::default();
     paths.iter().try_for_each(|path| found.add_path(path.as_ref()))?;
     let mut reports = found.reports;
     reports.extend(spark::jobs(found.events, found.drivers).into_iter().map(Report::of_spark));
@@ -41,7 +41,7 @@ pub fn load_all(paths: &[impl AsRef<Path>]) -> Result<Report> {
 }
 
 #[derive(Default)]
-struct Found {
+struct Loaded {
     reports: Vec<Report>,
     events: Vec<EventLog>,
     drivers: Vec<DriverLog>,
@@ -57,7 +57,7 @@ fn unreadable(name: &str, error: &io::Error) -> anyhow::Error {
     }
 }
 
-impl Found {
+impl Loaded {
     fn add_path(&mut self, path: &Path) -> Result<()> {
         match text::lossy(path) {
             name if name == "-" => self.add(io::stdin().lock(), "stdin"),
@@ -94,7 +94,7 @@ impl Found {
         {
             self.reports.push(from_json(&files::read_limited(whole, name, JSON_LIMIT)?, name)?);
         } else {
-            let log::Found { tables, spark } = log::scan(whole).map_err(unreadable)?;
+            let log::LogFindings { tables, spark } = log::scan(whole).map_err(unreadable)?;
             // A profiled script may start Spark for something else.
             let spark = spark.filter(|log| tables.is_none() || log.has_operators());
             if tables.is_none() && spark.is_none() {

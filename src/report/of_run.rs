@@ -154,10 +154,10 @@ pub fn source_lines(source: &str) -> Vec<String> {
     source.lines().map(|line| text::shorten(&line.replace('\t', "    "), LONGEST_SOURCE_LINE)).collect()
 }
 
-type Sources = BTreeMap<(String, Option<u32>), Vec<String>>;
+type SourceFiles = BTreeMap<(String, Option<u32>), Vec<String>>;
 
 /// Gives each site the name that the user knows its file by, and the text of its line.
-fn locate(calls: Vec<Call>, program: &Program, sources: &mut Sources) -> Vec<Call> {
+fn locate(calls: Vec<Call>, program: &Program, sources: &mut SourceFiles) -> Vec<Call> {
     let here = std::env::current_dir().unwrap_or_default();
     let main_file = program.path().map(|path| here.join(path));
     let mut tally = Tally::default();

@@ -17,8 +17,8 @@ use crate::support::{files, text, ui};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stdout {
     /// A script runs, and stdout is its alone.
-    Scripts,
-    Ours,
+    UsedByScript,
+    Free,
 }
 
 pub struct Outputs {
@@ -48,7 +48,7 @@ impl Outputs {
                 .filter(|path| !path.starts_with("/dev"))
         };
         for (at, (option, path)) in files.iter().enumerate() {
-            if is_stdout(path) && stdout == Stdout::Scripts {
+            if is_stdout(path) && stdout == Stdout::UsedByScript {
                 return Err(usage(
                     format!("{option} cannot write to stdout during a run: stdout is the script's"),
                     "give it a file name",
@@ -74,8 +74,8 @@ impl Outputs {
 
     /// For an answer that has no form but JSON and its own text.
     pub fn plain(settings: &Settings, inputs: &[&Path]) -> Result<Self> {
-        let options = OutputOptions { json: settings.own_outputs().json, ..OutputOptions::default() };
-        Self::check(&options, Stdout::Ours, inputs)
+        let options = OutputOptions { json: settings.explicit_outputs().json, ..OutputOptions::default() };
+        Self::check(&options, Stdout::Free, inputs)
     }
 
     pub fn takes_stdout(&self) -> bool {
@@ -89,7 +89,7 @@ impl Outputs {
         let mut shown = Ok(());
         if ui::is_quiet() || self.takes_stdout() {
             ui::say(&on_stderr.remarks(page, |tone| matches!(tone, Tone::Bad | Tone::Caution)));
-        } else if self.stdout == Stdout::Scripts {
+        } else if self.stdout == Stdout::UsedByScript {
             // The script's last line may lack its newline.
             ui::say(&format!("\n{}", on_stderr.render(page)));
         } else {

@@ -15,7 +15,7 @@ pub struct Page {
     pub blocks: Vec<Block>,
     /// A tone, a label and a sentence.
     pub remarks: Vec<(Tone, &'static str, String)>,
-    pub checks: Vec<Check>,
+    pub checks: Vec<TestCase>,
 }
 
 pub enum Block {
@@ -93,7 +93,7 @@ pub struct SourceLine {
 }
 
 /// A test case, for JUnit.
-pub struct Check {
+pub struct TestCase {
     pub group: String,
     pub name: String,
     pub seconds: Option<f64>,
@@ -101,7 +101,7 @@ pub struct Check {
     pub output: String,
 }
 
-impl Check {
+impl TestCase {
     pub fn new(group: &str, name: &str, failure: Option<String>) -> Self {
         Self { group: group.to_owned(), name: name.to_owned(), seconds: None, failure, output: String::new() }
     }

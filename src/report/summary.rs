@@ -1,6 +1,6 @@
 //! Puts a report into words: the verdict first, then fallbacks by time, then GPU calls.
 
-use super::page::{Block, Check, Page, Row, Share, Tone};
+use super::page::{Block, Page, Row, Share, TestCase, Tone};
 use super::{Exit, Report, spark};
 use crate::plan::Device;
 use crate::profile::{Call, Counts, Origin, Site};
@@ -234,15 +234,15 @@ impl Report {
     }
 
     /// Only the script and the gates can fail, as only they decide the exit status.
-    fn checks(&self, verdict: &str) -> Vec<Check> {
-        let script = Check {
+    fn checks(&self, verdict: &str) -> Vec<TestCase> {
+        let script = TestCase {
             seconds: self.wall_seconds,
             output: verdict.to_owned(),
-            ..Check::new("accelrun", "script", ending(&self.exit))
+            ..TestCase::new("accelrun", "script", ending(&self.exit))
         };
-        let gates = self.gates.iter().map(|gate| Check {
+        let gates = self.gates.iter().map(|gate| TestCase {
             output: gate.message.clone(),
-            ..Check::new("accelrun.gates", &gate.gate, (!gate.passed).then(|| gate.message.clone()))
+            ..TestCase::new("accelrun.gates", &gate.gate, (!gate.passed).then(|| gate.message.clone()))
         });
         let calls = self.calls.iter().map(|call| {
             let counts = call.counts;
@@ -257,10 +257,10 @@ impl Report {
             let details =
                 fallback_row(call).details.into_iter().map(|(label, text)| format!("{label}: {text}"));
             let seconds = counts.gpu_seconds.zip(counts.cpu_seconds).map(|(gpu, cpu)| gpu + cpu);
-            Check {
+            TestCase {
                 seconds,
                 output: std::iter::once(head).chain(details).collect::<Vec<_>>().join("; "),
-                ..Check::new("accelrun.calls", &call.function, None)
+                ..TestCase::new("accelrun.calls", &call.function, None)
             }
         });
         std::iter::once(script).chain(gates).chain(calls).collect()

@@ -4,7 +4,7 @@ use std::fs::File;
 
 use anyhow::{Context, Result};
 
-use super::Launcher;
+use super::ReadyRun;
 use crate::launch::{Capture, Status};
 use crate::plan::Plan;
 use crate::report::compare::{Comparison, Sample};
@@ -26,8 +26,8 @@ pub struct Rounds {
     warmup: u16,
 }
 
-pub fn run(launcher: &Launcher, args: Rounds, outputs: &Outputs) -> Result<Status> {
-    let prepared = launcher.prepared;
+pub fn run(ready: &ReadyRun, args: Rounds, outputs: &Outputs) -> Result<Status> {
+    let prepared = ready.prepared;
     let (warmup, rounds) = (usize::from(args.warmup), usize::from(args.warmup) + usize::from(args.runs));
     ui::warn(&format!("the script will run {} times, with all its side effects", 2 * rounds));
     let on_cpu = prepared.plan.on_cpu("it is the CPU's side of a comparison");
@@ -40,7 +40,7 @@ pub fn run(launcher: &Launcher, args: Rounds, outputs: &Outputs) -> Result<Statu
             } else {
                 format!("{side} run {} of {}", round - warmup + 1, args.runs)
             };
-            match sample(launcher, plan, &name)? {
+            match sample(ready, plan, &name)? {
                 Ok(sample) => samples.extend((round >= warmup).then_some(sample)),
                 Err(status) => return Ok(status),
             }
@@ -52,11 +52,11 @@ pub fn run(launcher: &Launcher, args: Rounds, outputs: &Outputs) -> Result<Statu
 }
 
 /// One run, or the status of one that failed.
-fn sample(launcher: &Launcher, plan: &Plan, name: &str) -> Result<Result<Sample, Status>> {
+fn sample(ready: &ReadyRun, plan: &Plan, name: &str) -> Result<Result<Sample, Status>> {
     ui::status(name);
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     let result =
-        launcher.launch(plan, Some(Capture { stdout: stdout.try_clone()?, stderr: stderr.try_clone()? }));
+        ready.launch(plan, Some(Capture { stdout: stdout.try_clone()?, stderr: stderr.try_clone()? }));
     if !matches!(result, Ok((Status::SUCCESS, _))) {
         ui::say(
             &tail(stderr, ERROR_LIMIT)?

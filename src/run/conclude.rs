@@ -22,11 +22,12 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    /// Finds out before a run whether its results can be written and judged.
-    pub fn new(spec: &RunSpec) -> Result<Self> {
+    /// Finds out before a run whether its results can be written and judged, if it `will_run`.
+    pub fn new(spec: &RunSpec, will_run: bool) -> Result<Self> {
         let RunSpec { program, settings, goal, .. } = spec;
         let is_notebook = matches!(program.kind, ProgramKind::Notebook(..));
         match &settings.run.save_notebook {
+            _ if !will_run || matches!(goal, Goal::Compare(_)) => {}
             Some(copy) if is_notebook => files::check_writable(copy, "--save-notebook")?,
             Some(_) if settings.is_typed("save-notebook") => {
                 return Err(usage("--save-notebook is for notebooks, and this is a script", "drop it"));
@@ -45,13 +46,13 @@ impl Delivery {
             .flat_map(|setting| &setting.values);
         let in_use: Vec<_> = others.filter_map(|value| value.path()).chain(program.path()).collect();
         match goal {
-            Goal::Report if !settings.env.dry_run => {
-                Self::checked(&settings.outputs, &settings.gates, Stdout::Scripts, &in_use)
+            Goal::Report if will_run => {
+                Self::checked(&settings.outputs, &settings.gates, Stdout::UsedByScript, &in_use)
             }
             Goal::Compare(_) => {
-                Self::checked(&settings.own_outputs(), &GateOptions::default(), Stdout::Ours, &in_use)
+                Self::checked(&settings.explicit_outputs(), &GateOptions::default(), Stdout::Free, &in_use)
             }
-            _ => Self::checked(&OutputOptions::default(), &GateOptions::default(), Stdout::Ours, &[]),
+            _ => Self::checked(&OutputOptions::default(), &GateOptions::default(), Stdout::Free, &[]),
         }
     }
 

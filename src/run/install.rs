@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::handover::Handover;
 use super::prepare::{Prepared, Purpose};
-use super::{dry_run, place};
+use super::{dry_run, setup};
 use crate::config::Settings;
 use crate::config::values::DeviceChoice;
 use crate::discover::script::Program;
@@ -17,8 +17,8 @@ use crate::support::error::refusal;
 use crate::support::{files, text, ui};
 
 pub fn run(mut settings: Settings, program: Option<&Program>) -> Result<Status> {
-    let active = place::load_modules(&settings.place)?;
-    if let Some(wanted) = settings.place.conda.clone() {
+    let active = setup::load_modules(&settings.setup)?;
+    if let Some(wanted) = settings.setup.conda.clone() {
         if let Some(command) = conda_command(&wanted, &settings)? {
             if settings.env.dry_run {
                 return Handover::of_script(command.shell_line() + "\n").show(&settings);
@@ -27,7 +27,7 @@ pub fn run(mut settings: Settings, program: Option<&Program>) -> Result<Status> 
             ui::status(&format!("the conda environment {} is ready", wanted.display()));
             settings.env.python = None;
         }
-        active.activate_conda(&place::find_conda(&wanted)?)?;
+        active.activate_conda(&setup::find_conda(&wanted)?)?;
     }
     let mut prepared = Prepared::new(&settings, program, Purpose::Install)?;
     if settings.env.dry_run {
@@ -40,7 +40,7 @@ pub fn run(mut settings: Settings, program: Option<&Program>) -> Result<Status> 
         files::write_atomic(path, lock.text(Some(&environment.python), files::folder_of(path)).as_bytes())?;
         ui::status(&format!("wrote {} to {}", text::count(lock.pins.len() as u64, "pin"), path.display()));
     }
-    if settings.own_outputs().json.json.is_some() {
+    if settings.explicit_outputs().json.json.is_some() {
         return dry_run::show(&Prepared::new(&settings, program, Purpose::Install)?, None);
     }
     ui::answer(&format!("{}\n", environment.python.executable.display()))?;
@@ -59,7 +59,7 @@ fn conda_command(wanted: &Path, settings: &Settings) -> Result<Option<CondaComma
             "drop it",
         ));
     }
-    let stack = is_for_gpu.then(|| place::fitting_stack(options)).transpose()?;
+    let stack = is_for_gpu.then(|| setup::fitting_stack(options)).transpose()?;
     CondaCommand::new(wanted, existing.as_deref(), stack.as_ref(), options, &settings.conda.channels)
         .map(Some)
 }

@@ -7,8 +7,8 @@ pub mod dry_run;
 pub mod handover;
 pub mod install;
 pub mod job_files;
-pub mod place;
 pub mod prepare;
+pub mod setup;
 pub mod stored;
 
 use std::path::{Path, PathBuf};
@@ -59,19 +59,19 @@ impl RunSpec {
 
 pub fn execute(spec: &RunSpec) -> Result<Status> {
     let RunSpec { program, settings, goal, job } = spec;
-    let _active = place::activate(settings)?;
+    let _active = setup::activate(settings)?;
     // Whatever can be refused is refused before anything is installed.
-    let delivery = Delivery::new(spec)?;
+    let delivery = Delivery::new(spec, !settings.env.dry_run)?;
     let mut prepared = Prepared::new(settings, Some(program), Purpose::Run)?;
     if settings.env.dry_run {
         return dry_run::show(&prepared, Some(program));
     }
-    place::check_image_suffices(&prepared)?;
+    setup::check_image_suffices(&prepared)?;
     let environment = prepared.environment()?;
-    let launcher = Launcher { prepared: &prepared, environment: &environment, program };
-    let once = || job.supervise(&delivery.gates, || launcher.launch(&prepared.plan, None));
+    let ready = ReadyRun { prepared: &prepared, environment: &environment, program };
+    let once = || job.supervise(&delivery.gates, || ready.launch(&prepared.plan, None));
     match goal {
-        Goal::Compare(rounds) => compare::run(&launcher, *rounds, &delivery.outputs),
+        Goal::Compare(rounds) => compare::run(&ready, *rounds, &delivery.outputs),
         Goal::SaveReport(file) => {
             let (status, report) = once()?;
             files::write_atomic(file, output::json(&report)?.as_bytes())?;
@@ -79,7 +79,7 @@ pub fn execute(spec: &RunSpec) -> Result<Status> {
         }
         Goal::Report => {
             let (status, report) = once()?;
-            let is_as_asked = prepared.plan.cpu_reason.is_some() && !prepared.plan.cpu_is_news;
+            let is_as_asked = prepared.plan.cpu_reason.is_some() && !prepared.plan.warns_of_cpu;
             if is_as_asked
                 && report.notes.is_empty()
                 && delivery.gates.is_empty()
@@ -95,13 +95,13 @@ pub fn execute(spec: &RunSpec) -> Result<Status> {
 }
 
 /// A program whose environment is ready.
-pub struct Launcher<'a> {
+pub struct ReadyRun<'a> {
     prepared: &'a Prepared<'a>,
     environment: &'a Environment,
     program: &'a Program,
 }
 
-impl Launcher<'_> {
+impl ReadyRun<'_> {
     /// Runs it once, up to its report. A run whose output is captured is one of a comparison.
     fn launch(&self, plan: &Plan, capture: Option<Capture>) -> Result<(Status, Report)> {
         let Self { prepared, environment, program } = *self;

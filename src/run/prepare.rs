@@ -12,7 +12,7 @@ use crate::config::values::DeviceChoice;
 use crate::discover::gpu::{self, Hardware};
 use crate::discover::project::Project;
 use crate::discover::project::drift;
-use crate::discover::project::interpreter::{self, Interpreter, Question, Relation};
+use crate::discover::project::interpreter::{self, Interpreter, InterpreterQuery, ProjectEnvUse};
 use crate::discover::python::requirement::Requirement;
 use crate::discover::python::{Cache, Python};
 use crate::discover::script::lock::Lock;
@@ -39,7 +39,7 @@ pub enum Purpose {
 
 /// The user's side of a run.
 #[derive(Clone)]
-pub struct UserSide {
+pub struct UserEnvironment {
     pub interpreter: Interpreter,
     pub requested: Requested,
     project: Option<Rc<Project>>,
@@ -50,14 +50,14 @@ pub struct Prepared<'a> {
     /// The user's interpreter, without its packages where the run is isolated.
     pub base: Python,
     pub plan: Plan,
-    pub found: UserSide,
+    pub found: UserEnvironment,
     purpose: Purpose,
     hardware: Hardware,
     needs: Needs,
     lock: Option<Lock>,
 }
 
-pub fn find(options: &EnvOptions, program: Option<&Program>) -> Result<UserSide> {
+pub fn find(options: &EnvOptions, program: Option<&Program>) -> Result<UserEnvironment> {
     let metadata = program.map(|program| program.metadata.clone()).unwrap_or_default();
     let mut requested = Requested::of_options(&metadata.dependencies, options)?;
     requested.require_python(metadata.requires_python);
@@ -65,7 +65,7 @@ pub fn find(options: &EnvOptions, program: Option<&Program>) -> Result<UserSide>
     let stands_alone = !metadata.dependencies.is_empty() || std::env::var_os(INSIDE_CONTAINER).is_some();
     let folder = program.map_or_else(|| std::env::current_dir().unwrap_or_default(), Program::folder);
     let project = (!stands_alone).then(|| Project::above(&folder)).flatten();
-    let interpreter = interpreter::choose(&Question {
+    let interpreter = interpreter::choose(&InterpreterQuery {
         asked: options.python.as_deref(),
         required: requested.requires_python.as_ref(),
         program,
@@ -73,11 +73,11 @@ pub fn find(options: &EnvOptions, program: Option<&Program>) -> Result<UserSide>
         names_packages: !requested.is_empty() || options.lock.is_some() || options.isolated,
         cache: if options.dry_run { Cache::ReadOnly } else { Cache::ReadWrite },
     })?;
-    Ok(UserSide { interpreter, requested, project: project.map(Into::into) })
+    Ok(UserEnvironment { interpreter, requested, project: project.map(Into::into) })
 }
 
 /// Asks nvidia-smi while the interpreter is looked up.
-pub fn survey(options: &EnvOptions, program: Option<&Program>) -> (Hardware, Result<UserSide>) {
+pub fn survey(options: &EnvOptions, program: Option<&Program>) -> (Hardware, Result<UserEnvironment>) {
     if options.device == DeviceChoice::Cpu {
         return (Hardware::absent("the GPU was not looked for"), find(options, program));
     }
@@ -102,7 +102,7 @@ impl<'a> Prepared<'a> {
         program: Option<&Program>,
         purpose: Purpose,
         hardware: &Hardware,
-        found: UserSide,
+        found: UserEnvironment,
     ) -> Result<Self> {
         let (options, python) = (&settings.env, &found.interpreter.python);
         let base = if options.isolated { python.without_packages() } else { python.clone() };
@@ -154,10 +154,10 @@ impl<'a> Prepared<'a> {
             installing: self.purpose == Purpose::Install,
             rejected,
         })?;
-        let Interpreter { python, reason, relation } = &self.found.interpreter;
-        let reason = match relation {
+        let Interpreter { python, reason, project_env } = &self.found.interpreter;
+        let reason = match project_env {
             _ if self.settings.env.python.is_some() => origin("python"),
-            Relation::PassedOver(notice) => format!("{reason}: {notice}"),
+            ProjectEnvUse::PassedOver(notice) => format!("{reason}: {notice}"),
             _ => reason.clone(),
         };
         let value = format!("{} at {}", python.version(), python.executable.display());
@@ -194,7 +194,7 @@ impl<'a> Prepared<'a> {
     }
 
     fn is_in_projects_environment(&self) -> bool {
-        matches!(self.found.interpreter.relation, Relation::Found | Relation::Chosen)
+        matches!(self.found.interpreter.project_env, ProjectEnvUse::Found | ProjectEnvUse::Chosen)
             && !self.settings.env.isolated
     }
 
@@ -207,18 +207,18 @@ impl<'a> Prepared<'a> {
 
     fn announce(&self) {
         let plan = &self.plan;
-        match &self.found.interpreter.relation {
-            Relation::Found => {
+        match &self.found.interpreter.project_env {
+            ProjectEnvUse::Found => {
                 ui::status(&format!("using the project's environment, {}", self.base.prefix.display()))
             }
-            Relation::PassedOver(notice) => ui::status(notice),
-            Relation::Plain | Relation::Chosen => {}
+            ProjectEnvUse::PassedOver(notice) => ui::status(notice),
+            ProjectEnvUse::Plain | ProjectEnvUse::Chosen => {}
         }
         for choice in &plan.choices {
             ui::detail(&format!("{} {}: {}", choice.what, choice.value, choice.reason));
         }
         plan.warnings.iter().for_each(|warning| ui::warn(warning));
-        match (plan.cpu_reason.as_ref().filter(|_| plan.cpu_is_news), self.purpose) {
+        match (plan.cpu_reason.as_ref().filter(|_| plan.warns_of_cpu), self.purpose) {
             (Some(reason), Purpose::Run | Purpose::Job | Purpose::LookUp) => {
                 ui::warn(&format!("running on the CPU: {reason}"))
             }

@@ -8,8 +8,8 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::place;
 use super::prepare::{Prepared, Purpose};
+use super::setup;
 use crate::config::Settings;
 use crate::config::values::Cuda;
 use crate::discover::python::{self, Cache};
@@ -152,7 +152,7 @@ pub fn path(settings: &Settings, program: Option<&Program>) -> Result<()> {
     let folder = match program {
         None => files::folder_of(&Store::open()?.folder).to_owned(),
         Some(_) => {
-            let _active = place::activate(settings)?;
+            let _active = setup::activate(settings)?;
             let ready = Prepared::new(settings, program, Purpose::LookUp)?.provision().find()?;
             ready
                 .ok_or_else(|| {

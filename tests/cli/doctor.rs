@@ -50,7 +50,9 @@ fn each_problem_comes_with_its_command() {
     record("cuml_cu12", "25.10.0", "");
     record("cudf_cu12", "26.2.0", "");
     record("scikit_learn", "1.9.0", "");
-    record("torch", "2.9.0", "Requires-Dist: nvidia-nvjitlink-cu12==12.8.93\n");
+    let pins = "Requires-Dist: nvidia-nvjitlink-cu12==12.8.93\nRequires-Dist: nvidia-cublas-cu12==12.8.4.1\n";
+    record("torch", "2.9.0", pins);
+    record("nvidia_cublas_cu12", "12.9.1.4", "");
     record("nvidia_nvjitlink_cu12", "12.9.86", "");
     record("cupy_cuda12x", "14.2.0", "");
     sandbox.write("lib/libnvJitLink.so.12", "");
@@ -61,7 +63,9 @@ fn each_problem_comes_with_its_command() {
         .prints("cuml: a placeholder")
         .prints("mixed releases")
         .prints("install 'scikit-learn>=1.4,<1.8'")
-        .prints("torch needs nvidia-nvjitlink-cu12==12.8.93");
+        .prints("torch needs nvidia-cublas-cu12==12.8.4.1")
+        // A later nvJitLink serves PyTorch too.
+        .omits("torch needs nvidia-nvjitlink");
     record("cupy_cuda13x", "14.2.0", "");
     sandbox.set("LD_LIBRARY_PATH", format!("/kept:{}", sandbox.path("lib").display()));
     sandbox.set("CUDF_PANDAS_FALLBACK_MODE", "0");

@@ -111,3 +111,11 @@ fn a_script_gets_the_python_that_it_requires_or_a_refusal() {
     sandbox.write("s.py", "# /// script\n# requires-python = '>=4'\n# ///\n");
     sandbox.run("s.py").exits(125).says("requires Python >=4").says("--python");
 }
+
+#[test]
+fn only_a_run_refuses_to_save_a_script_as_a_notebook() {
+    let sandbox = Sandbox::new();
+    sandbox.run("--save-notebook out.ipynb -c pass").exits(2).says("is for notebooks");
+    sandbox.run("--save-notebook out.ipynb --dry-run -c pass").ok();
+    sandbox.run("compare --save-notebook out.ipynb -c pass").exits(125).omits("is for notebooks");
+}

@@ -84,6 +84,33 @@ def test_workers_share_the_gpu(accelrun, method):
     assert (ran.calls["Ridge.fit"]["gpu_calls"], ran.calls["DataFrame.groupby"]["gpu_calls"]) == (2, 2)
 
 
+def test_a_fork_servers_child_that_is_first_to_import_gets_the_gpu(accelrun):
+    code = """
+        import multiprocessing
+
+        def work(_):
+            import pandas as pd
+            return pd.DataFrame({"a": [1, 2]}).groupby("a").ngroups
+
+        if __name__ == "__main__":
+            with multiprocessing.get_context("forkserver").Pool(1) as pool:
+                print(pool.map(work, [0]))
+    """
+    ran = accelrun("--no-managed-memory", code=code)
+    assert (ran.stdout, ran.calls["DataFrame.groupby"]["gpu_calls"]) == ("[2]\n", 1)
+
+
+def test_pythons_own_flags_apply(accelrun):
+    code = """
+        import sys
+        import pandas as pd
+        assert False
+        print(pd.Series([1, 2]).sum(), sys.flags.optimize, sys.dont_write_bytecode, sys.warnoptions)
+    """
+    ran = accelrun("-O", "-B", "-W", "ignore", code=code)
+    assert (ran.stdout, ran.counts) == ("3 1 True ['ignore']\n", (2, 0))
+
+
 def test_a_forked_worker_gets_a_hint(accelrun):
     code = """
         import os

@@ -102,6 +102,26 @@ fn tasks_share_an_environment_that_was_prepared_on_the_login_node() {
 }
 
 #[test]
+fn a_dry_run_prints_no_script_that_would_fail_in_the_queue() {
+    let cluster = need!(Cluster::start());
+    for (options, words) in [
+        ("--html absent/o.html", "there is no folder"),
+        ("--baseline absent.json", "cannot read"),
+        ("--json same --html same", "would overwrite"),
+    ] {
+        cluster.run(&format!("submit --dry-run {options} -c pass")).exits(2).says(words);
+        cluster.sandbox.run(&format!("--container r.sif --dry-run {options} -c pass")).exits(2).says(words);
+    }
+}
+
+#[test]
+fn pythons_own_flags_reach_the_job() {
+    let cluster = need!(Cluster::start());
+    let show = "-c 'import sys; print(sys.flags.optimize, sys.flags.dev_mode, sys.warnoptions[-1])'";
+    cluster.run(&format!("run --device cpu -OO -X dev -W error {show}")).ok().prints("2 True error");
+}
+
+#[test]
 fn a_job_uses_the_environment_that_install_has_prepared() {
     let mut cluster = need!(Cluster::start());
     let python = support::RAPIDS.display();

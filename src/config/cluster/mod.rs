@@ -15,7 +15,7 @@ pub const IMAGE_ENDINGS: [&str; 3] = [".sif", ".sqsh", ".sqfs"];
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Modules, conda and containers")]
-pub struct PlaceOptions {
+pub struct SetupOptions {
     /// Load this module first, with Lmod or Environment Modules
     #[arg(id = "place_module", long = "module", value_name = "NAME", value_parser = module, hide_short_help = true)]
     pub module: Vec<String>,

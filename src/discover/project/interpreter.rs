@@ -11,7 +11,7 @@ use crate::discover::script::{Program, ProgramKind, package_of};
 use crate::support::error::refusal;
 use crate::support::text;
 
-pub struct Question<'a> {
+pub struct InterpreterQuery<'a> {
     /// What `--python` names.
     pub asked: Option<&'a Path>,
     pub required: Option<&'a VersionSpecifiers>,
@@ -26,12 +26,12 @@ pub struct Question<'a> {
 pub struct Interpreter {
     pub python: Python,
     pub reason: String,
-    pub relation: Relation,
+    pub project_env: ProjectEnvUse,
 }
 
 /// How the interpreter stands to the script's project.
 #[derive(Clone, PartialEq)]
-pub enum Relation {
+pub enum ProjectEnvUse {
     /// There is no project, or the user has chosen.
     Plain,
     /// It is the project's environment, and the user has chosen it.
@@ -42,11 +42,11 @@ pub enum Relation {
     PassedOver(String),
 }
 
-pub fn choose(question: &Question) -> Result<Interpreter> {
-    let Question { asked, required, project, cache, .. } = *question;
+pub fn choose(question: &InterpreterQuery) -> Result<Interpreter> {
+    let InterpreterQuery { asked, required, project, cache, .. } = *question;
     let usual = python::find(asked, required, cache);
-    let with = |(python, reason), relation| Interpreter { python, reason, relation };
-    let Some(project) = project else { return Ok(with(usual?, Relation::Plain)) };
+    let with = |(python, reason), project_env| Interpreter { python, reason, project_env };
+    let Some(project) = project else { return Ok(with(usual?, ProjectEnvUse::Plain)) };
     let is_chosen = asked.is_some() || python::active_environment();
     let environment = if is_chosen { Some(project.folder.join(".venv")) } else { project.environment(cache) };
     let is_it = |python: &Python| {
@@ -55,9 +55,9 @@ pub fn choose(question: &Question) -> Result<Interpreter> {
             .is_some_and(|folder| folder.canonicalize().ok() == python.prefix.canonicalize().ok())
     };
     if usual.as_ref().is_ok_and(|(python, _)| is_it(python)) {
-        return Ok(with(usual?, Relation::Chosen));
+        return Ok(with(usual?, ProjectEnvUse::Chosen));
     } else if is_chosen {
-        return Ok(with(usual?, Relation::Plain));
+        return Ok(with(usual?, ProjectEnvUse::Plain));
     }
     let Some(environment) = environment else {
         let usual = usual?;
@@ -69,7 +69,7 @@ pub fn choose(question: &Question) -> Result<Interpreter> {
                 lock.command
             )
         });
-        return Ok(with(usual, notice.map_or(Relation::Plain, Relation::PassedOver)));
+        return Ok(with(usual, notice.map_or(ProjectEnvUse::Plain, ProjectEnvUse::PassedOver)));
     };
     match usual {
         Ok(usual) if lacking(&usual.0, project, question.program).is_empty() => {
@@ -78,18 +78,23 @@ pub fn choose(question: &Question) -> Result<Interpreter> {
                 usual.0.executable.display(),
                 text::quote(&text::lossy(&environment))
             );
-            Ok(with(usual, Relation::PassedOver(notice)))
+            Ok(with(usual, ProjectEnvUse::PassedOver(notice)))
         }
         _ => {
             let (python, _) = python::find(Some(&environment), required, cache)?;
             check_has_pinned(&python, project, question, "its environment is not filled")?;
-            Ok(with((python, "the project's environment".to_owned()), Relation::Found))
+            Ok(with((python, "the project's environment".to_owned()), ProjectEnvUse::Found))
         }
     }
 }
 
 /// A project with a lock file is meant to run on what that pins, so nothing is installed in its place.
-fn check_has_pinned(python: &Python, project: &Project, question: &Question, state: &str) -> Result<()> {
+fn check_has_pinned(
+    python: &Python,
+    project: &Project,
+    question: &InterpreterQuery,
+    state: &str,
+) -> Result<()> {
     let Some((lock, program)) =
         project.lock.as_ref().zip(question.program).filter(|_| !question.names_packages)
     else {

@@ -35,7 +35,7 @@ pub struct Installer<'a> {
     progress: &'a ui::Progress,
 }
 
-type Outcome = Result<Result<(), InstallerFailure>>;
+type InstallOutcome = Result<Result<(), InstallerFailure>>;
 
 impl<'a> Installer<'a> {
     pub fn new(
@@ -62,7 +62,7 @@ impl<'a> Installer<'a> {
         Ok(installer)
     }
 
-    pub fn install(&self, step: &Step) -> Outcome {
+    pub fn install(&self, step: &Step) -> InstallOutcome {
         match &self.tool {
             Tool::Pip(words) => self.with_pip(words, step),
             Tool::Uv(uv) => self.with_uv(uv, step),
@@ -100,7 +100,7 @@ impl<'a> Installer<'a> {
         Ok(path.into())
     }
 
-    fn run(&self, command: &duct::Expression) -> Outcome {
+    fn run(&self, command: &duct::Expression) -> InstallOutcome {
         let command = command.dir(&self.folder).env("TMPDIR", self.scratch);
         Ok(command::follow(&command, self.progress)?.map_err(|output| InstallerFailure::new(&output)))
     }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
-use super::{Installer, Outcome, Step};
+use super::{InstallOutcome, Installer, Step};
 use crate::discover::python::requirement::{Requirement, allows};
 use crate::env::Tool;
 
@@ -38,7 +38,7 @@ impl Installer<'_> {
         Ok(())
     }
 
-    pub(super) fn with_pip(&self, pip: &[OsString], step: &Step) -> Outcome {
+    pub(super) fn with_pip(&self, pip: &[OsString], step: &Step) -> InstallOutcome {
         let packages = self.provision.packages();
         let mut head =
             [pip, &["--python".into(), step.python.into(), "install".into()], &self.common_flags()].concat();
@@ -83,7 +83,7 @@ impl Installer<'_> {
         install(&flags, [self.index_options(), lines].concat())
     }
 
-    fn pip(&self, args: Vec<OsString>) -> Outcome {
+    fn pip(&self, args: Vec<OsString>) -> InstallOutcome {
         self.run(
             &duct::cmd(&self.provision.base.executable, args)
                 .env("PIP_DISABLE_PIP_VERSION_CHECK", "1")

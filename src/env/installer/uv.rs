@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use toml::{Table, Value};
 
-use super::{Installer, Outcome, Step};
+use super::{InstallOutcome, Installer, Step};
 use crate::discover::python::requirement::Requirement;
 use crate::env::pip_config::PipConfig;
 use crate::env::uv_config;
@@ -48,7 +48,7 @@ struct Shared<'a> {
 }
 
 impl Installer<'_> {
-    pub(super) fn with_uv(&self, uv: &Path, step: &Step) -> Outcome {
+    pub(super) fn with_uv(&self, uv: &Path, step: &Step) -> InstallOutcome {
         let (base, packages) = (self.provision.base, self.provision.packages());
         let shared = self.shared(uv, step)?;
         let mut lacking: Vec<_> = packages.members.iter().map(Requirement::line).collect();
@@ -234,7 +234,7 @@ impl Installer<'_> {
             .collect()
     }
 
-    fn uv(&self, shared: &Shared, verb: &str, args: Vec<OsString>) -> Outcome {
+    fn uv(&self, shared: &Shared, verb: &str, args: Vec<OsString>) -> InstallOutcome {
         let words = [&["pip".into(), verb.into()], &shared.flags[..], &args].concat();
         let command =
             SET_ASIDE.iter().fold(duct::cmd(shared.uv, words), |command, name| command.env_remove(name));

@@ -1,4 +1,4 @@
-//! Names a server after everything that its imports settle for good.
+//! A server's name is a hash of everything that cannot change once it has done its imports.
 //!
 //! The server itself notes which variables Python code reads as it imports, and which files it
 //! loads. The key covers what it cannot see: native libraries, and the process's surroundings.

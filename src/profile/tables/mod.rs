@@ -7,7 +7,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use table::discount_gpu;
-use table::{Kind, Table};
+use table::{Table, TableKind};
 
 use super::{Call, Counts, Engine, Profile, Tally, add_distinct, lines};
 use crate::support::text;
@@ -80,7 +80,11 @@ impl lines::Reader for Tables {
             if self.open.len() < MOST_STREAMS {
                 self.open.insert(
                     task,
-                    Table::new(if line.contains(CUDF_TITLE) { Kind::CudfLines } else { Kind::Cuml }),
+                    Table::new(if line.contains(CUDF_TITLE) {
+                        TableKind::CudfLines
+                    } else {
+                        TableKind::Cuml
+                    }),
                 );
             }
         } else {
@@ -123,7 +127,7 @@ impl Tables {
     fn close(&mut self, task: Option<u32>) {
         let Some(mut table) = self.open.remove(&task) else { return };
         // Other programs print cuDF's title too.
-        if table.kind == Kind::CudfLines && table.rows.is_empty() {
+        if table.kind == TableKind::CudfLines && table.rows.is_empty() {
             return;
         }
         self.found = true;
@@ -144,9 +148,9 @@ impl Tables {
                 .chain([&mut totals])
                 .for_each(|counts| discount_gpu(engine, counts));
         }
-        let tally = if table.kind == Kind::CudfLines { &mut self.lines } else { &mut self.calls };
+        let tally = if table.kind == TableKind::CudfLines { &mut self.lines } else { &mut self.calls };
         table.rows.drain(..).for_each(|row| tally.add(row));
-        if table.kind != Kind::CudfLines {
+        if table.kind != TableKind::CudfLines {
             self.totals.entry(engine).and_modify(|sum| *sum = sum.plus(totals)).or_insert(totals);
         }
     }

@@ -9,7 +9,7 @@ const CORNERS: [char; 5] = ['┏', '┡', '├', '└', '┌'];
 const PATIENCE: usize = 50;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum TableKind {
     Cuml,
     Cudf,
     /// `cudf.pandas --line-profile`: times by line, with no functions and no counts.
@@ -26,7 +26,7 @@ enum Part {
 }
 
 pub struct Table {
-    pub kind: Kind,
+    pub kind: TableKind,
     pub rows: Vec<Call>,
     /// The totals that it states.
     stated: Counts,
@@ -42,7 +42,7 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(kind: Kind) -> Self {
+    pub fn new(kind: TableKind) -> Self {
         let (rows, list, prefix, last_listed) = Default::default();
         Self {
             kind,
@@ -73,7 +73,7 @@ impl Table {
     }
 
     pub fn engine(&self) -> Engine {
-        if self.kind == Kind::Cuml { Engine::CUML } else { Engine::CUDF }
+        if self.kind == TableKind::Cuml { Engine::CUML } else { Engine::CUDF }
     }
 
     pub fn totals(&self) -> Counts {
@@ -98,7 +98,7 @@ impl Table {
 
     /// Whether the line was the table's.
     fn read_box(&mut self, line: &str) -> bool {
-        if self.kind != Kind::Cuml && self.rules == 0 && self.read_summary(line) {
+        if self.kind != TableKind::Cuml && self.rules == 0 && self.read_summary(line) {
             return true;
         }
         let trimmed = line.trim_end();
@@ -113,9 +113,9 @@ impl Table {
             return true;
         }
         let columns = match self.kind {
-            Kind::Cuml => 5,
-            Kind::Cudf => 7,
-            Kind::CudfLines => 4,
+            TableKind::Cuml => 5,
+            TableKind::Cudf => 7,
+            TableKind::CudfLines => 4,
         };
         let Some(bar) = trimmed.chars().last().filter(|last| BARS.contains(last)) else { return false };
         // From the right, since a prefix may hold a bar of its own.
@@ -128,7 +128,7 @@ impl Table {
         let is_heading = bar == '┃'
             || cells[1..]
                 .iter()
-                .any(|cell| cell.starts_with(['G', 'C', 'n']) && self.kind != Kind::CudfLines);
+                .any(|cell| cell.starts_with(['G', 'C', 'n']) && self.kind != TableKind::CudfLines);
         if !is_heading && self.rows.len() < MOST_FUNCTIONS {
             self.read_row(&cells);
         }
@@ -146,7 +146,7 @@ impl Table {
             Some("CPU") => (self.stated.cpu_calls, self.stated.cpu_seconds) = (calls, seconds),
             _ => return false,
         }
-        self.kind = Kind::Cudf;
+        self.kind = TableKind::Cudf;
         true
     }
 
@@ -163,16 +163,16 @@ impl Table {
             failed_calls: None,
         };
         let (name, counts) = match self.kind {
-            Kind::Cuml => (cells[0], counts(calls(1), duration(cells[2]), calls(3), duration(cells[4]))),
-            Kind::Cudf => (cells[0], counts(calls(1), number(cells[2]), calls(4), number(cells[5]))),
-            Kind::CudfLines if cells[0].parse::<u32>().is_err() || cells[2..] == ["", ""] => return,
-            Kind::CudfLines => {
+            TableKind::Cuml => (cells[0], counts(calls(1), duration(cells[2]), calls(3), duration(cells[4]))),
+            TableKind::Cudf => (cells[0], counts(calls(1), number(cells[2]), calls(4), number(cells[5]))),
+            TableKind::CudfLines if cells[0].parse::<u32>().is_err() || cells[2..] == ["", ""] => return,
+            TableKind::CudfLines => {
                 let side = |cell: &str| cell.is_empty().then_some(0);
                 (cells[1], counts(side(cells[2]), number(cells[2]), side(cells[3]), number(cells[3])))
             }
         };
         match name {
-            "Total" if self.kind == Kind::Cuml => self.stated = counts,
+            "Total" if self.kind == TableKind::Cuml => self.stated = counts,
             "" => {}
             _ => self.rows.push(Call {
                 accelerator: self.engine(),
@@ -186,7 +186,7 @@ impl Table {
     fn read_list(&mut self, line: &str) {
         let padded = without_prefix(line, &self.prefix);
         let content = padded.trim();
-        let bullet = if self.kind == Kind::Cuml { '*' } else { '-' };
+        let bullet = if self.kind == TableKind::Cuml { '*' } else { '-' };
         let after = |mark: char| {
             content
                 .strip_prefix(mark)
@@ -198,7 +198,7 @@ impl Table {
         let needed = self.last_listed.chars().count()
             + 1
             + content.split(' ').next().unwrap_or_default().chars().count();
-        let is_wrapped = self.kind == Kind::Cuml
+        let is_wrapped = self.kind == TableKind::Cuml
             && !content.is_empty()
             && if was_padded { padded.chars().count() == self.width } else { needed > self.width };
         let has_room = self.list.len() < MOST_FUNCTIONS;

@@ -14,10 +14,10 @@ use crate::discover::script::ProgramKind;
 use crate::env::store::Store;
 use crate::launch::Status;
 use crate::remote::slurm::{step, tools};
-use crate::remote::{Fate, Target};
+use crate::remote::{Handling, Target};
 use crate::run::conclude::Delivery;
 use crate::run::handover::{self, Handover};
-use crate::run::{RunSpec, place};
+use crate::run::{RunSpec, setup};
 use crate::support::error::refusal;
 use crate::support::{files, ui};
 
@@ -27,21 +27,23 @@ const CDI_FOLDERS: [&str; 2] = ["/etc/cdi", "/var/run/cdi"];
 pub struct InContainer;
 
 impl Target for InContainer {
-    fn fate(&self, setting: &Setting) -> Fate {
-        if setting.group == Group::Place {
-            Fate::AtHome
+    const SHARES_FILES: bool = true;
+
+    fn handling(&self, setting: &Setting) -> Handling {
+        if setting.group == Group::Setup {
+            Handling::Local
         } else {
-            crate::remote::fate_on_shared_files(setting)
+            crate::remote::handling_with_shared_files(setting)
         }
     }
 
     fn run(self, spec: RunSpec, _: &Delivery) -> Result<Status> {
         let settings = &spec.settings;
-        let _active = place::load_modules(&settings.place)?;
+        let _active = setup::load_modules(&settings.setup)?;
         let (image, in_job) =
-            (settings.place.container.as_deref().unwrap_or_default(), tools::allocation().is_some());
-        let runtime = settings.place.container_runtime.resolve(image, in_job);
-        place::check_image_is_there(image, runtime, &settings.env, true)?;
+            (settings.setup.container.as_deref().unwrap_or_default(), tools::allocation().is_some());
+        let runtime = settings.setup.container_runtime.resolve(image, in_job);
+        setup::check_image_is_there(image, runtime, &settings.env, true)?;
         if runtime == Runtime::Pyxis && !in_job {
             return Err(refusal(
                 "Pyxis runs containers only in a Slurm job",
@@ -125,19 +127,19 @@ pub fn needed_folders(spec: &RunSpec) -> Result<Vec<PathBuf>> {
         .map(|file| files::folder_of(file).to_owned())
         .chain([std::env::current_dir()?, spec.program.folder()])
         .chain(spec.job.job_folder.clone())
-        .chain(spec.settings.place.mount.clone())
+        .chain(spec.settings.setup.mount.clone())
         .collect())
 }
 
 /// accelrun fetches no image: they are large, and sites have rules on where and how.
 pub fn install(image: &str, settings: &Settings) -> Result<Status> {
-    let _active = place::load_modules(&settings.place)?;
-    let runtime = settings.place.container_runtime.resolve(image, false);
+    let _active = setup::load_modules(&settings.setup)?;
+    let runtime = settings.setup.container_runtime.resolve(image, false);
     if settings.env.dry_run {
-        return Handover::of_script(place::fetch_command(image, runtime, &settings.env, true) + "\n")
+        return Handover::of_script(setup::fetch_command(image, runtime, &settings.env, true) + "\n")
             .show(settings);
     }
-    place::check_image_is_there(image, runtime, &settings.env, true)?;
+    setup::check_image_is_there(image, runtime, &settings.env, true)?;
     ui::status("nothing was installed: a run in a container uses the image's packages");
     Ok(Status::SUCCESS)
 }

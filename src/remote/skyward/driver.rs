@@ -53,7 +53,7 @@ pub struct NodeProbe {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct DriverOutput {
-    failure: Option<Failure>,
+    failure: Option<DriverFailure>,
     /// The signal that stopped the driver.
     pub interrupted: Option<i32>,
     /// The name of a compute that was not seen to be deleted.
@@ -69,7 +69,7 @@ pub struct DriverOutput {
 }
 
 #[derive(Deserialize)]
-struct Failure {
+struct DriverFailure {
     message: String,
     hint: String,
     is_usage: bool,
@@ -146,7 +146,7 @@ impl<'a> Driver<'a> {
             ui::status(&format!("the rental has ended, and cost ${cost:.2} by Skyward's count"));
         }
         if !status.success() && output.failure.is_none() {
-            output.failure = Some(Failure {
+            output.failure = Some(DriverFailure {
                 message: format!("the process that drives Skyward ended early ({status})"),
                 hint: "any message above says why".to_owned(),
                 is_usage: false,
@@ -164,8 +164,8 @@ impl DriverOutput {
     /// Why there is no result.
     pub fn into_error(self, otherwise: &str) -> anyhow::Error {
         match self.failure {
-            Some(Failure { message, hint, is_usage: true }) => usage(message, hint),
-            Some(Failure { message, hint, .. }) => refusal(message, hint),
+            Some(DriverFailure { message, hint, is_usage: true }) => usage(message, hint),
+            Some(DriverFailure { message, hint, .. }) => refusal(message, hint),
             None => refusal(otherwise, "any message above says why"),
         }
     }

@@ -16,7 +16,7 @@ use crate::discover::script::{Program, ProgramKind};
 use crate::env::Environment;
 use crate::launch::Status;
 use crate::remote::transfer::shipment::{self, Contents, FileOptions, Shipment};
-use crate::remote::{Fate, Target};
+use crate::remote::{Handling, Target};
 use crate::report::SCHEMA;
 use crate::report::gates::Gates;
 use crate::report::output::Outputs;
@@ -71,27 +71,23 @@ pub struct SkywardPlan {
 }
 
 impl Target for OnSkyward {
-    fn fate(&self, setting: &Setting) -> Fate {
-        match (shipment::fate(setting), setting.name.as_str()) {
+    fn handling(&self, setting: &Setting) -> Handling {
+        match (shipment::handling(setting), setting.name.as_str()) {
             // It is the interpreter that drives Skyward, and the nodes get its version.
-            (_, "python") => Fate::AtHome,
-            (fate, _) if !self.rent.fan_out || fate == Fate::AtHome => fate,
+            (_, "python") => Handling::Local,
+            (handling, _) if !self.rent.fan_out || handling == Handling::Local => handling,
             (_, "interactive") => {
-                Fate::Refused("with --fan-out, the machines are given back before it would prompt")
+                Handling::Refused("with --fan-out, the machines are given back before it would prompt")
             }
-            (_, name) if setting.group == Group::Display || USED_BY_FAN_OUT.contains(&name) => Fate::AtHome,
-            _ => Fate::Unused("with --fan-out, Skyward's own plugin runs the batches"),
+            (_, name) if setting.group == Group::Display || USED_BY_FAN_OUT.contains(&name) => {
+                Handling::Local
+            }
+            _ => Handling::Unused("with --fan-out, Skyward's own plugin runs the batches"),
         }
     }
 
     fn run(self, mut spec: RunSpec, delivery: &Delivery) -> Result<Status> {
-        if spec.settings.env.device == DeviceChoice::Cpu {
-            return Err(usage(
-                format!("{} asks for the CPU, and this command rents a GPU", spec.settings.origin("device")),
-                "pass --device gpu, or run it here with `accelrun SCRIPT`",
-            ));
-        }
-        spec.settings.insist_on_gpu("skyward");
+        spec.settings.insist_on_gpu("skyward")?;
         let shipment = Shipment::new(&self, &spec, &self.files, spec.settings.env.python.as_deref())?;
         let plan = self.plan(&spec, &shipment)?;
         if spec.settings.env.dry_run {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::partitions::Partition;
 use super::resources::Resources;
 use super::{storage, tools};
-use crate::config::cluster::{PlaceOptions, Runtime, SlurmOptions};
+use crate::config::cluster::{Runtime, SetupOptions, SlurmOptions};
 use crate::config::listing::{Group, Setting};
 use crate::config::values::DeviceChoice;
 use crate::discover::script::ProgramKind;
@@ -17,11 +17,11 @@ use crate::env::image;
 use crate::launch::Status;
 use crate::plan::family::Family;
 use crate::remote::container::{self, mounts};
-use crate::remote::{Fate, Target};
+use crate::remote::{Handling, Target};
 use crate::run::conclude::Delivery;
 use crate::run::job_files::JobFiles;
 use crate::run::prepare::{self, Prepared, Purpose};
-use crate::run::{RunSpec, place};
+use crate::run::{RunSpec, setup};
 use crate::support::error::usage;
 use crate::support::{files, text, ui};
 
@@ -44,27 +44,29 @@ impl InJob {
 }
 
 impl Target for InJob {
-    fn fate(&self, setting: &Setting) -> Fate {
+    const SHARES_FILES: bool = true;
+
+    fn handling(&self, setting: &Setting) -> Handling {
         match setting.group {
             // The files and the gates are for the one report of all tasks, which `wait` makes.
-            Group::Outputs | Group::Gates if self.is_array() => Fate::AtHome,
+            Group::Outputs | Group::Gates if self.is_array() => Handling::Local,
             _ if self.is_array() && setting.name == "save-notebook" => {
-                Fate::Refused("every task of --array would write the same file")
+                Handling::Refused("every task of --array would write the same file")
             }
-            _ if self.is_installed && SETTLED.contains(&setting.name.as_str()) => Fate::AtHome,
-            _ => crate::remote::fate_on_shared_files(setting),
+            _ if self.is_installed && SETTLED.contains(&setting.name.as_str()) => Handling::Local,
+            _ => crate::remote::handling_with_shared_files(setting),
         }
     }
 
     fn run(self, spec: RunSpec, _: &Delivery) -> Result<Status> {
         match self.batch.clone() {
             Some(batch) => super::submit::run(self, spec, &batch),
-            None => super::srun::run(Job::new("srun", self, spec, None)?),
+            None => super::srun::run(JobRequest::new("srun", self, spec, None)?),
         }
     }
 }
 
-pub struct Job {
+pub struct JobRequest {
     target: InJob,
     pub spec: RunSpec,
     pub resources: Resources,
@@ -72,16 +74,16 @@ pub struct Job {
     needed: Vec<(&'static str, PathBuf)>,
 }
 
-impl Job {
+impl JobRequest {
     /// `tool` is sbatch or srun, and `folder` is where a batch job leaves its files.
     pub fn new(tool: &str, target: InJob, mut spec: RunSpec, folder: Option<PathBuf>) -> Result<Self> {
         tools::find(tool)?;
         let settings = &mut spec.settings;
-        place::check(&settings.place)?;
+        setup::check(&settings.setup)?;
         Requested::of_options(&[], &settings.env)?;
         let wants_gpu = settings.env.device != DeviceChoice::Cpu;
         if wants_gpu {
-            settings.insist_on_gpu("slurm");
+            settings.insist_on_gpu("slurm")?;
         } else if settings.is_typed("slurm.gpus") {
             let message = format!("{} asks for the CPU, and --gpus for GPUs", settings.origin("device"));
             return Err(usage(message, "drop one of the two"));
@@ -106,10 +108,10 @@ impl Job {
     /// The runtime, if there is an image. It may be installed on the compute nodes alone.
     pub fn check_container(&mut self) -> Result<Option<Runtime>> {
         let settings = &self.spec.settings;
-        let Some(name) = &settings.place.container else { return Ok(None) };
-        let runtime = settings.place.container_runtime.resolve(name, true);
+        let Some(name) = &settings.setup.container else { return Ok(None) };
+        let runtime = settings.setup.container_runtime.resolve(name, true);
         if image::is_path(name) {
-            place::check_image_is_there(name, runtime, &settings.env, false)?;
+            setup::check_image_is_there(name, runtime, &settings.env, false)?;
             self.needed.push(("the image", name.into()));
         }
         if runtime == Runtime::Pyxis && !settings.env.dry_run {
@@ -126,8 +128,8 @@ impl Job {
         let RunSpec { program, settings, .. } = &mut self.spec;
         let env = &settings.env;
         let is_decided =
-            settings.place.container.is_none() && (env.cuda.is_some() || env.device == DeviceChoice::Cpu);
-        let active = match place::load_modules(&PlaceOptions { conda: None, ..settings.place.clone() }) {
+            settings.setup.container.is_none() && (env.cuda.is_some() || env.device == DeviceChoice::Cpu);
+        let active = match setup::load_modules(&SetupOptions { conda: None, ..settings.setup.clone() }) {
             Err(failure) if !is_decided => {
                 ui::warn(&format!(
                     "{failure:#}\nthe job will fail, unless its node has other modules than this one"
@@ -136,11 +138,11 @@ impl Job {
             }
             active => active?,
         };
-        if let Some(wanted) = &mut settings.place.conda {
-            *wanted = place::find_conda(wanted)?;
+        if let Some(wanted) = &mut settings.setup.conda {
+            *wanted = setup::find_conda(wanted)?;
             active.activate_conda(wanted)?;
         }
-        if settings.place.container.is_some() {
+        if settings.setup.container.is_some() {
             return Ok(());
         } else if !is_decided {
             let python = prepare::find(env, Some(program))?.interpreter.python;

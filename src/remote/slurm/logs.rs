@@ -18,7 +18,7 @@ use crate::support::ui;
 
 pub fn print(job: Option<JobId>, follow: bool, settings: &Settings) -> Result<Status> {
     let (mut record, task) = look_up(job, settings)?;
-    let (mut reader, mut found) = (Reader::default(), false);
+    let (mut reader, mut found) = (LogFollower::default(), false);
     let mut copy = |record: &JobRecord, tasks: Vec<Option<u32>>| -> Result<bool> {
         for log in tasks.iter().filter_map(|task| record.file(*task, "out")) {
             found = true;
@@ -53,12 +53,12 @@ pub fn end_of(log: &Path) -> String {
 
 /// Copies logs as they are, and remembers how far it has come in each.
 #[derive(Default)]
-struct Reader {
+struct LogFollower {
     copied: BTreeMap<PathBuf, u64>,
     last: Option<PathBuf>,
 }
 
-impl Reader {
+impl LogFollower {
     /// Copies what is new. With `titled`, a line names the log whenever it is another than the last.
     fn copy(&mut self, log: &Path, titled: bool, out: &mut impl Write) -> io::Result<()> {
         // Opened anew each time: NFS shows another machine's writes only then.

@@ -9,8 +9,8 @@ use crate::config::options::output_path;
 use crate::config::values::OutputPath;
 use crate::discover::script::Program;
 use crate::launch::Status;
-use crate::run::place;
 use crate::run::prepare::{Prepared, Purpose};
+use crate::run::setup;
 use crate::support::error::usage;
 use crate::support::{files, ui};
 
@@ -25,11 +25,11 @@ pub struct ModulefileOptions {
 }
 
 pub fn write(options: &ModulefileOptions, settings: &Settings, program: Option<&Program>) -> Result<Status> {
-    if settings.place.container.is_some() {
+    if settings.setup.container.is_some() {
         return Err(usage("a modulefile describes an environment, not a container", "drop --container"));
     }
     let format = format(options.format, options.output.as_deref())?;
-    let _active = place::activate(settings)?;
+    let _active = setup::activate(settings)?;
     let mut prepared = Prepared::new(settings, program, Purpose::Install)?;
     let python = prepared.python()?;
     let rapids = prepared.plan.release.zip(prepared.plan.cuda);
@@ -37,9 +37,9 @@ pub fn write(options: &ModulefileOptions, settings: &Settings, program: Option<&
         rapids.map_or("no RAPIDS".to_owned(), |(release, cuda)| format!("RAPIDS {release} ({cuda})"));
     let modulefile = Modulefile {
         description: format!("accelrun, with Python {} and {contents}", prepared.base.version()),
-        needs: &settings.place.module,
+        needs: &settings.setup.module,
         python: &python,
-        conda: settings.place.conda.as_deref().map(place::find_conda).transpose()?,
+        conda: settings.setup.conda.as_deref().map(setup::find_conda).transpose()?,
         accelrun: std::env::current_exe()?,
     };
     let text = modulefile.text(format)?;

@@ -49,7 +49,7 @@ fn named(tasks: Vec<u32>) -> String {
     format!("task{} {}", if tasks.len() == 1 { "" } else { "s" }, tasks::ranges(tasks))
 }
 
-/// The reports of all tasks as one, which admits to those that are missing.
+/// Merges the reports of all tasks. The result is marked incomplete if any is missing.
 pub fn report(record: &JobRecord, statuses: &TaskStatuses) -> Report {
     let (mut reports, mut missing) = (Vec::new(), Vec::new());
     for task in statuses.keys() {

@@ -73,7 +73,7 @@ impl Resources {
         }
         let all = partitions::survey(self.options.partition.is_some())?;
         if let Some(names) = &self.options.partition {
-            // Some sites hide their nodes from users. Slurm then has the only word.
+            // Some sites hide their nodes from users. Our checks are then skipped, and Slurm decides.
             let named = (!all.is_empty()).then(|| choose::check_named(&all, names, self)).transpose()?;
             if named.is_some_and(|partition| !partition.is_up) {
                 ui::warn(&format!("partition {names} is not up, and starts no job until it is"));

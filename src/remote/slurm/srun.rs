@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
-use super::job::Job;
+use super::job::JobRequest;
 use super::resources::{self, Resources};
 use super::state::State;
 use super::{step, tools};
@@ -17,7 +17,7 @@ use crate::remote::container::Container;
 use crate::run::handover::{self, Handover};
 use crate::support::{error, files, ui};
 
-pub fn run(mut job: Job) -> Result<Status> {
+pub fn run(mut job: JobRequest) -> Result<Status> {
     let runtime = job.check_container()?;
     let partition = match tools::allocation() {
         Some(id) => {
@@ -36,7 +36,7 @@ pub fn run(mut job: Job) -> Result<Status> {
     let mut words = vec![OsString::from(tools::find("srun")?)];
     words.extend(step::options(&job.resources, &mark, with_terminal).into_iter().map(OsString::from));
     let mut variables = Vec::new();
-    match job.spec.settings.place.container.as_ref().filter(|_| runtime == Some(Runtime::Pyxis)) {
+    match job.spec.settings.setup.container.as_ref().filter(|_| runtime == Some(Runtime::Pyxis)) {
         Some(image) => {
             let container = Container::for_run(&job.spec, image, Runtime::Pyxis)?;
             words.extend(container.command(&job.spec)?);
@@ -63,7 +63,7 @@ pub fn run(mut job: Job) -> Result<Status> {
 }
 
 /// srun's status for a request that Slurm refuses could be the script's, so Slurm is asked first.
-fn settle_for_srun(job: &mut Job) -> Result<Option<super::partitions::Partition>> {
+fn settle_for_srun(job: &mut JobRequest) -> Result<Option<super::partitions::Partition>> {
     let is_named = job.resources.options.partition.is_some();
     let partition = job.resources.settle("srun", job.spec.settings.env.cuda)?;
     match is_named.then(|| job.resources.objection("srun")).transpose()?.flatten() {
@@ -73,7 +73,7 @@ fn settle_for_srun(job: &mut Job) -> Result<Option<super::partitions::Partition>
 }
 
 /// A step has what its allocation has. Only flags narrow that: defaults are meant for new jobs.
-fn step_request(job: &Job, allocation: &str) -> Result<Resources> {
+fn step_request(job: &JobRequest, allocation: &str) -> Result<Resources> {
     let is_typed = |name: &str| job.spec.settings.is_typed(&format!("slurm.{name}"));
     for name in ["partition", "account"].into_iter().filter(|name| is_typed(name)) {
         ui::warn(&format!("--{name} has no effect: this is a step of job {allocation}"));

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 
 use super::batch::Batch;
-use super::job::{InJob, Job};
+use super::job::{InJob, JobRequest};
 use super::record::JobRecord;
 use super::tasks::Array;
 use super::watch;
@@ -41,7 +41,7 @@ pub fn run(target: InJob, spec: RunSpec, args: &BatchOptions) -> Result<Status> 
         ));
     }
     let folder = log_folder(&spec.settings)?;
-    let mut job = Job::new("sbatch", target, spec, Some(folder.clone()))?;
+    let mut job = JobRequest::new("sbatch", target, spec, Some(folder.clone()))?;
     let mut record = JobRecord { name: job.resources.options.job_name.clone(), ..JobRecord::new(0, &folder) };
     if let Some(array) = &args.array {
         record.outputs = kept_for_wait(&job.spec.settings, Group::Outputs)?;
@@ -50,7 +50,7 @@ pub fn run(target: InJob, spec: RunSpec, args: &BatchOptions) -> Result<Status> 
     }
     let workdir = std::env::current_dir()?;
     let batch =
-        |job: &Job| Batch::new(&job.resources, args.array.as_ref(), &workdir, &folder, job.command()?);
+        |job: &JobRequest| Batch::new(&job.resources, args.array.as_ref(), &workdir, &folder, job.command()?);
     // Whatever can be refused is refused before anything is installed.
     batch(&job)?;
     job.check_container()?;
@@ -80,7 +80,7 @@ pub fn run(target: InJob, spec: RunSpec, args: &BatchOptions) -> Result<Status> 
         ui::status(&format!(
             "waiting; the job goes on without this command, and `accelrun slurm wait {id}` resumes"
         ));
-        return super::wait::finish(record, None, None, Stdout::Scripts);
+        return super::wait::finish(record, None, None, Stdout::UsedByScript);
     }
     let does = if args.array.is_some() {
         "merges the reports, judges any gates and writes any files"

@@ -23,7 +23,7 @@ const SHOWN_LINES: usize = 15;
 /// `own` are the settings of flags and variables alone.
 pub fn run(job: Option<JobId>, settings: &Settings, own: &Settings) -> Result<Status> {
     let (record, task) = look_up(job, settings)?;
-    finish(record, task, Some(own), Stdout::Ours)
+    finish(record, task, Some(own), Stdout::Free)
 }
 
 /// Waits, and concludes as a run does. Files and gates that are `typed` replace those of the submission.

@@ -39,7 +39,7 @@ pub struct Connection<'a> {
     pub fetch: &'a Fetch,
 }
 
-pub enum Outcome {
+pub enum SshOutcome {
     Ended(Box<Results>),
     /// By this signal, before there was a result.
     Interrupted(i32),
@@ -51,7 +51,7 @@ pub fn command_line(host: &str) -> [&str; 7] {
 }
 
 impl Connection<'_> {
-    pub fn run(&self) -> Result<Outcome> {
+    pub fn run(&self) -> Result<SshOutcome> {
         let mut signals = Signals::catch(&[])?;
         let mut ssh = self.connect()?;
         let pipes = ssh.stdin.take().zip(ssh.stdout.take()).context("ssh has no pipes")?;
@@ -80,7 +80,7 @@ impl Connection<'_> {
         });
         let status = dismiss(&mut ssh)?;
         match (result, stopped_by) {
-            (Ok(results), _) => Ok(Outcome::Ended(Box::new(results))),
+            (Ok(results), _) => Ok(SshOutcome::Ended(Box::new(results))),
             (Err(_), Some(signal)) => {
                 if has_started.into_inner() {
                     ui::warn(&format!(
@@ -88,7 +88,7 @@ impl Connection<'_> {
                         self.host
                     ));
                 }
-                Ok(Outcome::Interrupted(signal))
+                Ok(SshOutcome::Interrupted(signal))
             }
             (Err(trouble), None) => Err(self.explain(trouble, status, has_started.into_inner())),
         }

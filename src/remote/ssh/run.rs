@@ -4,11 +4,11 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Connection, Outcome, command_line};
+use super::{Connection, SshOutcome, command_line};
 use crate::config::listing::Setting;
 use crate::launch::Status;
 use crate::remote::transfer::shipment::{self, Contents, FileOptions, Shipment};
-use crate::remote::{Fate, Target};
+use crate::remote::{Handling, Target};
 use crate::report::SCHEMA;
 use crate::report::output::Outputs;
 use crate::run::RunSpec;
@@ -34,8 +34,8 @@ pub struct SshPlan {
 }
 
 impl Target for OverSsh {
-    fn fate(&self, setting: &Setting) -> Fate {
-        shipment::fate(setting)
+    fn handling(&self, setting: &Setting) -> Handling {
+        shipment::handling(setting)
     }
 
     fn run(self, mut spec: RunSpec, delivery: &Delivery) -> Result<Status> {
@@ -70,8 +70,8 @@ impl Target for OverSsh {
         shipment.bundle.warnings.iter().for_each(|warning| ui::warn(warning));
         let Shipment { bundle, fetch, binary, .. } = &shipment;
         match (Connection { host, binary, bundle, fetch }).run()? {
-            Outcome::Ended(results) => results.conclude(&spec, delivery, host),
-            Outcome::Interrupted(signal) => Ok(Status::Signal(signal)),
+            SshOutcome::Ended(results) => results.conclude(&spec, delivery, host),
+            SshOutcome::Interrupted(signal) => Ok(Status::Signal(signal)),
         }
     }
 }

@@ -10,8 +10,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::fetch::Fetch;
-use super::job::RemoteRun;
 use super::paths;
+use super::remote_run::RemoteRun;
 use super::wire::{self, FrameKind};
 use crate::discover::script::{self, Needs, Program};
 use crate::support::error::usage;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::bundle::Bundle;
 use super::fetch::Fetch;
-use super::job::End;
+use super::remote_run::RemoteExit;
 use super::wire::{self, FrameKind};
 use super::{landing, paths};
 use crate::discover::script::SOURCE_LIMIT;
@@ -17,7 +17,7 @@ const DOCUMENT_LIMIT: usize = 256 * MIB as usize;
 const MOST_PROBLEMS: usize = 20;
 
 pub struct Results {
-    pub end: End,
+    pub end: RemoteExit,
     /// None where the script did not run.
     pub report: Option<Report>,
     pub notebook: Vec<u8>,
@@ -40,7 +40,7 @@ pub fn receive(
     mut tell: impl FnMut(Event),
 ) -> io::Result<Results> {
     let (mut report, mut notebook, mut problems, mut fetched) = (Vec::new(), Vec::new(), Vec::new(), 0);
-    let mut end: End = loop {
+    let mut end: RemoteExit = loop {
         match wire::receive(from)? {
             (FrameKind::Start, _) => tell(Event::Started),
             (FrameKind::Taken, _) => tell(Event::InputTaken),

@@ -10,13 +10,13 @@ use serde::Serialize;
 use super::binary::Binary;
 use super::bundle::{Bundle, SentFile};
 use super::fetch::Fetch;
-use super::job::RemoteRun;
+use super::remote_run::RemoteRun;
 use super::results::Results;
 use crate::config::listing::{Group, Setting};
 use crate::config::options::EnvOptions;
 use crate::discover::script::{Needs, Program};
 use crate::launch::Status;
-use crate::remote::{Fate, Target};
+use crate::remote::{Handling, Target};
 use crate::run::conclude::Delivery;
 use crate::run::{RunSpec, prepare};
 use crate::support::error::{self, refusal, usage};
@@ -46,14 +46,14 @@ pub struct FileOptions {
 }
 
 /// For a far end that sees none of this machine's files.
-pub fn fate(setting: &Setting) -> Fate {
+pub fn handling(setting: &Setting) -> Handling {
     match (setting.group, setting.name.as_str()) {
-        (Group::Outputs | Group::Gates, _) | (_, "dry-run") => Fate::AtHome,
-        (Group::Place, _) => Fate::Unused("the other machine's own config says where a run happens"),
+        (Group::Outputs | Group::Gates, _) | (_, "dry-run") => Handling::Local,
+        (Group::Setup, _) => Handling::Unused("the other machine's own config says where a run happens"),
         // The first two may hold credentials, which other users could read in a command line.
-        (_, "with" | "nvidia-index" | "requirements" | "lock" | "save-notebook") => Fate::Packed,
-        _ if setting.names_files() => Fate::Refused("it names a file of this machine"),
-        _ => Fate::Carried,
+        (_, "with" | "nvidia-index" | "requirements" | "lock" | "save-notebook") => Handling::Packed,
+        _ if setting.names_files() => Handling::Refused("it names a file of this machine"),
+        _ => Handling::Carried,
     }
 }
 

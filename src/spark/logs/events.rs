@@ -22,7 +22,7 @@ const MOST_PLACES: usize = 500;
 const MOST_APPLICATIONS: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum EventKind {
     LogStart,
     Environment,
     BuildInfo,
@@ -32,15 +32,15 @@ enum Kind {
     ApplicationEnd,
 }
 
-const KINDS: [(&str, Kind); 8] = [
-    ("SparkListenerLogStart", Kind::LogStart),
-    ("SparkListenerEnvironmentUpdate", Kind::Environment),
-    ("SparkRapidsBuildInfoEvent", Kind::BuildInfo),
-    ("SparkListenerSQLExecutionStart", Kind::QueryPlan),
-    ("SparkListenerSQLAdaptiveExecutionUpdate", Kind::QueryPlan),
-    ("SparkListenerSQLExecutionEnd", Kind::QueryEnd),
-    ("SparkListenerJobEnd", Kind::JobEnd),
-    ("SparkListenerApplicationEnd", Kind::ApplicationEnd),
+const KINDS: [(&str, EventKind); 8] = [
+    ("SparkListenerLogStart", EventKind::LogStart),
+    ("SparkListenerEnvironmentUpdate", EventKind::Environment),
+    ("SparkRapidsBuildInfoEvent", EventKind::BuildInfo),
+    ("SparkListenerSQLExecutionStart", EventKind::QueryPlan),
+    ("SparkListenerSQLAdaptiveExecutionUpdate", EventKind::QueryPlan),
+    ("SparkListenerSQLExecutionEnd", EventKind::QueryEnd),
+    ("SparkListenerJobEnd", EventKind::JobEnd),
+    ("SparkListenerApplicationEnd", EventKind::ApplicationEnd),
 ];
 
 /// The fields that matter, of all those kinds.
@@ -125,7 +125,7 @@ pub fn read(input: impl Read) -> io::Result<Vec<EventLog>> {
             input.by_ref().take(LONGEST_EVENT).read_until(b'\n', &mut line)?;
         }
         let has_more = !line.ends_with(b"\n") && input.skip_until(b'\n')? > 0;
-        if kind == Some(Kind::LogStart) && log.has_start {
+        if kind == Some(EventKind::LogStart) && log.has_start {
             if earlier.len() >= MOST_APPLICATIONS {
                 return Err(io::Error::other(format!("it holds more than {MOST_APPLICATIONS} applications")));
             }
@@ -171,7 +171,7 @@ impl EventLog {
         add_distinct(&mut self.gaps, [gap.to_owned()]);
     }
 
-    fn add(&mut self, kind: Kind, line: &[u8]) {
+    fn add(&mut self, kind: EventKind, line: &[u8]) {
         let Ok(mut event) = serde_json::from_slice::<Event>(line) else {
             return self.gap("an event is damaged or cut short");
         };
@@ -179,22 +179,24 @@ impl EventLog {
             self.versions.extend(version.map(|version| (of.to_owned(), text::shorten(&version, 50))));
         };
         match kind {
-            Kind::LogStart => {
+            EventKind::LogStart => {
                 version("spark", event.spark_version);
                 self.has_start = true;
             }
-            Kind::BuildInfo => version("rapids-4-spark", event.spark_rapids_build_info.remove("version")),
-            Kind::Environment => {
+            EventKind::BuildInfo => {
+                version("rapids-4-spark", event.spark_rapids_build_info.remove("version"))
+            }
+            EventKind::Environment => {
                 self.plugin = Some(plugin(&event.properties));
                 self.run = event.properties.remove(RUN_KEY);
             }
-            Kind::QueryPlan => self.add_plan(&event, line),
-            Kind::QueryEnd => self.add_failure(event.error_message),
-            Kind::JobEnd => {
+            EventKind::QueryPlan => self.add_plan(&event, line),
+            EventKind::QueryEnd => self.add_failure(event.error_message),
+            EventKind::JobEnd => {
                 let message = event.job_result.and_then(|result| result.exception?.message);
                 self.add_failure(message.filter(|text| !is_needless(text)));
             }
-            Kind::ApplicationEnd => self.has_end = true,
+            EventKind::ApplicationEnd => self.has_end = true,
         }
     }
 

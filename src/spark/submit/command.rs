@@ -22,7 +22,7 @@ pub fn submit(options: &SubmitOptions, settings: &Settings) -> Result<Status> {
     if options.dry_run {
         return show(&Submission::new(options)?.plan, &inputs, settings);
     }
-    let delivery = Delivery::checked(&settings.outputs, &settings.gates, Stdout::Scripts, &inputs)?;
+    let delivery = Delivery::checked(&settings.outputs, &settings.gates, Stdout::UsedByScript, &inputs)?;
     let submission = Submission::new(options)?;
     if !delivery.gates.is_empty() && !submission.leaves_evidence() {
         return Err(usage(

@@ -96,6 +96,28 @@ fn settings_travel_merged_and_credentials_stay_out_of_command_lines() {
 }
 
 #[test]
+fn neither_machines_conda_or_container_takes_the_run_or_its_python() {
+    let pair = pair!();
+    support::venv(&pair.host.root("home/env"), &[]);
+    let setup = "conda = 'absent'\ncontainer = 'absent.sif'\nmodule = ['absent']\n";
+    let show = "-c 'import sys; print(sys.prefix)'";
+    pair.laptop.write("accelrun.toml", setup);
+    let mut command = pair.command(show);
+    command.env("ACCELRUN_PYTHON", "~/env").ran().ok().prints("home/env");
+    let python = pair.host.root("home/env/bin/python");
+    pair.host
+        .write("../home/.config/accelrun/accelrun.toml", format!("{setup}dry-run = true\npython = {python:?}"));
+    pair.run(show).ok().prints("home/env");
+}
+
+#[test]
+fn pythons_own_flags_reach_the_host() {
+    let pair = pair!();
+    let show = "-c 'import sys; print(sys.flags.optimize, sys.flags.dev_mode, sys.warnoptions[-1])'";
+    pair.run(&format!("-OO -X dev -W error {show}")).ok().prints("2 True error");
+}
+
+#[test]
 fn requirements_and_the_python_are_resolved_on_the_host() {
     let pair = pair!();
     pair.laptop.write("needs/main.txt", "-c pins.txt\nsix\n-e .");

@@ -44,21 +44,21 @@ pub struct Tools {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct UvTable {
-    sources: BTreeMap<String, Sources>,
+    sources: BTreeMap<String, UvSources>,
     pub index: Vec<IndexTable>,
     workspace: Option<Workspace>,
 }
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Sources {
-    ByMarker(Vec<Source>),
-    One(Box<Source>),
+enum UvSources {
+    ByMarker(Vec<UvSource>),
+    One(Box<UvSource>),
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Source {
+struct UvSource {
     path: Option<PathBuf>,
     editable: bool,
     url: Option<String>,
@@ -130,8 +130,8 @@ impl UvTable {
     pub fn redirect(&self, wanted: Requirement, folder: &Path) -> Result<Vec<Requirement>, String> {
         let is_for_it = |name: &str| Requirement::parse(name).is_ok_and(|named| named.name == wanted.name);
         let sources = match self.sources.iter().find(|(name, _)| is_for_it(name)) {
-            Some((_, Sources::One(source))) => std::slice::from_ref(&**source),
-            Some((_, Sources::ByMarker(sources))) => sources,
+            Some((_, UvSources::One(source))) => std::slice::from_ref(&**source),
+            Some((_, UvSources::ByMarker(sources))) => sources,
             None => &[],
         };
         let (mut found, mut elsewhere) = (Vec::new(), Some(wanted.clone()));
@@ -143,7 +143,7 @@ impl UvTable {
         Ok(found.into_iter().chain(elsewhere).collect())
     }
 
-    fn apply(&self, source: &Source, wanted: Requirement, folder: &Path) -> Result<Requirement, String> {
+    fn apply(&self, source: &UvSource, wanted: Requirement, folder: &Path) -> Result<Requirement, String> {
         let name = &wanted.name;
         if let Some(named) = &source.index {
             let index = self.index.iter().find(|index| index.name.as_ref() == Some(named));

@@ -23,7 +23,7 @@ def enter_cell(shell: Any, number: int, source: str) -> None:
 
 
 def _file(stem: str, skipped: int) -> str:
-    """`script::notebook::place` reads the cell and the lines skipped back out of this name."""
+    """`discover::script::notebook` reads the cell and the lines skipped back out of this name."""
     return f"{stem}_cell{_number}_after{skipped}.py"
 
 

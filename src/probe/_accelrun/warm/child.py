@@ -24,7 +24,7 @@ FLUSH_FAILED = 120
 
 
 class Request:
-    """`launch::warm::Request`. Its texts are bytes, written as Latin-1."""
+    """`launch::warm::ForkRequest`. Its texts are bytes, written as Latin-1."""
 
     def __init__(self, fields: dict[str, Any], files: list[int]) -> None:
         def decode(text: str) -> str:

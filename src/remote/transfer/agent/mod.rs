@@ -17,7 +17,7 @@ use relay::{Instruction, SharedWriter};
 use rustix::process::{Pid, Signal};
 use workspace::Workspace;
 
-use super::job::{End, RemoteRun};
+use super::remote_run::{RemoteExit, RemoteRun};
 use super::wire::{self, FrameKind, WithTimeout};
 use crate::launch::Status;
 use crate::launch::process::Deadline;
@@ -48,7 +48,7 @@ pub fn serve() -> Result<Status> {
     command.env(offspring::MARK, &watchdog.mark);
     // With the other end gone there is nobody to answer.
     if let Some(status) = supervise(command, input, &mut line)? {
-        let end = workspace.send_results(&job, End::of(status), &mut line)?;
+        let end = workspace.send_results(&job, RemoteExit::of(status), &mut line)?;
         drop(workspace);
         wire::send(&mut line, FrameKind::End, &serde_json::to_vec(&end)?)?;
     }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use crate::remote::transfer::bundle::is_clutter;
-use crate::remote::transfer::job::{End, RemoteRun};
+use crate::remote::transfer::remote_run::{RemoteExit, RemoteRun};
 use crate::remote::transfer::wire::{self, FrameKind};
 use crate::remote::transfer::{fetch, landing, paths};
 use crate::support::{files, text};
@@ -99,7 +99,12 @@ impl Workspace {
         Ok(command)
     }
 
-    pub fn send_results(&self, job: &RemoteRun, mut end: End, to: &mut impl Write) -> io::Result<End> {
+    pub fn send_results(
+        &self,
+        job: &RemoteRun,
+        mut end: RemoteExit,
+        to: &mut impl Write,
+    ) -> io::Result<RemoteExit> {
         for (name, kind) in [(REPORT, FrameKind::Report), (NOTEBOOK, FrameKind::Notebook)] {
             if let Ok(file) = File::open(self.path().join(name)) {
                 wire::send_all(to, kind, file)?;
@@ -116,11 +121,11 @@ impl Workspace {
                 Err(error) => end.problems.push(format!("{}: {error}", name.display())),
             }
         }
-        Ok(End { root: text::lossy(&self.root), ..end })
+        Ok(RemoteExit { root: text::lossy(&self.root), ..end })
     }
 
     /// What the run made or changed. A file that it left alone may have been edited at home meanwhile.
-    fn to_fetch(&self, job: &RemoteRun, end: &mut End) -> BTreeSet<PathBuf> {
+    fn to_fetch(&self, job: &RemoteRun, end: &mut RemoteExit) -> BTreeSet<PathBuf> {
         let mut found = BTreeSet::new();
         for asked in &job.fetch {
             let path = self.working.join(asked);

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use super::activation::Active;
 use super::prepare::Prepared;
 use crate::config::Settings;
-use crate::config::cluster::{INSIDE_CONTAINER, PlaceOptions, Runtime};
+use crate::config::cluster::{INSIDE_CONTAINER, Runtime, SetupOptions};
 use crate::config::options::EnvOptions;
 use crate::config::values::Cuda;
 use crate::discover::gpu;
@@ -16,31 +16,31 @@ use crate::env::{conda, image};
 use crate::plan::table::{ReleaseRow, TABLE};
 use crate::support::error::{refusal, usage};
 
-pub fn check(place: &PlaceOptions) -> Result<()> {
-    if place.conda.is_some() && place.container.is_some() {
+pub fn check(setup: &SetupOptions) -> Result<()> {
+    if setup.conda.is_some() && setup.container.is_some() {
         return Err(usage("--conda and --container exclude each other", "drop one of the two"));
     }
     Ok(())
 }
 
 /// Loads the modules, for as long as the result lives.
-pub fn load_modules(place: &PlaceOptions) -> Result<Active> {
-    check(place)?;
+pub fn load_modules(setup: &SetupOptions) -> Result<Active> {
+    check(setup)?;
     let active = Active::begin();
-    active.load_modules(&place.module)?;
+    active.load_modules(&setup.module)?;
     Ok(active)
 }
 
 /// Loads the modules and activates the conda environment, for work that is done in this process.
 pub fn activate(settings: &Settings) -> Result<Active> {
-    let active = load_modules(&settings.place)?;
-    if settings.place.container.is_some() {
+    let active = load_modules(&settings.setup)?;
+    if settings.setup.container.is_some() {
         return Err(usage(
             format!("{} names a container, which this command does not enter", settings.origin("container")),
             "run the command inside the container, or set the container for runs alone with --container",
         ));
     }
-    if let Some(wanted) = &settings.place.conda {
+    if let Some(wanted) = &settings.setup.conda {
         active.activate_conda(&find_conda(wanted)?)?;
     }
     Ok(active)

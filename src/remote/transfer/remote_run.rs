@@ -14,7 +14,7 @@ use crate::launch::Status;
 use crate::run::RunSpec;
 use crate::support::text;
 
-/// Both ends have the same version, so this is never stored, and never read by another.
+/// Both ends have the same version, so a change here or to the flags needs a new version in Cargo.toml.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct RemoteRun {
     pub version: String,
@@ -84,7 +84,7 @@ impl RemoteRun {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct End {
+pub struct RemoteExit {
     /// As a shell shows it.
     pub code: u8,
     /// A place in `SIGNALS`.
@@ -98,7 +98,7 @@ pub struct End {
     pub left_out: Vec<String>,
 }
 
-impl End {
+impl RemoteExit {
     pub fn of(status: Status) -> Self {
         let (code, signal) = match status {
             Status::Code(code) => (code, None),
