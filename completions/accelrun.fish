@@ -421,6 +421,14 @@ never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s p -l partition -d 'The partition [default: one whose GPUs fit]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l gpus -d 'How many GPUs, and of which type: 2, a100 or a100:2 [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s t -l time -d 'The time limit: 2h, 90m, or as Slurm writes it' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l cpus -d 'How many CPUs' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l mem -d 'How much memory, such as 32G' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s A -l account -d 'The account to charge' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s J -l job-name -d 'The job\'s name [default: the script\'s]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s c -d 'Run this code, as `python -c` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
@@ -452,14 +460,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s p -l partition -d 'The partition [default: one whose GPUs fit]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l gpus -d 'How many GPUs, and of which type: 2, a100 or a100:2 [default: 1]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s t -l time -d 'The time limit: 2h, 90m, or as Slurm writes it' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l cpus -d 'How many CPUs' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l mem -d 'How much memory, such as 32G' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s A -l account -d 'The account to charge' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s J -l job-name -d 'The job\'s name [default: the script\'s]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
@@ -493,6 +493,14 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l array -d 'Run once for each of these numbers, which the script finds in SLURM_ARRAY_TASK_ID: 0-99%10' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l log-dir -d 'The folder of the logs and reports of batch jobs [default: the working folder]' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s p -l partition -d 'The partition [default: one whose GPUs fit]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l gpus -d 'How many GPUs, and of which type: 2, a100 or a100:2 [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s t -l time -d 'The time limit: 2h, 90m, or as Slurm writes it' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l cpus -d 'How many CPUs' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l mem -d 'How much memory, such as 32G' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s A -l account -d 'The account to charge' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s J -l job-name -d 'The job\'s name [default: the script\'s]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s c -d 'Run this code, as `python -c` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
@@ -524,14 +532,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s p -l partition -d 'The partition [default: one whose GPUs fit]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l gpus -d 'How many GPUs, and of which type: 2, a100 or a100:2 [default: 1]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s t -l time -d 'The time limit: 2h, 90m, or as Slurm writes it' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l cpus -d 'How many CPUs' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l mem -d 'How much memory, such as 32G' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s A -l account -d 'The account to charge' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s J -l job-name -d 'The job\'s name [default: the script\'s]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
@@ -645,6 +645,10 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l include -d 'Also send this file or folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fetch -d 'Bring back this file or folder, from below the working folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fetch-to -d 'Put what is fetched there [default: the working folder]' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s c -d 'Run this code, as `python -c` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
@@ -676,10 +680,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l markdown -d 'A
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l include -d 'Also send this file or folder' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fetch -d 'Bring back this file or folder, from below the working folder' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fetch-to -d 'Put what is fetched there [default: the working folder]' -r -f -a "(__fish_complete_directories)"
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -702,6 +702,16 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-gates -d 'I
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l provider -d 'Skyward\'s name for the cloud, such as aws, gcp, runpod or vastai' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accelerator -d 'The GPU, such as L4 or A100:2 for two on each node' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l region -d 'Rent only in this region of the provider\'s' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l max-hourly-cost -d 'Take no offer above this many US dollars an hour for a node' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l nodes -d 'With --fan-out: how many machines [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l concurrency -d 'With --fan-out: how many batches each works on at a time [default: 1]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l include -d 'Also send this file or folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fetch -d 'Bring back this file or folder, from below the working folder' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fetch-to -d 'Put what is fetched there [default: the working folder]' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s c -d 'Run this code, as `python -c` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
@@ -733,19 +743,12 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l markdown -
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l provider -d 'Skyward\'s name for the cloud, such as aws, gcp, runpod or vastai' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accelerator -d 'The GPU, such as L4 or A100:2 for two on each node' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l region -d 'Rent only in this region of the provider\'s' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l max-hourly-cost -d 'Take no offer above this many US dollars an hour for a node' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l nodes -d 'With --fan-out: how many machines [default: 1]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l concurrency -d 'With --fan-out: how many batches each works on at a time [default: 1]' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l include -d 'Also send this file or folder' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fetch -d 'Bring back this file or folder, from below the working folder' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fetch-to -d 'Put what is fetched there [default: the working folder]' -r -f -a "(__fish_complete_directories)"
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spot -d 'Rent spot machines, which cost less and can be taken away'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fan-out -d 'Run the script here, and its joblib work (n_jobs) on the nodes'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s y -l yes -d 'Rent without asking'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l isolated -d 'Don\'t see the packages of your own environment'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-install -d 'Refuse rather than install anything'
@@ -762,9 +765,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s O -l optim
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-gates -d 'Ignore the gates that variables and config files set'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spot -d 'Rent spot machines, which cost less and can be taken away'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fan-out -d 'Run the script here, and its joblib work (n_jobs) on the nodes'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s y -l yes -d 'Rent without asking'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s q -l quiet -d 'Print only warnings, errors and failed gates'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s h -l help -d 'Print help (see more with \'--help\')'

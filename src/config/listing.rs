@@ -155,6 +155,13 @@ impl Settings {
         .concat()
     }
 
+    /// Every file that the settings have a run read or write.
+    pub fn files(&self) -> impl Iterator<Item = (Group, PathBuf)> {
+        self.with_defaults().into_iter().flat_map(|Setting { group, values, .. }| {
+            values.into_iter().filter_map(move |value| Some((group, value.path()?.to_owned())))
+        })
+    }
+
     /// The settings of a run that somebody has set, or that accelrun has changed.
     pub fn listed(&self) -> Vec<Setting> {
         static DEFAULTS: LazyLock<Vec<Setting>> = LazyLock::new(|| {

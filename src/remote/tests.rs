@@ -44,7 +44,7 @@ fn not_carried(target: &impl Target) -> String {
         let names: Vec<_> = others.iter().filter(is_of_kind).map(|setting| setting.name.as_str()).collect();
         (!names.is_empty()).then(|| format!("{kind}: {}\n", names.join(" ")))
     };
-    ["Packed", "AtHome", "Unused", "Refused"].into_iter().filter_map(line).collect()
+    ["Packed", "Local", "Unused", "Refused"].into_iter().filter_map(line).collect()
 }
 
 const PLACE: &str = "module conda container container-runtime mount";
@@ -52,18 +52,18 @@ const RESULTS: &str = "json html junit markdown fail-on-fallback allow min-gpu-s
 
 #[test]
 fn a_container_gets_all_but_what_starts_it() {
-    assert_eq!(not_carried(&InContainer), format!("AtHome: dry-run {PLACE}\n"));
+    assert_eq!(not_carried(&InContainer), format!("Local: dry-run {PLACE}\n"));
 }
 
 #[test]
 fn a_job_gets_all_that_the_login_node_has_not_done() {
-    assert_eq!(not_carried(&InJob::default()), "AtHome: dry-run\n");
+    assert_eq!(not_carried(&InJob::default()), "Local: dry-run\n");
     let mut batch = BatchOptions::default();
     batch.array = "0-3".parse().ok();
     assert_eq!(
         not_carried(&InJob { is_installed: true, batch: Some(batch) }),
         format!(
-            "AtHome: with requirements lock isolated in-place installer nvidia-index dry-run {RESULTS}\nRefused: save-notebook\n"
+            "Local: with requirements lock isolated in-place installer nvidia-index dry-run {RESULTS}\nRefused: save-notebook\n"
         )
     );
 }
@@ -73,11 +73,11 @@ fn another_machine_is_never_given_a_path_of_this_one() {
     let packed = "Packed: with requirements lock nvidia-index save-notebook";
     assert_eq!(
         not_carried(&OverSsh::default()),
-        format!("{packed}\nAtHome: dry-run {RESULTS}\nUnused: {PLACE}\n")
+        format!("{packed}\nLocal: dry-run {RESULTS}\nUnused: {PLACE}\n")
     );
     assert_eq!(
         not_carried(&OnSkyward::default()),
-        format!("{packed}\nAtHome: python dry-run {RESULTS}\nUnused: {PLACE}\n")
+        format!("{packed}\nLocal: python dry-run {RESULTS}\nUnused: {PLACE}\n")
     );
 }
 

@@ -1,6 +1,6 @@
 //! Where a report goes and what judges it: checked before the work, and applied after it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -39,12 +39,9 @@ impl Delivery {
                 format!("{} asks for a prompt, and a notebook has none", settings.origin("interactive"));
             return Err(usage(message, "drop it, or open the notebook in Jupyter"));
         }
-        let listed = settings.listed();
-        let others = listed
-            .iter()
-            .filter(|setting| setting.group != Group::Outputs)
-            .flat_map(|setting| &setting.values);
-        let in_use: Vec<_> = others.filter_map(|value| value.path()).chain(program.path()).collect();
+        let others = settings.files().filter(|(group, _)| *group != Group::Outputs);
+        let others: Vec<_> = others.map(|(_, path)| path).collect();
+        let in_use: Vec<_> = others.iter().map(PathBuf::as_path).chain(program.path()).collect();
         match goal {
             Goal::Report if will_run => {
                 Self::checked(&settings.outputs, &settings.gates, Stdout::UsedByScript, &in_use)

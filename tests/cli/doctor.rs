@@ -70,7 +70,7 @@ fn each_problem_comes_with_its_command() {
     sandbox.set("LD_LIBRARY_PATH", format!("/kept:{}", sandbox.path("lib").display()));
     sandbox.set("CUDF_PANDAS_FALLBACK_MODE", "0");
     doctor(&sandbox)
-        .prints("uninstall -y cupy-cuda12x cupy-cuda13x")
+        .prints("uninstall cupy-cuda12x cupy-cuda13x")
         .prints("`export LD_LIBRARY_PATH=/kept`")
         .prints("`unset CUDF_PANDAS_FALLBACK_MODE`");
 }

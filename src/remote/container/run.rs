@@ -120,11 +120,10 @@ impl Container {
 
 /// The folders that the run reads and writes, as far as accelrun can know.
 pub fn needed_folders(spec: &RunSpec) -> Result<Vec<PathBuf>> {
-    let listed = spec.settings.listed();
-    let named = listed.iter().flat_map(|setting| &setting.values).filter_map(|value| value.path());
+    let named = spec.settings.files().map(|(_, path)| path);
     Ok(named
-        .chain(spec.program.path())
-        .map(|file| files::folder_of(file).to_owned())
+        .chain(spec.program.path().map(PathBuf::from))
+        .map(|file| files::folder_of(&file).to_owned())
         .chain([std::env::current_dir()?, spec.program.folder()])
         .chain(spec.job.job_folder.clone())
         .chain(spec.settings.setup.mount.clone())

@@ -101,12 +101,14 @@ fn neither_machines_conda_or_container_takes_the_run_or_its_python() {
     support::venv(&pair.host.root("home/env"), &[]);
     let setup = "conda = 'absent'\ncontainer = 'absent.sif'\nmodule = ['absent']\n";
     let show = "-c 'import sys; print(sys.prefix)'";
+    pair.laptop.write("accelrun.toml", format!("{setup}python = '3.11'"));
+    pair.run(&format!("--dry-run {show}")).ok().prints("--python=3.11");
     pair.laptop.write("accelrun.toml", setup);
-    let mut command = pair.command(show);
-    command.env("ACCELRUN_PYTHON", "~/env").ran().ok().prints("home/env");
     let python = pair.host.root("home/env/bin/python");
-    pair.host
-        .write("../home/.config/accelrun/accelrun.toml", format!("{setup}dry-run = true\npython = {python:?}"));
+    pair.host.write(
+        "../home/.config/accelrun/accelrun.toml",
+        format!("{setup}dry-run = true\npython = {python:?}"),
+    );
     pair.run(show).ok().prints("home/env");
 }
 

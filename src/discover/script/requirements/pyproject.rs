@@ -195,7 +195,7 @@ impl Requested {
         let project = match &pyproject.project {
             Some(project)
                 if !is_dynamic(project)
-                    && !(project.dependencies.is_empty() && pyproject.tool.poetry.is_some()) =>
+                    && (!project.dependencies.is_empty() || pyproject.tool.poetry.is_none()) =>
             {
                 project
             }
