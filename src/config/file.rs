@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -35,7 +36,11 @@ impl TomlFile {
         usage(format!("{}, line {}: {message}", self.path.display(), self.line(offset)), hint)
     }
 
-    pub fn syntax_error(&self, error: &toml::de::Error) -> anyhow::Error {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.toml).map_err(|error| self.syntax_error(&error))
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> anyhow::Error {
         self.error(
             error.span().map_or(0, |span| span.start),
             error.message().trim(),

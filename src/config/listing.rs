@@ -33,8 +33,8 @@ pub enum Group {
 pub enum Value {
     On,
     Text(OsString),
-    Input(PathBuf),
-    Output(PathBuf),
+    /// A file that the run reads or writes.
+    File(PathBuf),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +49,7 @@ pub struct Setting {
 impl Value {
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Input(path) | Self::Output(path) => Some(path),
+            Self::File(path) => Some(path),
             Self::On | Self::Text(_) => None,
         }
     }
@@ -61,7 +61,7 @@ impl Setting {
             let (equals, value) = match value {
                 Value::On => ("", "".as_ref()),
                 Value::Text(text) => ("=", text.as_os_str()),
-                Value::Input(path) | Value::Output(path) => ("=", path.as_os_str()),
+                Value::File(path) => ("=", path.as_os_str()),
             };
             OsString::from_iter(["--".as_ref(), self.name.as_ref(), equals.as_ref(), value])
         })
@@ -74,7 +74,7 @@ impl Setting {
     /// The same for an accelrun that is started in another folder.
     pub fn with_absolute_paths(mut self) -> std::io::Result<Self> {
         for value in &mut self.values {
-            if let Value::Input(path) | Value::Output(path) = value {
+            if let Value::File(path) = value {
                 *path = std::path::absolute(&path)?;
             }
         }
@@ -111,8 +111,7 @@ values! {
     Duration => |time| text(humantime::format_duration(*time).to_string().replace(' ', ""));
     // The only number among the options is a percentage, and a bare 0.5 would be refused as unclear.
     f64 => |share| text(format!("{share}%"));
-    InputPath => |path| vec![Value::Input(path.to_path_buf())];
-    OutputPath => |path| vec![Value::Output(path.to_path_buf())];
+    InputPath, OutputPath => |path| vec![Value::File(path.to_path_buf())];
 }
 
 impl<T: Values> Values for Option<T> {

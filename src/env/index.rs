@@ -39,6 +39,6 @@ pub fn user_indexes(python: &Python, with_uv: bool) -> Vec<String> {
         return own;
     }
     let pip = PipConfig::read(python);
-    let main = pip.value("index-url").unwrap_or("https://pypi.org/simple");
+    let main = pip.value("index-url").unwrap_or(urls::PYPI);
     std::iter::once(main).chain(pip.list("extra-index-url")).map(str::to_owned).collect()
 }

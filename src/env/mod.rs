@@ -164,10 +164,10 @@ impl Provision<'_> {
                 exact
             )
         );
-        let all =
-            self.packages().named.iter().chain(&self.packages().preferred).chain(&self.packages().members);
-        let sources =
-            all.filter(|wanted| !wanted.hashes.is_empty() || wanted.index.is_some() || wanted.editable);
+        let sources = self
+            .packages()
+            .all_named()
+            .filter(|wanted| !wanted.hashes.is_empty() || wanted.index.is_some() || wanted.editable);
         let sources: Vec<_> = sources.map(|wanted| format!("{} {:?}", wanted.line(), wanted.index)).collect();
         let parts = [&identity].into_iter().chain(missing).chain(constraints).chain(options).chain(stamps);
         files::digest(parts.chain(&sources))

@@ -23,6 +23,12 @@ pub struct Choice {
     pub reason: String,
 }
 
+impl std::fmt::Display for Choice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}: {}", self.what, self.value, self.reason)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub device: Device,
@@ -86,7 +92,12 @@ pub struct Rejected {
 }
 
 impl Packages {
-    fn bounds(&self) -> impl Iterator<Item = Requirement> {
+    /// Those of `missing` whose names are known.
+    pub fn all_named(&self) -> impl Iterator<Item = &Requirement> {
+        self.named.iter().chain(&self.preferred).chain(&self.members)
+    }
+
+    pub fn bounds(&self) -> impl Iterator<Item = Requirement> {
         self.constraints.iter().chain(&self.limits).filter_map(|line| Requirement::parse(line).ok())
     }
 

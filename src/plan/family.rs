@@ -53,6 +53,11 @@ pub fn is_cupy(name: &str) -> bool {
     name == "cupy" || name.starts_with("cupy-cuda")
 }
 
+/// Whether asking for this package chooses a suffix or a release: RAPIDS's own packages do, and CuPy.
+pub fn fixes_build(name: &str) -> bool {
+    member(name).is_some() || is_cupy(name)
+}
+
 /// The modules that need a GPU: the accelerators' own, and CuPy.
 pub fn gpu_modules() -> impl Iterator<Item = &'static str> {
     Accelerator::all().map(Accelerator::package).chain(["cupy"])

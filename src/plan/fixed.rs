@@ -35,10 +35,7 @@ pub(super) fn fixed(
     if present.suffixes.len() > 1 || (present.releases.len() > 1 && !missing.is_empty()) {
         return Err(refusal(format!("{holder} mix CUDA suffixes or releases"), way_out));
     }
-    let named = facts
-        .binding()
-        .filter(|wanted| family::member(&wanted.name).is_some() || family::is_cupy(&wanted.name));
-    let named: Vec<_> = named.collect();
+    let named: Vec<_> = facts.binding().filter(|wanted| family::fixes_build(&wanted.name)).collect();
     let pinned = named.iter().filter(|wanted| family::member(&wanted.name).is_some()).filter_map(|wanted| {
         let [only] = &wanted.specifiers()?[..] else { return None };
         let is_pin = matches!(only.operator(), Operator::Equal | Operator::EqualStar);

@@ -25,12 +25,7 @@ pub fn of_installed(python: &Python, capabilities: &[MajorMinor], modules: &[&st
     }
     let set = Installed { python, family: &family };
     flaws.extend(set.out_of_bounds(modules));
-    flaws.extend(
-        set.unmet_needs()
-            .into_iter()
-            .filter(|unmet| flaws.iter().all(|flaw| flaw.package != unmet.package))
-            .collect::<Vec<_>>(),
-    );
+    set.add_unmet_needs(&mut flaws);
     flaws.extend(
         capabilities
             .iter()
@@ -108,14 +103,14 @@ impl Installed<'_> {
         bounds.filter_map(flaw).collect()
     }
 
-    fn unmet_needs(&self) -> Vec<Flaw> {
+    /// A package that has a flaw already gets no second one.
+    fn add_unmet_needs(&self, flaws: &mut Vec<Flaw>) {
         let python = self.python;
         let watched =
             python.packages.iter().filter(|(name, _)| *name == "torch" || family::member(name).is_some());
         let needs = watched.flat_map(|(name, package)| {
             python.dependencies(package, &[]).into_iter().map(move |need| (name, need))
         });
-        let mut flaws: Vec<Flaw> = Vec::new();
         for (name, need) in needs.filter(|(name, need)| *name != "torch" || family::needs_gpu(&need.name)) {
             let is_new = flaws.iter().all(|flaw| flaw.package.as_ref() != Some(&need.name));
             if let Some((version, wanted)) = python.version_of(&need.name).zip(need.as_constraint())
@@ -129,7 +124,6 @@ impl Installed<'_> {
                 ));
             }
         }
-        flaws
     }
 
     fn too_old_for(&self, capability: MajorMinor) -> Option<Flaw> {

@@ -46,20 +46,18 @@ pub struct Facts<'a> {
 }
 
 impl Facts<'_> {
-    /// A project that pins RAPIDS itself has chosen its release.
-    fn is_binding(pin: &Requirement) -> bool {
-        family::member(&pin.name).is_some() || family::is_cupy(&pin.name)
-    }
-
-    /// The requirements that have to be met as they stand.
+    /// The requirements that have to be met as they stand. A project that pins RAPIDS has chosen its release.
     fn binding(&self) -> impl Iterator<Item = &Requirement> {
-        let of_project = self.requested.preferred.iter().filter(|pin| Self::is_binding(pin));
+        let of_project = self.requested.preferred.iter().filter(|pin| family::fixes_build(&pin.name));
         self.requested.named.iter().chain(of_project).filter(|wanted| wanted.applies(self.python, &[]))
     }
 
     /// Those that give way to RAPIDS, as installed packages do.
     fn preferred(&self) -> impl Iterator<Item = &Requirement> {
-        self.requested.preferred.iter().filter(|pin| !Self::is_binding(pin) && pin.applies(self.python, &[]))
+        self.requested
+            .preferred
+            .iter()
+            .filter(|pin| !family::fixes_build(&pin.name) && pin.applies(self.python, &[]))
     }
 
     /// A package as the user has it, or as their project's files do.

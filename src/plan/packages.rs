@@ -97,8 +97,8 @@ pub(super) fn packages(facts: &Facts, stack: Option<&Stack>, warnings: &mut Vec<
     packages.replaces.sort();
     packages.replaces.dedup();
     (packages.named, packages.unnamed) = (missing, requested.unnamed.clone());
-    let named = packages.named.iter().chain(&packages.preferred).chain(&packages.members);
-    packages.missing = named.map(ToString::to_string).chain(packages.unnamed.iter().cloned()).collect();
+    packages.missing =
+        packages.all_named().map(ToString::to_string).chain(packages.unnamed.iter().cloned()).collect();
     // The same needs in another order are the same environment.
     packages.missing.sort_by_key(|line| {
         (family::member(line.split('=').next().unwrap_or_default()).is_none(), line.clone())

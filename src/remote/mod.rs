@@ -25,7 +25,7 @@ use crate::support::ui;
 /// What a target does with one setting.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handling {
-    /// The far end gets it as a flag. That is the fate of a new option, unless a target says otherwise.
+    /// The far end gets it as a flag. A new option is carried, unless a target says otherwise.
     Carried,
     /// The far end gets it in another form, such as the content of the file that it names.
     Packed,

@@ -33,7 +33,7 @@ fn every_option() -> Settings {
     settings
 }
 
-/// Checks that what is carried arrives unchanged, and returns the rest by fate.
+/// Checks that what is carried arrives unchanged, and returns the rest by their handling.
 fn not_carried(target: &impl Target) -> String {
     let settings = every_option();
     let (carried, others): (Vec<Setting>, Vec<Setting>) =

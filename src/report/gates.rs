@@ -9,6 +9,7 @@ use super::{Report, diff, load};
 use crate::config::options::GateOptions;
 use crate::plan::Device;
 use crate::profile::Call;
+use crate::support::text;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
@@ -141,6 +142,5 @@ fn list(calls: &[&Call]) -> String {
         Some(site) => format!("{} ({})", call.function, site.place()),
         None => call.function.clone(),
     };
-    let more = (calls.len() > SHOWN).then(|| format!("and {} more", calls.len() - SHOWN));
-    calls.iter().take(SHOWN).map(name).chain(more).collect::<Vec<_>>().join(", ")
+    text::first_few(calls.iter().map(name), SHOWN)
 }

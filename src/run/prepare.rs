@@ -214,9 +214,7 @@ impl<'a> Prepared<'a> {
             ProjectEnvUse::PassedOver(notice) => ui::status(notice),
             ProjectEnvUse::Plain | ProjectEnvUse::Chosen => {}
         }
-        for choice in &plan.choices {
-            ui::detail(&format!("{} {}: {}", choice.what, choice.value, choice.reason));
-        }
+        plan.choices.iter().for_each(|choice| ui::detail(&choice.to_string()));
         plan.warnings.iter().for_each(|warning| ui::warn(warning));
         match (plan.cpu_reason.as_ref().filter(|_| plan.warns_of_cpu), self.purpose) {
             (Some(reason), Purpose::Run | Purpose::Job | Purpose::LookUp) => {

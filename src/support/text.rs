@@ -94,6 +94,12 @@ pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+/// The first `most` items with commas between them, and then how many more there are.
+pub fn first_few(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let more = (items.len() > most).then(|| format!("and {} more", items.len() - most));
+    items.take(most).chain(more).collect::<Vec<_>>().join(", ")
+}
+
 /// With a question mark for a number that is not known.
 pub fn count_if_known(number: Option<u64>, noun: &str) -> String {
     number.map_or_else(|| format!("? {noun}s"), |number| count(number, noun))

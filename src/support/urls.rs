@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use url::Url;
 
+pub const PYPI: &str = "https://pypi.org/simple";
+
 /// Query values that are plainly no secret, as in `?raw=true`.
 const HARMLESS: [&str; 3] = ["", "1", "true"];
 

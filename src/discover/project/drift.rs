@@ -53,12 +53,7 @@ fn from_lock<'a>(lock: &'a ProjectLock, python: &'a Python) -> impl Iterator<Ite
 }
 
 fn sentence(file: &str, differences: &[Difference]) -> Option<String> {
-    let listed = differences
-        .iter()
-        .take(MOST_LISTED)
-        .map(|(name, used, asked)| format!("{name} {used} (not {asked})"));
-    let more =
-        (differences.len() > MOST_LISTED).then(|| format!("and {} more", differences.len() - MOST_LISTED));
-    let all: Vec<_> = listed.chain(more).collect();
-    (!all.is_empty()).then(|| format!("this run has other versions than {file} asks for: {}", all.join(", ")))
+    let each = differences.iter().map(|(name, used, asked)| format!("{name} {used} (not {asked})"));
+    let listed = text::first_few(each, MOST_LISTED);
+    (!differences.is_empty()).then(|| format!("this run has other versions than {file} asks for: {listed}"))
 }

@@ -49,8 +49,7 @@ impl Metadata {
             return Ok(Self::default());
         };
         let toml_file = TomlFile { path: path.to_owned(), toml, under_tool: true };
-        let fields: Fields =
-            toml::from_str(&toml_file.toml).map_err(|error| toml_file.syntax_error(&error))?;
+        let fields: Fields = toml_file.parse()?;
         let parse = |text: &Spanned<String>| {
             let invalid = |problem: String| {
                 toml_file.error(text.span().start, &format!("invalid dependency `{text}`"), &problem)

@@ -116,13 +116,10 @@ impl Installer<'_> {
         args.extend(self.index_file(step.named.iter())?);
         args.extend(["-c".into(), self.write("constraints.txt", step.constraints.iter().chain(local))?]);
         // PyTorch pins one version of nvJitLink, and any later one of the same CUDA serves it.
-        let linker = packages
-            .constraints
-            .iter()
-            .chain(&packages.limits)
-            .filter_map(|line| Requirement::parse(line).ok());
-        let linker: Vec<_> =
-            linker.filter(|bound| family::is_linker(&bound.name) && bound.version().is_none()).collect();
+        let linker: Vec<_> = packages
+            .bounds()
+            .filter(|bound| family::is_linker(&bound.name) && bound.version().is_none())
+            .collect();
         if let Some(cuda) = self.provision.plan.cuda.filter(|_| !linker.is_empty()) {
             let lines = linker.iter().map(|bound| format!("{bound},<{}", cuda.major() + 1));
             args.extend(["--override".into(), self.write("overrides.txt", lines)?]);

@@ -99,7 +99,7 @@ impl Container {
             accelrun: std::env::current_exe()?,
             store,
             gpu,
-            terminal: step::is_at_terminal() && !matches!(spec.program.kind, ProgramKind::Stdin(_)),
+            terminal: step::wants_terminal(&spec.program),
         })
     }
 

@@ -11,7 +11,6 @@ use super::state::State;
 use super::{step, tools};
 use crate::config::cluster::{Runtime, SlurmOptions};
 use crate::config::values::DeviceChoice;
-use crate::discover::script::ProgramKind;
 use crate::launch::Status;
 use crate::remote::container::Container;
 use crate::run::handover::{self, Handover};
@@ -32,7 +31,7 @@ pub fn run(mut job: JobRequest) -> Result<Status> {
     }
     let mark =
         format!("accelrun-{}", files::digest([format!("{} {:?}", std::process::id(), SystemTime::now())]));
-    let with_terminal = step::is_at_terminal() && !matches!(job.spec.program.kind, ProgramKind::Stdin(_));
+    let with_terminal = step::wants_terminal(&job.spec.program);
     let mut words = vec![OsString::from(tools::find("srun")?)];
     words.extend(step::options(&job.resources, &mark, with_terminal).into_iter().map(OsString::from));
     let mut variables = Vec::new();

@@ -5,9 +5,13 @@ use std::io::IsTerminal;
 use super::resources::Resources;
 use super::state::State;
 use super::tools;
+use crate::discover::script::{Program, ProgramKind};
 
-pub fn is_at_terminal() -> bool {
-    std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
+/// Whether the run is to get a terminal. A script that came on stdin has to go on that way instead.
+pub fn wants_terminal(program: &Program) -> bool {
+    std::io::stdin().is_terminal()
+        && std::io::stdout().is_terminal()
+        && !matches!(program.kind, ProgramKind::Stdin(_))
 }
 
 /// srun's options. `mark` is a comment by which the job is found afterwards.

@@ -49,7 +49,9 @@ pub struct FileOptions {
 pub fn handling(setting: &Setting) -> Handling {
     match (setting.group, setting.name.as_str()) {
         (Group::Outputs | Group::Gates, _) | (_, "dry-run") => Handling::Local,
-        (Group::Setup, _) => Handling::Unused("the other machine's own config says where a run happens"),
+        (Group::Setup, _) => {
+            Handling::Unused("a run on another machine enters no module, conda environment or container")
+        }
         // The first two may hold credentials, which other users could read in a command line.
         (_, "with" | "nvidia-index" | "requirements" | "lock" | "save-notebook") => Handling::Packed,
         _ if setting.names_files() => Handling::Refused("it names a file of this machine"),

@@ -55,9 +55,7 @@ pub fn launch(cluster: &YtOptions, workers: &WorkerOptions, settings: &Settings)
 }
 
 fn announce(plan: &SparkPlan, say: fn(&str)) {
-    plan.choices
-        .iter()
-        .for_each(|choice| say(&format!("{} {}: {}", choice.what, choice.value, choice.reason)));
+    plan.choices.iter().for_each(|choice| say(&choice.to_string()));
     plan.warnings.iter().for_each(|warning| ui::warn(warning));
 }
 

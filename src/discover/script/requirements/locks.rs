@@ -17,8 +17,6 @@ use crate::discover::python::uv;
 use crate::support::error::{refusal, usage};
 use crate::support::{command, files, text, urls};
 
-const PYPI: &str = "https://pypi.org/simple";
-
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 struct UvLock {
@@ -72,15 +70,13 @@ struct Place {
 }
 
 fn parse<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let toml_file =
-        TomlFile { path: path.to_owned(), toml: files::read_text(path, FILE_LIMIT)?, under_tool: false };
-    toml::from_str(&toml_file.toml).map_err(|error| toml_file.syntax_error(&error))
+    TomlFile { path: path.to_owned(), toml: files::read_text(path, FILE_LIMIT)?, under_tool: false }.parse()
 }
 
 /// The index that a lock names, unless it is PyPI, for which the user may have a mirror.
 fn other_index(url: &str, name: Option<&String>) -> Option<Index> {
     let name = name.cloned().unwrap_or_else(|| format!("index-{}", files::digest([url])));
-    (url.trim_end_matches('/') != PYPI).then(|| Index { name, url: url.to_owned() })
+    (url.trim_end_matches('/') != urls::PYPI).then(|| Index { name, url: url.to_owned() })
 }
 
 impl Requested {

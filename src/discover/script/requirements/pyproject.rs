@@ -90,8 +90,7 @@ struct Workspace {
 
 impl Pyproject {
     pub fn read(path: &Path) -> Result<Self> {
-        let toml_file = TomlFile::read(path.to_owned(), true)?;
-        toml::from_str(&toml_file.toml).map_err(|error| toml_file.syntax_error(&error))
+        TomlFile::read(path.to_owned(), true)?.parse()
     }
 
     pub fn in_folder(folder: &Path) -> Option<Self> {
