@@ -11,7 +11,7 @@ class Row(NamedTuple):
     name: str
     imports: list[str]
     package: str
-    launcher: str
+    launcher: str | None
     preload: list[str]
 
 
@@ -25,6 +25,12 @@ class Config(NamedTuple):
     gpu_packages: Sequence[str] = ()
     #: Whether calls are recorded.
     profile: bool = False
+    #: Whether RAPIDS is left as it comes, with no guard, rescue or repair.
+    stock: bool = False
+    #: Whether each GPU call of the user's is also worked out on the CPU.
+    verify: bool = False
+    #: Whether the user's own environment has pyarrow, which RAPIDS brings and pandas then uses for text.
+    user_has_pyarrow: bool = True
     managed_memory: bool = True
     #: Whether a memory pool starts small and grows, which leaves room for workers.
     small_pool: bool = False

@@ -122,6 +122,10 @@ def _restore(main: ModuleType, argv: list[str]) -> None:
 def under_launcher(entry: str) -> None:
     clean_path()
     check_cuda()
+    for adapter in accelerators.chosen():
+        if adapter.row.launcher is None:
+            adapter.load()
+            adapter.connect()
     # The launchers rewrite sys.argv. The true words follow the entry script and `--`.
     start = sys.orig_argv.index(entry)
     gc.freeze()
