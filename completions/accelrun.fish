@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_accelrun_global_optspecs
-    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm own= no-profile no-managed-memory spread-workers save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only report-to= q/quiet v/verbose color= h/help V/version
+    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm verify stock own= no-profile no-managed-memory spread-workers save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only report-to= q/quiet v/verbose color= h/help V/version
 end
 
 function __fish_accelrun_needs_command
@@ -29,7 +29,7 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -s c -d 'Run this code, 
 complete -c accelrun -n "__fish_accelrun_needs_command" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_needs_command" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_needs_command" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 both\t''"
@@ -77,8 +77,10 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l offline -d 'Install f
 complete -c accelrun -n "__fish_accelrun_needs_command" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_needs_command" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
@@ -87,7 +89,7 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -s B -l no-bytecode -d '
 complete -c accelrun -n "__fish_accelrun_needs_command" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-gates -d 'Ignore the gates that variables and config files set'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l flags-only -d 'Read no config file and no ACCELRUN_ setting: the accelrun that started this one has'
-complete -c accelrun -n "__fish_accelrun_needs_command" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_needs_command" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s V -l version -d 'Print version'
@@ -109,7 +111,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s c -d 'Run this
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 both\t''"
@@ -157,8 +159,10 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l offline -d 'In
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
@@ -167,7 +171,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s B -l no-byteco
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-gates -d 'Ignore the gates that variables and config files set'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l flags-only -d 'Read no config file and no ACCELRUN_ setting: the accelrun that started this one has'
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s m -d 'Run a module, as `python -m` does' -r
@@ -175,7 +179,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s c -d 'Run 
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 both\t''"
@@ -209,13 +213,13 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l no-install
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l offline -d 'Install from local caches only'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 both\t''"
@@ -239,7 +243,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l no-install 
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l offline -d 'Install from local caches only'
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s m -d 'Run a module, as `python -m` does' -r
@@ -249,7 +253,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l warmup -d 
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 both\t''"
@@ -282,14 +286,16 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l offline -d
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s B -l no-bytecode -d 'Write no .pyc files'
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
@@ -304,7 +310,7 @@ always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l no-gates -d 'Ignore the gates that variables and config files set'
-complete -c accelrun -n "__fish_accelrun_using_subcommand report" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand report" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
@@ -314,13 +320,13 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -l markdown -d '
 complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -f -a "status" -d 'List your warm servers'
@@ -329,19 +335,19 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_
 complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from status" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from status" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from status" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from stop" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from stop" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from stop" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from stop" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and __fish_seen_subcommand_from stop" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and not __fish_seen_subcommand_from list path remove prune" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and not __fish_seen_subcommand_from list path remove prune" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and not __fish_seen_subcommand_from list path remove prune" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and not __fish_seen_subcommand_from list path remove prune" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and not __fish_seen_subcommand_from list path remove prune" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and not __fish_seen_subcommand_from list path remove prune" -f -a "list" -d 'List the stored environments'
@@ -352,7 +358,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_s
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -s m -d 'Run a module, as `python -m` does' -r
@@ -360,7 +366,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_s
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 both\t''"
@@ -383,27 +389,27 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_s
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l offline -d 'Install from local caches only'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from remove" -l all -d 'Remove every one'
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from remove" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from remove" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from remove" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from prune" -l unused-for -d 'How long is long' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from prune" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from prune" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from prune" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from prune" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from prune" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and not __fish_seen_subcommand_from partitions run submit status logs wait cancel modulefile" -f -a "partitions" -d 'List the partitions, with their GPUs, idle nodes and time limits'
@@ -418,7 +424,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from partitions" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s p -l partition -d 'The partition [default: one whose GPUs fit]' -r
@@ -434,7 +440,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 both\t''"
@@ -479,8 +485,10 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
@@ -488,7 +496,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-gates -d 'Ignore the gates that variables and config files set'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l array -d 'Run once for each of these numbers, which the script finds in SLURM_ARRAY_TASK_ID: 0-99%10' -r
@@ -506,7 +514,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 both\t''"
@@ -552,8 +560,10 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
@@ -561,7 +571,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-gates -d 'Ignore the gates that variables and config files set'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -l log-dir -d 'The folder of the logs and reports of batch jobs [default: the working folder]' -r -f -a "(__fish_complete_directories)"
@@ -569,7 +579,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from status" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -l log-dir -d 'The folder of the logs and reports of batch jobs [default: the working folder]' -r -f -a "(__fish_complete_directories)"
@@ -577,7 +587,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -s f -l follow -d 'Go on printing until the job is over'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from logs" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l log-dir -d 'The folder of the logs and reports of batch jobs [default: the working folder]' -r -f -a "(__fish_complete_directories)"
@@ -593,13 +603,13 @@ always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l no-gates -d 'Ignore the gates that variables and config files set'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from cancel" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from cancel" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from cancel" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from cancel" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from cancel" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s m -d 'Run a module, as `python -m` does' -r
@@ -610,7 +620,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 both\t''"
@@ -642,7 +652,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l offline -d 'Install from local caches only'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l include -d 'Also send this file or folder' -r -F
@@ -654,7 +664,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s c -d 'Run this
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 both\t''"
@@ -690,8 +700,10 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l offline -d 'In
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
@@ -699,7 +711,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s O -l optimize 
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-gates -d 'Ignore the gates that variables and config files set'
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l provider -d 'Skyward\'s name for the cloud, such as aws, gcp, runpod or vastai' -r
@@ -717,7 +729,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s c -d 'Run 
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accel -d 'The accelerators. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 both\t''"
@@ -756,8 +768,10 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l offline -d
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-managed-memory -d 'Use plain GPU memory in both accelerators, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
@@ -765,13 +779,13 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s O -l optim
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-gates -d 'Ignore the gates that variables and config files set'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and not __fish_seen_subcommand_from submit launch-yt" -f -a "submit" -d 'Run a PySpark job, and report which operators used the GPU'
@@ -816,7 +830,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l dry-run -d 'Print a command that can be pasted, and run nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l no-gates -d 'Ignore the gates that variables and config files set'
-complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l pool -d 'The pool with the GPUs' -r
@@ -832,12 +846,12 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -l dry-run -d 'Print a command that can be pasted, and run nothing'
-complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from launch-yt" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand completions" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand completions" -s q -l quiet -d 'Print only warnings, errors and failed gates'
+complete -c accelrun -n "__fish_accelrun_using_subcommand completions" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand completions" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'

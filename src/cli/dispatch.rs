@@ -47,8 +47,12 @@ pub fn command(command: Command, invocation: &Invocation) -> Result<Status> {
             }
         }
         Command::Doctor { .. } => doctor::run(&invocation.settings(None)?),
+        Command::Compare { .. } if explicit.is_typed("verify") => Err(usage(
+            "--verify would spoil the times that `compare` takes",
+            "check the answers in a run of their own: `accelrun --verify SCRIPT`",
+        )),
         Command::Compare { program, rounds, .. } => {
-            let mut spec = invocation.spec(program, Goal::Compare(rounds), &[])?;
+            let mut spec = invocation.spec(program, Goal::Compare(rounds), &["verify"])?;
             spec.settings.insist_on_gpu("compare")?;
             run::execute(&spec)
         }

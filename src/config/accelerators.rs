@@ -1,10 +1,13 @@
 //! The table of accelerators, `accelerators.toml`, which explains each field.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::fmt;
+use std::str::FromStr;
 use std::sync::LazyLock;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, TypedValueParser};
+use clap::{Arg, Command};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,9 +18,10 @@ use super::values::Release;
 #[serde(deny_unknown_fields)]
 pub struct AcceleratorRow {
     pub name: String,
+    pub title: String,
     pub imports: Vec<String>,
     pub package: String,
-    pub launcher: String,
+    pub launcher: Option<String>,
     #[serde(skip_serializing)]
     pub flags: Option<LauncherFlags>,
     pub since: Option<Release>,
@@ -82,10 +86,9 @@ impl Accelerator {
     }
 }
 
-/// As users know it, by its launcher.
 impl fmt::Display for Accelerator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.row().launcher)
+        f.write_str(&self.row().title)
     }
 }
 
@@ -114,41 +117,89 @@ impl JsonSchema for Accelerator {
 }
 
 /// What `--accel` says.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum AccelChoice {
     #[default]
     Auto,
-    Only(Accelerator),
-    Both,
+    /// In loading order, each once.
+    Only(Vec<Accelerator>),
 }
 
 impl AccelChoice {
-    pub fn parser() -> impl TypedValueParser<Value = Self> {
-        let names = ["auto"].into_iter().chain(Accelerator::all().map(Into::into)).chain(["both"]);
-        PossibleValuesParser::new(names).map(|name| match name.to_lowercase().as_str() {
-            "both" => Self::Both,
-            name => Accelerator::named(name).map_or(Self::Auto, Self::Only),
-        })
+    pub fn only(accelerators: &[Accelerator]) -> Self {
+        Self::Only(Accelerator::all().filter(|one| accelerators.contains(one)).collect())
     }
 
     /// Those that it names, or all that `auto` may choose.
-    pub fn candidates(self) -> Vec<Accelerator> {
+    pub fn candidates(&self) -> Vec<Accelerator> {
         match self {
-            Self::Only(accelerator) => vec![accelerator],
-            Self::Both => ["cudf", "cuml"].into_iter().filter_map(Accelerator::named).collect(),
+            Self::Only(accelerators) => accelerators.clone(),
             Self::Auto => Accelerator::all().collect(),
         }
     }
 }
 
-impl fmt::Display for AccelChoice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match *self {
-            Self::Auto => "auto",
-            Self::Only(accelerator) => accelerator.into(),
-            Self::Both => "both",
+fn names(accelerators: impl IntoIterator<Item = Accelerator>) -> Vec<&'static str> {
+    accelerators.into_iter().map(Into::into).collect()
+}
+
+impl FromStr for AccelChoice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim().to_lowercase();
+        if text == "auto" {
+            return Ok(Self::Auto);
+        }
+        let words = text.split(',').map(str::trim);
+        let words = words.flat_map(|word| if word == "both" { vec!["cudf", "cuml"] } else { vec![word] });
+        let named: Option<Vec<_>> = words.map(Accelerator::named).collect();
+        named.map(|named| Self::only(&named)).ok_or_else(|| {
+            let known = names(Accelerator::all()).join(", ");
+            format!("expected auto, or one or more of {known} and both, with commas between them")
         })
     }
+}
+
+impl fmt::Display for AccelChoice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Auto => f.write_str("auto"),
+            Self::Only(_) => f.write_str(&names(self.candidates()).join(",")),
+        }
+    }
+}
+
+/// Reads an `AccelChoice`, and tells the help and the completions which words it may hold.
+#[derive(Clone)]
+pub struct AccelParser;
+
+impl TypedValueParser for AccelParser {
+    type Value = AccelChoice;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> clap::error::Result<AccelChoice> {
+        AccelChoice::from_str.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let words = [vec!["auto"], names(Accelerator::all()), vec!["both"]].concat();
+        Some(Box::new(words.into_iter().map(PossibleValue::new)))
+    }
+}
+
+#[test]
+fn a_list_is_read_in_loading_order() {
+    let read = |text: &str| text.parse::<AccelChoice>().map(|choice| choice.to_string());
+    for text in ["both", "cuml,cudf", "cuML, cuDF", "cuml,both"] {
+        assert_eq!(read(text).as_deref(), Ok("cudf,cuml"), "{text}");
+    }
+    assert_eq!((read("AUTO").as_deref(), read("cuml").as_deref()), (Ok("auto"), Ok("cuml")));
+    assert!(["", "cudf,", "auto,cudf", "cudf cuml", "torch"].iter().all(|text| read(text).is_err()));
 }
 
 #[test]
@@ -156,7 +207,8 @@ fn each_row_has_an_adapter_and_no_import_calls_for_two() {
     let adapters = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/probe/_accelrun/accelerators");
     let mut seen = std::collections::BTreeSet::new();
     for row in ROWS.iter() {
-        assert!(adapters.join(&row.name).with_extension("py").exists(), "{}", row.name);
+        let forms = [".py", "/__init__.py"].map(|ending| adapters.join(row.name.clone() + ending));
+        assert!(forms.iter().any(|file| file.exists()), "{}", row.name);
         assert!(row.imports.iter().chain([&row.package]).all(|module| seen.insert(module)), "{}", row.name);
     }
     assert!(!seen.is_empty());

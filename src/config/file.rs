@@ -101,6 +101,12 @@ impl TomlFile {
                 DeValue::Array(items) if key.is_list() => {
                     items.iter().map(|item| self.value(key, item)).collect()
                 }
+                DeValue::Array(items) if key.is_comma_list() => {
+                    let items: Vec<_> =
+                        items.iter().map(|item| self.value(key, item)).collect::<Result<_>>()?;
+                    let joined = key.check(&items.join(",".as_ref()));
+                    joined.map(|joined| vec![joined]).map_err(|problem| self.invalid(key, value, &problem))
+                }
                 _ => self.value(key, value).map(|value| vec![value]),
             }?;
             statements.push(Statement {
@@ -112,9 +118,12 @@ impl TomlFile {
         Ok(())
     }
 
+    fn invalid(&self, key: &Key, value: &Spanned<DeValue>, hint: &str) -> anyhow::Error {
+        self.error(value.span().start, &format!("invalid value for `{}`", key.name), hint)
+    }
+
     fn value(&self, key: &Key, value: &Spanned<DeValue>) -> Result<OsString> {
-        let invalid =
-            |hint: &str| self.error(value.span().start, &format!("invalid value for `{}`", key.name), hint);
+        let invalid = |hint: &str| self.invalid(key, value, hint);
         let written = match value.get_ref() {
             DeValue::String(text) => text.as_ref(),
             DeValue::Array(_) | DeValue::Table(_) => return Err(invalid("expected a single value")),
@@ -202,7 +211,7 @@ mod tests {
     #[test]
     fn fuzz_config() {
         crate::testing::fuzz::text(
-            "((device|with|cuda|slurm|tool|lock) ?= ?|[\\[\\]{}\"',.\n]|true|1|é){0,12}",
+            "((accel|device|with|cuda|slurm|tool|lock) ?= ?|[\\[\\]{}\"',.\n]|true|1|é){0,12}",
             &[
                 "device = 'gpu'\nwith = ['a', './b']\ntimeout = 1.5\nwarm = true\n[slurm]\ntime = '2h'\nmem = '3G'",
             ],

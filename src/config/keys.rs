@@ -37,9 +37,11 @@ const HARMLESS: &[&str] = &[
     "slurm.partition",
     "slurm.time",
     "spread-workers",
+    "stock",
     "timeout",
     "unbuffered",
     "verbose",
+    "verify",
 ];
 
 pub struct Key {
@@ -75,6 +77,11 @@ impl Key {
 
     pub fn is_list(&self) -> bool {
         matches!(self.arg.get_action(), ArgAction::Append)
+    }
+
+    /// A single value with commas, which a config file may write as a list. Unlike lists, these do not add up.
+    pub fn is_comma_list(&self) -> bool {
+        self.name == "accel"
     }
 
     pub fn is_harmless(&self) -> bool {

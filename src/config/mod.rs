@@ -123,6 +123,14 @@ impl Settings {
         {
             settings.env.python = None;
         }
+        if settings.is_typed("verify") && settings.is_typed("no-profile") {
+            return Err(usage(
+                "--verify needs the calls that --no-profile leaves unrecorded",
+                "drop one of them",
+            ));
+        }
+        // This is settled here, since an accelrun elsewhere gets every setting as if it were typed.
+        settings.run.no_profile &= !settings.run.verify;
         Ok(settings)
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValueParser};
 use clap::{ArgAction, Args, ColorChoice, ValueHint};
 
-use super::accelerators::AccelChoice;
+use super::accelerators::{AccelChoice, AccelParser};
 use super::values::{self, Cuda, DeviceChoice, InputPath, InstallerChoice, OutputPath, Release};
 
 pub const NVIDIA_INDEX: &str = "https://pypi.nvidia.com";
@@ -26,8 +26,8 @@ pub struct EnvOptions {
     #[arg(long, value_enum, ignore_case = true, default_value_t, hide_default_value = true)]
     pub device: DeviceChoice,
 
-    /// The accelerators. auto goes by the script's imports
-    #[arg(long, value_parser = AccelChoice::parser(), ignore_case = true, default_value_t, hide_default_value = true)]
+    /// The accelerators, with commas. auto goes by the script's imports
+    #[arg(long, value_name = "LIST", value_parser = AccelParser, default_value_t, hide_default_value = true)]
     pub accel: AccelChoice,
 
     /// The interpreter [default: the active one]
@@ -105,6 +105,14 @@ pub struct RunOptions {
     #[arg(long)]
     pub warm: bool,
 
+    /// Also work out each GPU call on the CPU, and fail with status 123 where the answers differ
+    #[arg(long)]
+    pub verify: bool,
+
+    /// Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises
+    #[arg(long, hide_short_help = true)]
+    pub stock: bool,
+
     /// Count this package as your own code
     #[arg(long, value_name = "PACKAGE", hide_short_help = true)]
     pub own: Vec<String>,
@@ -113,7 +121,7 @@ pub struct RunOptions {
     #[arg(long, hide_short_help = true)]
     pub no_profile: bool,
 
-    /// Use plain GPU memory in both accelerators, and in workers
+    /// Use plain GPU memory in every accelerator, and in workers
     #[arg(long, hide_short_help = true)]
     pub no_managed_memory: bool,
 
@@ -235,7 +243,7 @@ pub struct GateOptions {
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Messages")]
 pub struct DisplayOptions {
-    /// Print only warnings, errors and failed gates
+    /// Print only warnings, errors, failed gates and differences
     #[arg(short, long, global = true)]
     pub quiet: bool,
 

@@ -113,7 +113,7 @@ impl CondaCommand {
         if existing.is_none() {
             words.push(format!("python={}", python_version(options, stack.map(|(_, row)| row))?));
         }
-        words.extend(stack.into_iter().flat_map(|(cuda, row)| rapids_specs(*cuda, row, options.accel)));
+        words.extend(stack.into_iter().flat_map(|(cuda, row)| rapids_specs(*cuda, row, &options.accel)));
         let driver = stack.map(|(cuda, _)| format!("{}.99", cuda.major()));
         Ok(Self { words, driver, wanted: wanted.to_owned() })
     }
@@ -165,7 +165,7 @@ fn python_version(options: &EnvOptions, row: Option<&ReleaseRow>) -> Result<Stri
     }
 }
 
-fn rapids_specs(cuda: Cuda, row: &ReleaseRow, accel: AccelChoice) -> Vec<String> {
+fn rapids_specs(cuda: Cuda, row: &ReleaseRow, accel: &AccelChoice) -> Vec<String> {
     let needed = Accelerator::all()
         .filter(|one| accel.candidates().iter().any(|chosen| chosen == one || chosen.brings(*one)));
     let modules: Vec<_> = needed.map(Accelerator::package).collect();

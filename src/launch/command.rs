@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::runtime;
 use crate::config::accelerators::{Accelerator, AcceleratorRow};
 use crate::config::options::RunOptions;
+use crate::discover::python::Python;
 use crate::discover::script::{Program, ProgramKind};
 use crate::plan::{Device, Plan};
 use crate::support::{files, text};
@@ -23,6 +24,8 @@ pub struct Launch<'a> {
     pub python: &'a Path,
     /// The environment in the store, where one is used.
     pub stored: Option<&'a Path>,
+    /// The user's interpreter, without its packages where the run is isolated.
+    pub base: &'a Python,
     pub program: &'a Program,
     /// Where the program is a console script, its file.
     pub console_script: Option<PathBuf>,
@@ -40,6 +43,9 @@ struct ProbeConfig<'a> {
     accelerators: Vec<&'a AcceleratorRow>,
     gpu_packages: Vec<&'a str>,
     profile: bool,
+    stock: bool,
+    verify: bool,
+    user_has_pyarrow: bool,
     managed_memory: bool,
     small_pool: bool,
     check_cuda: bool,
@@ -63,6 +69,12 @@ impl Launch<'_> {
 
     pub fn records_calls(&self) -> bool {
         self.has_probe() && (self.stopwatch || !self.options.no_profile)
+    }
+
+    /// False only where the store's layer adds pyarrow to a pandas of the user's that has done without.
+    pub fn user_has_pyarrow(&self) -> bool {
+        let has = |package| self.base.packages.contains_key(package);
+        self.stored.is_none() || has("pyarrow") || !has("pandas")
     }
 
     fn rows(&self) -> Vec<&'static AcceleratorRow> {
@@ -102,8 +114,9 @@ impl Launch<'_> {
         command.extend(self.python_flags());
         if self.has_probe() {
             let rows = self.rows();
-            command.extend(rows.iter().flat_map(|row| ["-m".into(), (&row.launcher).into()]));
-            if let [AcceleratorRow { flags: Some(flags), .. }] = rows[..] {
+            let launchers = rows.iter().filter_map(|row| row.launcher.as_ref());
+            command.extend(launchers.flat_map(|launcher| ["-m".into(), launcher.into()]));
+            if let [AcceleratorRow { launcher: Some(_), flags: Some(flags), .. }] = rows[..] {
                 // The launcher would print its table ahead of the prompt of `-i`.
                 let has_table = self.plan.has_profiler && !self.options.python_flags.interactive;
                 command.extend((has_table && self.records_calls()).then(|| (&flags.profile).into()));
@@ -175,6 +188,9 @@ impl Launch<'_> {
             accelerators: self.rows(),
             gpu_packages: Accelerator::all().map(Accelerator::package).collect(),
             profile: self.records_calls(),
+            stock: self.options.stock,
+            verify: self.options.verify,
+            user_has_pyarrow: self.user_has_pyarrow(),
             managed_memory: !self.options.no_managed_memory,
             small_pool: memory_mode.is_none(),
             check_cuda: self.check_cuda,

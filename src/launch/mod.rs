@@ -31,6 +31,8 @@ pub struct Finished {
     pub ending: Ending,
     pub command: Vec<OsString>,
     pub warm: bool,
+    /// Where the embedded Python files were. It is empty where none was needed.
+    pub runtime: PathBuf,
     /// Where the probe wrote. None without a probe, or where no folder could be made.
     pub scratch: Option<TempDir>,
     _watchdog: Watchdog,
@@ -83,6 +85,7 @@ pub fn run(launch: &Launch, capture: Option<Capture>) -> Result<Finished> {
             ending,
             command: launch.warm_command(&runtime),
             warm: true,
+            runtime,
             scratch,
             _watchdog: watchdog,
         });
@@ -92,7 +95,7 @@ pub fn run(launch: &Launch, capture: Option<Capture>) -> Result<Finished> {
     let [stdin, stdout, stderr] = streams.map(|file| file.map_or_else(Stdio::inherit, Stdio::from));
     command.args(&words[1..]).env_clear().envs(variables).stdin(stdin).stdout(stdout).stderr(stderr);
     let ending = process::run(command, launch.options.timeout)?;
-    Ok(Finished { ending, command: words, warm: false, scratch, _watchdog: watchdog })
+    Ok(Finished { ending, command: words, warm: false, runtime, scratch, _watchdog: watchdog })
 }
 
 /// The script's stdin, stdout and stderr, where they are not accelrun's own.

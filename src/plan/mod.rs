@@ -117,7 +117,7 @@ fn accelerators(facts: &Facts) -> (Vec<Accelerator>, String) {
     if facts.options.accel != AccelChoice::Auto {
         return (all, (facts.origin)("accel"));
     } else if let Some(why) = &needs.hidden {
-        return (all, format!("both, since {why}"));
+        return (all, format!("all, since {why}"));
     }
     let triggers = all.iter().flat_map(|accelerator| {
         accelerator.row().imports.iter().map(move |module| (module.as_str(), *accelerator))
@@ -134,12 +134,12 @@ fn accelerators(facts: &Facts) -> (Vec<Accelerator>, String) {
             _ if needs.imports.iter().any(|module| is_native(&module)) => {
                 return (Vec::new(), "the script uses the GPU libraries itself".to_owned());
             }
-            Some(module) => format!("{module} may use pandas or scikit-learn"),
+            Some(module) => format!("{module} may use what they accelerate"),
             None if needs.starts_processes => "the script starts other programs".to_owned(),
             None if facts.options.device == DeviceChoice::Gpu => {
                 format!("{} asks for the GPU", (facts.origin)("device"))
             }
             None => return (Vec::new(), String::new()),
         };
-    (all, format!("both, since {why}"))
+    (all, format!("all, since {why}"))
 }

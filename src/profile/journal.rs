@@ -6,7 +6,9 @@ use std::time::{Duration, SystemTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Counts, Engine, Origin, Profile, Site, Tally, add_distinct, log};
+use super::crash::{self, Crash};
+use super::findings::{Difference, DifferenceKind, Extent, Unchecked};
+use super::{Call, Counts, Engine, Origin, Place, Profile, Site, Tally, add_distinct, log};
 use crate::support::files;
 
 const CHUNK: usize = 1 << 16;
@@ -16,14 +18,43 @@ const HEADER: usize = 24;
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Record {
     Call(CallRecord),
-    Started { at: f64 },
-    Exception { text: String },
-    Gpu { text: String },
-    NoCuda { text: String },
-    Gap { text: String },
-    Note { text: String },
+    Checked,
+    Difference {
+        function: String,
+        file: Option<String>,
+        line: Option<u32>,
+        how: DifferenceKind,
+        #[serde(flatten)]
+        extent: Extent,
+    },
+    Unchecked {
+        function: String,
+        file: Option<String>,
+        line: Option<u32>,
+        reason: String,
+    },
+    Started {
+        at: f64,
+    },
+    Exception {
+        text: String,
+    },
+    Gpu {
+        text: String,
+    },
+    NoCuda {
+        text: String,
+    },
+    Gap {
+        text: String,
+    },
+    Note {
+        text: String,
+    },
     Forked,
-    LateVariable { text: String },
+    LateVariable {
+        text: String,
+    },
 }
 
 #[derive(Deserialize)]
@@ -44,6 +75,7 @@ struct CallRecord {
 enum CallOutcome {
     Gpu,
     Cpu,
+    Kept,
     Failed,
     CpuOnly,
 }
@@ -53,13 +85,16 @@ enum CallOutcome {
 pub struct Spent {
     pub gpu_seconds: f64,
     pub cpu_fallback_seconds: f64,
+    /// In calls that accelrun chose to run on the CPU.
+    #[serde(default)]
+    pub kept_seconds: f64,
     /// In estimators that have no GPU version.
     pub cpu_only_seconds: f64,
 }
 
 impl Spent {
     pub fn total(&self) -> f64 {
-        self.gpu_seconds + self.cpu_fallback_seconds + self.cpu_only_seconds
+        self.gpu_seconds + self.cpu_fallback_seconds + self.kept_seconds + self.cpu_only_seconds
     }
 }
 
@@ -70,10 +105,15 @@ pub struct Journal {
     pub has_started: bool,
     pub started: Option<SystemTime>,
     pub exception: Option<String>,
+    pub crashes: Vec<Crash>,
     pub gpu: Option<String>,
     pub cuda_error: Option<String>,
     pub main_thread: Spent,
     pub workers: Spent,
+}
+
+fn place(file: Option<String>, line: Option<u32>) -> Option<Place> {
+    Some(Place::new(file?, line?))
 }
 
 /// Each record of one file, with its count and its seconds.
@@ -110,12 +150,15 @@ pub fn read(folder: Option<&Path>) -> Journal {
                             journal.count(call, count, seconds, &mut cpu_only)
                         }
                         Some(Record::Call(call)) => journal.count(call, count, seconds, &mut calls),
-                        Some(remark) => journal.take(remark),
+                        Some(remark) => journal.take(remark, count as u64),
                         None => is_intact = false,
                     }
                 }
             }
             (Some("table"), Ok(bytes)) => tables.extend(log::read(&bytes[..]).ok().flatten()),
+            (Some("crash"), Ok(bytes)) => journal
+                .crashes
+                .extend(crash::parse(&String::from_utf8_lossy(&bytes), path.ends_with(crash::OF_MAIN))),
             (Some("journal" | "table"), Err(_)) => is_intact = false,
             _ => {}
         }
@@ -140,6 +183,7 @@ impl Journal {
             CallOutcome::Cpu | CallOutcome::CpuOnly => {
                 (counts.cpu_calls, counts.cpu_seconds) = (Some(count), Some(seconds))
             }
+            CallOutcome::Kept => (counts.kept_calls, counts.kept_seconds) = (Some(count), Some(seconds)),
             CallOutcome::Failed => counts.failed_calls = Some(count),
         }
         let spent = if record.worker { &mut self.workers } else { &mut self.main_thread };
@@ -147,17 +191,21 @@ impl Journal {
             _ if record.origin == Origin::Nested => {}
             CallOutcome::Gpu => spent.gpu_seconds += seconds,
             CallOutcome::Cpu => spent.cpu_fallback_seconds += seconds,
+            CallOutcome::Kept => spent.kept_seconds += seconds,
             CallOutcome::CpuOnly => spent.cpu_only_seconds += seconds,
             CallOutcome::Failed => {}
         }
-        let (errors, reasons): (Vec<_>, Vec<_>) =
-            record.reason.into_iter().partition(|_| record.outcome == CallOutcome::Failed);
-        let site = record.file.zip(record.line).map(|(file, line)| Site {
-            file,
-            line,
+        let (mut reasons, mut kept_reasons, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+        match record.outcome {
+            CallOutcome::Failed => errors.extend(record.reason),
+            CallOutcome::Kept => kept_reasons.extend(record.reason),
+            _ => reasons.extend(record.reason),
+        }
+        let site = place(record.file, record.line).map(|place| Site {
+            place,
             counts,
             reasons: reasons.clone(),
-            ..Site::default()
+            kept_reasons: kept_reasons.clone(),
         });
         let (accelerator, sites) = (record.accelerator.unwrap_or_default(), site.into_iter().collect());
         tally.add(Call {
@@ -166,15 +214,36 @@ impl Journal {
             origin: record.origin,
             counts,
             reasons,
+            kept_reasons,
             errors,
             sites,
             ..Call::default()
         });
     }
 
-    fn take(&mut self, remark: Record) {
+    fn take(&mut self, remark: Record, calls: u64) {
+        let findings = &mut self.profile.findings;
         let note = match remark {
             Record::Call(_) => return,
+            Record::Difference { .. } | Record::Unchecked { .. } if calls == 0 => return,
+            Record::Checked => return findings.checked_calls = findings.checked_calls.saturating_add(calls),
+            Record::Difference { function, file, line, how: kind, extent } => {
+                return findings.differences.push(Difference {
+                    function,
+                    place: place(file, line),
+                    kind,
+                    calls,
+                    extent,
+                });
+            }
+            Record::Unchecked { function, file, line, reason } => {
+                return findings.unchecked.push(Unchecked {
+                    function,
+                    place: place(file, line),
+                    calls,
+                    reason,
+                });
+            }
             Record::Started { at } => {
                 return self.started = Duration::try_from_secs_f64(at)
                     .ok()
@@ -214,20 +283,12 @@ impl Journal {
 
 #[test]
 fn fuzz_journal() {
-    let record = |key: &str| {
-        let padding = vec![0; key.len().next_multiple_of(8) - key.len()];
-        [
-            &(key.len() as u64).to_le_bytes()[..],
-            &2_f64.to_ne_bytes(),
-            &0.5_f64.to_ne_bytes(),
-            key.as_bytes(),
-            &padding,
-        ]
-        .concat()
-    };
+    let record = |key| crate::testing::journal_record(key, 2.0, 0.5);
     let call = r#"{"kind":"call","accelerator":"cuml","function":"f","outcome":"cpu","reason":"r","file":"s.py","line":1,"origin":"user","worker":false}"#;
-    let sample =
-        [call, r#"{"kind":"started","at":1.5}"#, r#"{"kind":"gap","text":"g"}"#, call].map(record).concat();
+    let difference = r#"{"kind":"difference","function":"f","file":null,"line":0,"how":"values","detail":"d","differing":1,"of":2,"largest":0.5}"#;
+    let others = [r#"{"kind":"started","at":1.5}"#, r#"{"kind":"gap","text":"g"}"#, r#"{"kind":"checked"}"#];
+    let sample: Vec<_> =
+        [call, difference].into_iter().chain(others).chain([call]).flat_map(record).collect();
     let folder = tempfile::tempdir().unwrap();
     crate::testing::fuzz::bytes("(\0|1|e99|\\PC){0,8}", &[sample], |bytes| {
         std::fs::write(folder.path().join("1.journal"), bytes).unwrap();

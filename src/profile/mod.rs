@@ -1,5 +1,7 @@
 //! Each source of evidence, read into one `Profile`.
 
+pub mod crash;
+pub mod findings;
 pub mod journal;
 pub mod lines;
 pub mod log;
@@ -7,6 +9,7 @@ mod tables;
 
 use std::collections::HashMap;
 
+use findings::Findings;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -88,16 +91,38 @@ pub struct Counts {
     pub gpu_seconds: Option<f64>,
     pub cpu_calls: Option<u64>,
     pub cpu_seconds: Option<f64>,
+    /// Calls that accelrun chose to run on the CPU. They are no fallbacks, and are not among the CPU calls.
+    #[serde(default = "zero::<u64>")]
+    pub kept_calls: Option<u64>,
+    #[serde(default = "zero::<f64>")]
+    pub kept_seconds: Option<f64>,
     /// Calls that raised. They are neither GPU calls nor CPU calls.
     pub failed_calls: Option<u64>,
 }
 
+/// A report that lacks a field for kept calls is from a release that kept none.
+fn zero<T: Default>() -> Option<T> {
+    Some(T::default())
+}
+
 impl Counts {
+    /// All that is known beforehand of a run without the probe.
+    pub const NONE_KEPT: Self = Self {
+        gpu_calls: None,
+        gpu_seconds: None,
+        cpu_calls: None,
+        cpu_seconds: None,
+        failed_calls: None,
+        ..Self::ZERO
+    };
+
     pub const ZERO: Self = Self {
         gpu_calls: Some(0),
         gpu_seconds: Some(0.0),
         cpu_calls: Some(0),
         cpu_seconds: Some(0.0),
+        kept_calls: Some(0),
+        kept_seconds: Some(0.0),
         failed_calls: Some(0),
     };
 
@@ -109,6 +134,8 @@ impl Counts {
             gpu_seconds: seconds(self.gpu_seconds, other.gpu_seconds),
             cpu_calls: calls(self.cpu_calls, other.cpu_calls),
             cpu_seconds: seconds(self.cpu_seconds, other.cpu_seconds),
+            kept_calls: calls(self.kept_calls, other.kept_calls),
+            kept_seconds: seconds(self.kept_seconds, other.kept_seconds),
             failed_calls: calls(self.failed_calls, other.failed_calls),
         }
     }
@@ -117,12 +144,26 @@ impl Counts {
         calls.into_iter().fold(Self::ZERO, |sum, call| sum.plus(call.counts))
     }
 
+    /// The time of the calls, wherever they ran.
+    pub fn seconds(&self) -> Option<f64> {
+        Some(self.gpu_seconds? + self.cpu_seconds? + self.kept_seconds?)
+    }
+
     pub fn has_gpu(&self) -> bool {
         self.gpu_calls.map_or(self.gpu_seconds > Some(0.0), |calls| calls > 0)
     }
 
     pub fn has_cpu(&self) -> bool {
         self.cpu_calls.map_or(self.cpu_seconds > Some(0.0), |calls| calls > 0)
+    }
+
+    pub fn has_kept(&self) -> bool {
+        self.kept_calls > Some(0)
+    }
+
+    /// Whether there are calls, and accelrun kept all that did not raise on the CPU.
+    pub fn are_all_kept(&self) -> bool {
+        self.has_kept() && !self.has_gpu() && !self.has_cpu()
     }
 
     pub fn has_failed(&self) -> bool {
@@ -143,6 +184,9 @@ pub struct Call {
     /// Why it fell back.
     #[serde(default)]
     pub reasons: Vec<String>,
+    /// Why it was kept on the CPU.
+    #[serde(default)]
+    pub kept_reasons: Vec<String>,
     /// What its failed calls raised.
     #[serde(default)]
     pub errors: Vec<String>,
@@ -164,9 +208,9 @@ impl Call {
     }
 }
 
-/// The calls of one function from one line of the user's code.
+/// A line of the user's code.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Site {
+pub struct Place {
     /// Relative to the working folder, where it lies below that.
     pub file: String,
     /// In a notebook, the line within the cell.
@@ -174,19 +218,40 @@ pub struct Site {
     /// In a notebook, which code cell, counting from 1.
     pub cell: Option<u32>,
     pub text: Option<String>,
+}
+
+impl Place {
+    /// As the probe names it, before it is looked up in the source.
+    pub fn new(file: String, line: u32) -> Self {
+        Self { file, line, ..Self::default() }
+    }
+
+    /// Tells places apart, and sorts them in the order of the source.
+    pub fn key(&self) -> (&str, Option<u32>, u32) {
+        (&self.file, self.cell, self.line)
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.cell {
+            Some(cell) => write!(f, "{}, cell {cell}, line {}", self.file, self.line),
+            None => write!(f, "{}:{}", self.file, self.line),
+        }
+    }
+}
+
+/// The calls of one function from one line of the user's code.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Site {
+    #[serde(flatten)]
+    pub place: Place,
     #[serde(flatten)]
     pub counts: Counts,
     #[serde(default)]
     pub reasons: Vec<String>,
-}
-
-impl Site {
-    pub fn place(&self) -> String {
-        match self.cell {
-            Some(cell) => format!("{}, cell {cell}, line {}", self.file, self.line),
-            None => format!("{}:{}", self.file, self.line),
-        }
-    }
+    #[serde(default)]
+    pub kept_reasons: Vec<String>,
 }
 
 pub fn add_distinct(list: &mut Vec<String>, texts: impl IntoIterator<Item = String>) {
@@ -232,16 +297,14 @@ impl FromIterator<Call> for Tally {
 fn merge(known: &mut Call, more: Call) {
     known.counts = known.counts.plus(more.counts);
     add_distinct(&mut known.reasons, more.reasons);
+    add_distinct(&mut known.kept_reasons, more.kept_reasons);
     add_distinct(&mut known.errors, more.errors);
     for site in more.sites {
-        match known
-            .sites
-            .iter_mut()
-            .find(|known| (known.line, known.cell, &known.file) == (site.line, site.cell, &site.file))
-        {
+        match known.sites.iter_mut().find(|known| known.place.key() == site.place.key()) {
             Some(known) => {
                 known.counts = known.counts.plus(site.counts);
                 add_distinct(&mut known.reasons, site.reasons);
+                add_distinct(&mut known.kept_reasons, site.kept_reasons);
             }
             None => known.sites.push(site),
         }
@@ -255,6 +318,7 @@ pub struct Profile {
     pub cpu_only: Vec<Call>,
     /// Of the user's calls, where the source states them: a table's cells can be cut and its total whole.
     pub totals: Option<Counts>,
+    pub findings: Findings,
     /// Why calls may be missing.
     pub gaps: Vec<String>,
     pub notes: Vec<String>,

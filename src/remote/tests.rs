@@ -82,6 +82,17 @@ fn another_machine_is_never_given_a_path_of_this_one() {
 }
 
 #[test]
+fn a_far_end_is_never_given_both_verify_and_no_profile() {
+    use clap::Args;
+    let typed = Settings::augment_args(clap::Command::new("")).get_matches_from(["", "--no-profile"]);
+    let inline =
+        crate::config::TomlFile { path: "s.py".into(), toml: "verify = true".to_owned(), under_tool: false };
+    let layers = crate::config::Layers::All { inline: Some(&inline), folder: None, ignored: &[] };
+    let flags = InContainer.flags(&Settings::load(&typed, layers).unwrap());
+    assert!(flags.contains(&"--verify".into()) && !flags.contains(&"--no-profile".into()), "{flags:?}");
+}
+
+#[test]
 fn a_fan_out_says_which_options_its_nodes_cannot_use() {
     let mut target = OnSkyward::default();
     target.rent.fan_out = true;

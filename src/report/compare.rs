@@ -123,8 +123,7 @@ fn estimator_calls(report: &Report) -> impl Iterator<Item = &Call> {
 fn times(samples: &[Sample], function: &str) -> Option<Vec<f64>> {
     let time = |sample: &Sample| {
         let calls = estimator_calls(&sample.report).filter(|call| call.function == function);
-        Some(calls.filter_map(|call| Some(call.counts.gpu_seconds? + call.counts.cpu_seconds?)).sum())
-            .filter(|sum| *sum > 0.0)
+        Some(calls.filter_map(|call| call.counts.seconds()).sum()).filter(|sum| *sum > 0.0)
     };
     samples.iter().map(time).collect()
 }
@@ -137,8 +136,9 @@ impl Comparison {
             samples.iter().filter_map(|sample| sample.report.wall_seconds).collect::<Vec<_>>()
         };
         let speedup = |call: &Call| {
-            let used_cpu = estimator_calls(&last_gpu.report)
-                .any(|other| other.function == call.function && other.counts.has_cpu());
+            let used_cpu = estimator_calls(&last_gpu.report).any(|other| {
+                other.function == call.function && (other.counts.has_cpu() || other.counts.has_kept())
+            });
             Some(Speedup::new(
                 &call.function,
                 &times(cpu, &call.function)?,
@@ -168,6 +168,9 @@ impl Comparison {
         warnings.extend(
             super::gates::lack_of_evidence(&last_gpu.report).map(|lack| format!("in the GPU's runs, {lack}")),
         );
+        if last_gpu.report.totals.are_all_kept() {
+            warnings.push("in the GPU's runs, all of your calls were kept on the CPU".to_owned());
+        }
         Some(Self {
             schema: SCHEMA,
             runs: gpu.len(),
@@ -211,6 +214,7 @@ impl Comparison {
             context,
             blocks: vec![
                 Block::Pairs("Time".to_owned(), pairs),
+                self.gpu_report.kept_block(),
                 Block::Listing("Where the outputs differ".to_owned(), self.output_diff.clone()),
             ],
             remarks,

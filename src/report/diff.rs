@@ -21,6 +21,8 @@ pub struct Diff {
     pub new_fallbacks: Vec<Call>,
     /// As they stood in the old one.
     pub cured_fallbacks: Vec<Call>,
+    /// Functions that accelrun keeps on the CPU now, and did not before. They are no regression.
+    pub newly_kept: Vec<Call>,
     pub time_changes: Vec<TimeChange>,
     pub old_wall_seconds: Option<f64>,
     pub new_wall_seconds: Option<f64>,
@@ -78,15 +80,17 @@ impl Diff {
                     !now.fell_back() && now.counts.has_gpu()
                 })
         };
-        let seconds = |call: &Call| Some(call.counts.gpu_seconds? + call.counts.cpu_seconds?);
+        let is_newly_kept = |call: &&Call| {
+            call.counts.has_kept() && !same(call, &old.calls).is_some_and(|before| before.counts.has_kept())
+        };
         let pairs = [(&old.calls, &new.calls), (&old.cpu_only, &new.cpu_only)]
             .into_iter()
             .flat_map(|(old, new)| new.iter().filter_map(|call| Some((same(call, old)?, call))));
         let changes = pairs.filter_map(|(before, now)| {
             Some(TimeChange {
                 function: now.function.clone(),
-                old_seconds: seconds(before)?,
-                new_seconds: seconds(now)?,
+                old_seconds: before.counts.seconds()?,
+                new_seconds: now.counts.seconds()?,
             })
         });
         let mut time_changes: Vec<_> = changes.filter(TimeChange::is_notable).collect();
@@ -99,6 +103,7 @@ impl Diff {
             regression: !new_fallbacks.is_empty() || (lacks.is_some() && lacked.is_none()),
             new_fallbacks,
             cured_fallbacks: old.calls.iter().filter(is_cured).cloned().collect(),
+            newly_kept: new.calls.iter().filter(is_newly_kept).cloned().collect(),
             time_changes,
             old_wall_seconds: old.wall_seconds,
             new_wall_seconds: new.wall_seconds,
@@ -108,8 +113,11 @@ impl Diff {
 
     pub fn page(&self) -> Page {
         let count = |calls: &[Call], noun| text::count(calls.len() as u64, noun);
-        let counts =
+        let mut counts =
             format!("{}, {} cured", count(&self.new_fallbacks, "new fallback"), self.cured_fallbacks.len());
+        if !self.newly_kept.is_empty() {
+            counts += &format!(", {} newly kept on the CPU", self.newly_kept.len());
+        }
         let verdict = format!("{}: {counts}", if self.regression { "Regression" } else { "No regression" });
         let row = |name: &str, old: f64, new: f64| {
             Row::new(name, vec![text::seconds(old), "→".to_owned(), text::seconds(new)])
@@ -129,6 +137,11 @@ impl Diff {
                     "Cured fallbacks",
                     Tone::Good,
                     self.cured_fallbacks.iter().map(|call| Row::new(&call.function, Vec::new())),
+                ),
+                Block::rows(
+                    "Newly kept on the CPU",
+                    Tone::Plain,
+                    self.newly_kept.iter().map(summary::kept_row),
                 ),
                 Block::rows("Time, from one run each", Tone::Plain, whole.into_iter().chain(times)),
             ],

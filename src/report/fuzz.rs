@@ -44,7 +44,12 @@ fn fuzz_saved_report() {
     for list in ["calls", "folded_calls"] {
         report[list].as_array_mut().unwrap().truncate(2);
     }
-    survives("(9{19}|e308|-|null|é){0,2}", &[&report.to_string()]);
+    let released = report.to_string();
+    let found = r#"[{"function":"f","file":"s.py","line":1,"kind":"order","calls":1,"detail":"d","largest":0.5,"reason":"r"}]"#;
+    for list in ["differences", "unchecked"] {
+        report[list] = serde_json::from_str(found).unwrap();
+    }
+    survives("(9{19}|e308|-|null|é){0,2}", &[&released, &report.to_string()]);
 }
 
 #[test]

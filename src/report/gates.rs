@@ -129,7 +129,7 @@ pub fn lack_of_evidence(report: &Report) -> Option<String> {
         ))
     } else if let Some(ending) = super::summary::ending(&report.exit) {
         Some(ending)
-    } else if !report.totals.has_gpu() {
+    } else if !report.totals.has_gpu() && !report.totals.are_all_kept() {
         Some("no call ran on the GPU".to_owned())
     } else {
         None
@@ -139,7 +139,7 @@ pub fn lack_of_evidence(report: &Report) -> Option<String> {
 fn list(calls: &[&Call]) -> String {
     const SHOWN: usize = 8;
     let name = |call: &&Call| match call.sites.iter().find(|site| site.counts.has_cpu()) {
-        Some(site) => format!("{} ({})", call.function, site.place()),
+        Some(site) => format!("{} ({})", call.function, site.place),
         None => call.function.clone(),
     };
     text::first_few(calls.iter().map(name), SHOWN)

@@ -6,8 +6,11 @@ pub mod diff;
 #[cfg(test)]
 mod fuzz;
 pub mod gates;
+#[cfg(test)]
+mod journal_tests;
 mod listing;
 pub mod load;
+mod locate;
 mod of_run;
 pub mod output;
 pub mod page;
@@ -15,10 +18,12 @@ pub mod render;
 pub mod summary;
 #[cfg(test)]
 mod tests;
+mod verify;
 
 use std::collections::BTreeMap;
 
-pub use of_run::{RunFacts, source_lines};
+pub use locate::source_lines;
+pub use of_run::RunFacts;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -27,8 +32,9 @@ use crate::config::values::Cuda;
 use crate::discover::gpu::Gpu;
 use crate::env::Shadowed;
 use crate::plan::Device;
+use crate::profile::findings::{Difference, Findings, Unchecked};
 use crate::profile::journal::Spent;
-use crate::profile::{Call, Counts, Origin, Profile, Tally, add_distinct};
+use crate::profile::{Call, Counts, Origin, Place, Profile, Tally, add_distinct};
 use crate::spark::logs::Spark;
 use crate::spark::report as spark;
 
@@ -60,6 +66,13 @@ pub struct Report {
     /// scikit-learn estimators that cuML did not stand in for.
     #[serde(default)]
     pub cpu_only: Vec<Call>,
+    /// Where the GPU and the CPU gave different answers, in the order of the source. Null without `--verify`.
+    pub differences: Option<Vec<Difference>>,
+    /// How many GPU calls were also worked out on the CPU. Null unless every run had `--verify`.
+    pub checked_calls: Option<u64>,
+    /// The GPU calls that `--verify` had to pass over.
+    #[serde(default)]
+    pub unchecked: Vec<Unchecked>,
     pub wall_seconds: Option<f64>,
     pub time: Option<Time>,
     /// The GPUs that the run could use. The first is CUDA's device 0.
@@ -81,6 +94,8 @@ pub struct Report {
     pub command: Option<Vec<String>>,
     /// Whether it was forked from a warm server.
     pub warm: Option<bool>,
+    /// Whether `--stock` was set.
+    pub stock: Option<bool>,
     #[serde(default)]
     pub notes: Vec<String>,
     #[serde(default)]
@@ -88,7 +103,7 @@ pub struct Report {
     /// Only a Spark job's report has it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spark: Option<Spark>,
-    /// The lines of the files and cells that `sites` name. Only a run has them.
+    /// The lines of the files and cells that it names. Only a run has them.
     #[serde(skip)]
     pub sources: BTreeMap<(String, Option<u32>), Vec<String>>,
 }
@@ -106,6 +121,8 @@ pub struct Exit {
     pub out_of_memory: bool,
     /// The type of an uncaught exception.
     pub exception: Option<String>,
+    /// The line of the user's code that was running when a crash ended the script.
+    pub place: Option<Place>,
 }
 
 impl Exit {
@@ -142,7 +159,8 @@ impl Report {
     }
 
     fn set_calls(&mut self, mut calls: Vec<Call>) {
-        let rank = |counts: &Counts| (counts.has_cpu(), counts.cpu_seconds, counts.gpu_seconds);
+        let rank =
+            |counts: &Counts| (counts.has_cpu(), counts.cpu_seconds, counts.kept_seconds, counts.gpu_seconds);
         let slowest_first =
             |a: &Counts, b: &Counts| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal);
         for list in [&mut calls, &mut self.cpu_only] {
@@ -159,6 +177,17 @@ impl Report {
         add_distinct(&mut self.gaps, [gap.into()]);
     }
 
+    /// Every line of the user's code that it names.
+    pub fn places_mut(&mut self) -> impl Iterator<Item = &mut Place> {
+        let calls = self.calls.iter_mut().chain(&mut self.folded_calls).chain(&mut self.cpu_only);
+        calls
+            .flat_map(|call| &mut call.sites)
+            .map(|site| &mut site.place)
+            .chain(self.differences.iter_mut().flatten().flat_map(|difference| &mut difference.place))
+            .chain(self.unchecked.iter_mut().flat_map(|unchecked| &mut unchecked.place))
+            .chain(&mut self.exit.place)
+    }
+
     /// The time in estimators that are not accelerated, whoever called them.
     pub fn cpu_only_seconds(&self) -> f64 {
         self.cpu_only.iter().filter_map(|call| call.counts.cpu_seconds).sum()
@@ -167,7 +196,7 @@ impl Report {
     /// The percentage of the time in the user's tracked calls and CPU-only estimators that was on the GPU.
     pub fn gpu_share(&self) -> Option<f64> {
         let gpu = self.totals.gpu_seconds?;
-        let all = gpu + self.totals.cpu_seconds? + self.cpu_only_seconds();
+        let all = self.totals.seconds()? + self.cpu_only_seconds();
         (all > 0.0).then(|| gpu / all * 100.0)
     }
 
@@ -177,6 +206,11 @@ impl Report {
             fn common<T: PartialEq>(own: &mut Option<T>, other: Option<T>) {
                 *own = own.take().filter(|own| Some(own) == other.as_ref());
             }
+            let checked_calls = all.checked_calls.zip(next.checked_calls).map(|(a, b)| a.saturating_add(b));
+            if let Some(differences) = next.differences {
+                all.add_findings(Findings { checked_calls: 0, differences, unchecked: next.unchecked });
+            }
+            all.checked_calls = checked_calls;
             let totals = all.totals.plus(next.totals);
             let calls = [
                 std::mem::take(&mut all.calls),
@@ -200,6 +234,7 @@ impl Report {
             common(&mut all.program, next.program);
             common(&mut all.command, next.command);
             common(&mut all.warm, next.warm);
+            common(&mut all.stock, next.stock);
             all.spark = spark::merge(all.spark, next.spark);
             all.versions.retain(|name, version| next.versions.get(name) == Some(version));
             add_distinct(&mut all.gaps, next.gaps);
@@ -223,6 +258,7 @@ impl Time {
         let spent = |a: Spent, b: Spent| Spent {
             gpu_seconds: a.gpu_seconds + b.gpu_seconds,
             cpu_fallback_seconds: a.cpu_fallback_seconds + b.cpu_fallback_seconds,
+            kept_seconds: a.kept_seconds + b.kept_seconds,
             cpu_only_seconds: a.cpu_only_seconds + b.cpu_only_seconds,
         };
         Self {

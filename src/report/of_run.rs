@@ -1,24 +1,28 @@
 //! The report of a run that has just ended.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::PathBuf;
 
+use super::locate::Locator;
+use super::summary::{at, signal_name};
 use super::{Exit, Report, Time};
-use crate::discover::script::{Program, ProgramKind, SOURCE_LIMIT, notebook};
+use crate::config::accelerators::AccelChoice;
+use crate::config::options::RunOptions;
+use crate::discover::script::Program;
 use crate::env::Environment;
 use crate::launch::{Ending, Finished, Status};
 use crate::plan::{Device, Plan, family};
+use crate::profile::crash::Crash;
 use crate::profile::journal::Journal;
-use crate::profile::{Call, Counts, Tally};
-use crate::support::{files, text};
+use crate::profile::{Counts, add_distinct};
+use crate::support::text;
 
 const RECORDED_VERSIONS: [&str; 6] = ["hdbscan", "numpy", "pandas", "scikit-learn", "scipy", "umap-learn"];
-const LONGEST_SOURCE_LINE: usize = 200;
 
 pub struct RunFacts<'a> {
     pub plan: &'a Plan,
     pub environment: &'a Environment,
     pub program: &'a Program,
+    pub options: &'a RunOptions,
     pub finished: &'a Finished,
     pub recorded_calls: bool,
 }
@@ -34,20 +38,22 @@ impl From<&Ending> for Exit {
             signal,
             timed_out: ending.timed_out,
             out_of_memory: ending.out_of_memory,
-            exception: None,
+            ..Self::default()
         }
     }
 }
 
 impl Report {
     pub fn of_run(facts: &RunFacts, mut journal: Journal) -> Self {
-        let RunFacts { plan, environment, program, finished, .. } = facts;
+        let RunFacts { plan, environment, program, options, finished, .. } = facts;
         let ending = &finished.ending;
-        let mut sources = BTreeMap::new();
+        let mut locator = Locator::new(program);
         let mut profile = std::mem::take(&mut journal.profile);
         for calls in [&mut profile.calls, &mut profile.cpu_only] {
-            *calls = locate(std::mem::take(calls), program, &mut sources);
+            *calls = locator.locate_calls(std::mem::take(calls));
         }
+        let mut findings = std::mem::take(&mut profile.findings);
+        findings.places_mut().flatten().for_each(|place| locator.locate(place));
         let python = &environment.python;
         let is_recorded = |name: &str| {
             RECORDED_VERSIONS.contains(&name) || family::is_cupy(name) || family::is_accelerator(name)
@@ -89,9 +95,15 @@ impl Report {
             program: Some(program.words().iter().map(text::lossy).collect()),
             command: Some(finished.command.iter().map(text::lossy).collect()),
             warm: Some(finished.warm),
-            sources,
+            stock: Some(options.stock),
             ..Self::new(profile)
         };
+        if options.verify {
+            report.add_findings(findings);
+        }
+        let tools = [&python.script_folders[..], std::slice::from_ref(&finished.runtime)].concat();
+        report.add_crashes(journal.crashes, &tools, &mut locator);
+        report.sources = locator.sources;
         if let Some(name) = journal.gpu {
             // CUDA has the last word on which GPU is its first.
             report.gpus.sort_by_key(|gpu| !name.starts_with(&gpu.name));
@@ -108,7 +120,8 @@ impl Report {
         if let Some(off) =
             timed_for.filter(|off| !plan.accelerators.is_empty() && !plan.accelerators.contains(off))
         {
-            report.notes.push(format!("scikit-learn was used with {off} off: pass --accel both"));
+            let with_it = AccelChoice::only(&[&plan.accelerators[..], &[off]].concat());
+            report.notes.push(format!("scikit-learn was used with {off} off: pass --accel {with_it}"));
         }
         if ending.strays > 0 {
             report.notes.push(format!(
@@ -120,13 +133,30 @@ impl Report {
         report
     }
 
+    pub(super) fn add_crashes(&mut self, crashes: Vec<Crash>, tools: &[PathBuf], locator: &mut Locator) {
+        // The script's forks write to its file too, and its own crash comes last.
+        let fatal =
+            crashes.iter().rposition(|crash| crash.in_main_file && Some(crash.signal) == self.exit.signal);
+        for (position, crash) in crashes.into_iter().enumerate() {
+            let mut place = crash.frames.into_iter().find(|frame| locator.is_users(&frame.file, tools));
+            place.iter_mut().for_each(|place| locator.locate(place));
+            if Some(position) == fatal {
+                self.exit.place = place;
+            } else {
+                let note =
+                    format!("a process of the run was ended by {}{}", signal_name(crash.signal), at(&place));
+                add_distinct(&mut self.notes, [note]);
+            }
+        }
+    }
+
     fn admit_blind_spots(&mut self, RunFacts { plan, recorded_calls, .. }: &RunFacts) {
         let unprofiled = plan
             .accelerators
             .iter()
             .find(|accelerator| accelerator.row().flags.is_some() && !plan.has_profiler);
         if plan.device == Device::Cpu && !recorded_calls {
-            self.totals = Counts { gpu_calls: Some(0), gpu_seconds: Some(0.0), ..Counts::default() };
+            self.totals = Counts { gpu_calls: Some(0), gpu_seconds: Some(0.0), ..Counts::NONE_KEPT };
             self.add_gap("calls are not recorded on the CPU");
         } else if !recorded_calls {
             self.totals = Counts::default();
@@ -147,53 +177,4 @@ impl Report {
             self.add_gap("direct calls to cuML, cuDF and CuPy are not recorded");
         }
     }
-}
-
-/// A file's lines, as a report shows them.
-pub fn source_lines(source: &str) -> Vec<String> {
-    source.lines().map(|line| text::shorten(&line.replace('\t', "    "), LONGEST_SOURCE_LINE)).collect()
-}
-
-type SourceFiles = BTreeMap<(String, Option<u32>), Vec<String>>;
-
-/// Gives each site the name that the user knows its file by, and the text of its line.
-fn locate(calls: Vec<Call>, program: &Program, sources: &mut SourceFiles) -> Vec<Call> {
-    let here = std::env::current_dir().unwrap_or_default();
-    let main_file = program.path().map(|path| here.join(path));
-    let mut tally = Tally::default();
-    for mut call in calls {
-        let mut sites = std::mem::take(&mut call.sites);
-        for site in &mut sites {
-            let path = Path::new(&site.file).to_owned();
-            let mut known = program
-                .source
-                .as_ref()
-                .filter(|_| site.file.starts_with('<') || Some(&path) == main_file.as_ref());
-            if let (ProgramKind::Notebook(file, notebook), Some((cell, line))) =
-                (&program.kind, notebook::place(&site.file, site.line))
-            {
-                known = (cell as usize).checked_sub(1).and_then(|index| notebook.code_cells.get(index));
-                (site.file, site.cell, site.line) = (text::lossy(here.join(file)), Some(cell), line);
-            }
-            let shown: std::path::PathBuf = Path::new(&site.file).components().collect();
-            site.file = text::lossy(shown.strip_prefix(&here).unwrap_or(&shown));
-            let lines = sources.entry((site.file.clone(), site.cell)).or_insert_with(|| {
-                let source = known
-                    .cloned()
-                    .or_else(|| path.is_file().then(|| files::read_text(&path, SOURCE_LIMIT).ok())?);
-                source_lines(&source.unwrap_or_default())
-            });
-            site.text = (site.line as usize)
-                .checked_sub(1)
-                .and_then(|index| lines.get(index))
-                .map(|line| line.trim().to_owned());
-        }
-        // Added apart, so that two names for one line become one site.
-        let more = Call { counts: Counts::ZERO, sites, ..call.clone() };
-        tally.add(call);
-        if !more.name_is_cut() {
-            tally.add(more);
-        }
-    }
-    tally.calls
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::page::{Page, Tone};
+use super::page::Page;
 use super::render::terminal::Terminal;
 use super::render::{github, html, junit, markdown};
 use crate::config::Settings;
@@ -88,7 +88,7 @@ impl Outputs {
         let on_stderr = Terminal { width: ui::width(std::io::stderr()), everything };
         let mut shown = Ok(());
         if ui::is_quiet() || self.takes_stdout() {
-            ui::say(&on_stderr.remarks(page, |tone| matches!(tone, Tone::Bad | Tone::Caution)));
+            ui::say(&on_stderr.render_quietly(page));
         } else if self.stdout == Stdout::UsedByScript {
             // The script's last line may lack its newline.
             ui::say(&format!("\n{}", on_stderr.render(page)));

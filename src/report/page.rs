@@ -18,13 +18,21 @@ pub struct Page {
     pub checks: Vec<TestCase>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shown {
+    /// Folded away until it is asked for.
+    OnRequest,
+    ByDefault,
+    /// Under `--quiet` too.
+    Always,
+}
+
 pub enum Block {
     Rows {
         title: String,
         tone: Tone,
         rows: Vec<Row>,
-        /// Hidden until it is asked for.
-        folded: bool,
+        shown: Shown,
     },
     /// The parts of a whole, in seconds.
     Shares(String, Vec<Share>),
@@ -35,7 +43,12 @@ pub enum Block {
 
 impl Block {
     pub fn rows(title: &str, tone: Tone, rows: impl IntoIterator<Item = Row>) -> Self {
-        Self::Rows { title: title.to_owned(), tone, rows: rows.into_iter().collect(), folded: false }
+        Self::Rows {
+            title: title.to_owned(),
+            tone,
+            rows: rows.into_iter().collect(),
+            shown: Shown::ByDefault,
+        }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,35 +1,58 @@
-//! Puts a report into words: the verdict first, then fallbacks by time, then GPU calls.
+//! Puts a report into words: the verdict first, then differences, then fallbacks by time, then GPU calls.
 
-use super::page::{Block, Page, Row, Share, TestCase, Tone};
+use super::page::{Block, Page, Row, Share, Shown, TestCase, Tone};
 use super::{Exit, Report, spark};
 use crate::plan::Device;
-use crate::profile::{Call, Counts, Origin, Site};
+use crate::profile::{Call, Counts, Origin, Place};
 use crate::support::text::{self, count_if_known as calls};
 
-const SITES_PER_ROW: usize = 3;
+pub const SITES_PER_ROW: usize = 3;
 
 pub fn cells(number: Option<u64>, seconds: Option<f64>) -> Vec<String> {
     vec![calls(number, "call"), seconds.map_or_else(|| "?".to_owned(), text::seconds)]
 }
 
-fn places(call: &Call, counts: fn(&Counts) -> bool) -> Vec<(&'static str, String)> {
-    let sites: Vec<_> = call.sites.iter().filter(|site| counts(&site.counts)).collect();
-    let place = |site: &&Site| {
-        format!("{}  {}", site.place(), text::shorten(site.text.as_deref().unwrap_or_default(), 100))
-    };
-    let more = (sites.len() > SITES_PER_ROW)
-        .then(|| format!("and {}", text::count((sites.len() - SITES_PER_ROW) as u64, "more line")));
-    sites.iter().take(SITES_PER_ROW).map(place).chain(more).map(|place| ("at", place)).collect()
+/// As in `2 GPU calls, 1 CPU call`. Kept calls are named only where there are some.
+fn where_they_ran(counts: &Counts) -> String {
+    let kept = if counts.has_kept() { format!(", {}", kept(counts)) } else { String::new() };
+    format!("{}, {}{kept}", calls(counts.gpu_calls, "GPU call"), calls(counts.cpu_calls, "CPU call"))
 }
 
-fn labelled(label: &'static str, texts: &[String]) -> Vec<(&'static str, String)> {
+fn kept(counts: &Counts) -> String {
+    format!("{} kept on the CPU", counts.kept_calls.unwrap_or_default())
+}
+
+/// A row's details for the first `most` of these lines.
+pub fn lines<'a>(places: impl IntoIterator<Item = &'a Place>, most: usize) -> Vec<(&'static str, String)> {
+    let places = Vec::from_iter(places);
+    let line = |place: &&Place| {
+        format!("{place}  {}", text::shorten(place.text.as_deref().unwrap_or_default(), 100))
+    };
+    let more = (places.len() > most)
+        .then(|| format!("and {}", text::count((places.len() - most) as u64, "more line")));
+    places.iter().take(most).map(line).chain(more).map(|line| ("at", line)).collect()
+}
+
+fn places(call: &Call, counts: fn(&Counts) -> bool, most: usize) -> Vec<(&'static str, String)> {
+    lines(call.sites.iter().filter(|site| counts(&site.counts)).map(|site| &site.place), most)
+}
+
+/// The end of a sentence, where the place is known.
+pub fn at(place: &Option<Place>) -> String {
+    place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default()
+}
+
+pub fn labelled(label: &'static str, texts: &[String]) -> Vec<(&'static str, String)> {
     texts.iter().map(|text| (label, text.clone())).collect()
 }
 
 pub fn fallback_row(call: &Call) -> Row {
-    let details =
-        [labelled("why", &call.reasons), places(call, Counts::has_cpu), labelled("try", &call.advice)]
-            .concat();
+    let details = [
+        labelled("why", &call.reasons),
+        places(call, Counts::has_cpu, SITES_PER_ROW),
+        labelled("try", &call.advice),
+    ]
+    .concat();
     let cells = match spark::is_operator(call) {
         true => vec![spark::operators(call.counts.cpu_calls, ""), String::new()],
         false => cells(call.counts.cpu_calls, call.counts.cpu_seconds),
@@ -37,16 +60,23 @@ pub fn fallback_row(call: &Call) -> Row {
     Row { details, ..Row::new(&call.function, cells) }
 }
 
+/// There is nothing for the user to do about these calls, so one line is enough to name.
+pub fn kept_row(call: &Call) -> Row {
+    let details = [labelled("why", &call.kept_reasons), places(call, Counts::has_kept, 1)].concat();
+    Row { details, ..Row::new(&call.function, cells(call.counts.kept_calls, call.counts.kept_seconds)) }
+}
+
+pub fn signal_name(number: i32) -> String {
+    signal_hook::low_level::signal_name(number).map_or_else(|| format!("signal {number}"), str::to_owned)
+}
+
 pub fn ending(exit: &Exit) -> Option<String> {
-    let signal = |number| {
-        signal_hook::low_level::signal_name(number).map_or_else(|| format!("signal {number}"), str::to_owned)
-    };
     Some(match (&exit.exception, exit.signal, exit.code) {
         _ if exit.timed_out => "the script reached its time limit, and was stopped".to_owned(),
         _ if exit.out_of_memory => {
             "the script was killed (SIGKILL) while the system was out of memory".to_owned()
         }
-        (_, Some(number), _) => format!("the script was ended by {}", signal(number)),
+        (_, Some(number), _) => format!("the script was ended by {}{}", signal_name(number), at(&exit.place)),
         (Some(exception), _, Some(code @ 1..)) => {
             format!("the script raised {exception} (exit status {code})")
         }
@@ -67,6 +97,7 @@ pub fn context(report: &Report) -> Vec<String> {
         .into_iter()
         .chain(release)
         .chain(report.accelerators.iter().map(ToString::to_string))
+        .chain((report.stock == Some(true)).then(|| "as it comes (--stock)".to_owned()))
         .chain(report.spark_context())
         .collect();
     if parts.is_empty() { Vec::new() } else { vec![parts.join(", ")] }
@@ -82,12 +113,8 @@ impl Report {
             .failed_calls
             .filter(|number| *number > 0)
             .map(|number| format!(", {}", text::count(number, "failed call")));
-        let counts = format!(
-            "{}, {}{}",
-            calls(totals.gpu_calls, "GPU call"),
-            calls(totals.cpu_calls, "CPU call"),
-            failed.unwrap_or_default()
-        );
+        let failed = failed.unwrap_or_default();
+        let counts = where_they_ran(totals) + &failed;
         let is_empty = self.calls.is_empty() && !totals.has_gpu() && !totals.has_cpu();
         match (&self.cpu_reason, self.gpu_share()) {
             (Some(reason), _) if is_empty => (Tone::Caution, format!("Ran on the CPU: {reason}")),
@@ -99,6 +126,10 @@ impl Report {
             }
             _ if is_empty && !self.complete => (Tone::Caution, "No accelerated calls were seen".to_owned()),
             _ if is_empty => (Tone::Caution, "No accelerated calls".to_owned()),
+            _ if totals.are_all_kept() => {
+                let number = calls(totals.kept_calls, "call");
+                (Tone::Caution, format!("{number} kept on the CPU, none on the GPU, and no fallback{failed}"))
+            }
             _ if totals.gpu_calls == Some(0) => {
                 (Tone::Bad, format!("Nothing of yours ran on the GPU: {counts}"))
             }
@@ -132,12 +163,33 @@ impl Report {
         })
     }
 
+    pub fn kept_block(&self) -> Block {
+        let kept = self.calls.iter().filter(|call| call.counts.has_kept());
+        Block::rows("Kept on the CPU", Tone::Plain, kept.map(kept_row))
+    }
+
+    fn folded_block(&self) -> Block {
+        let totals = Counts::total(&self.folded_calls);
+        let rows = self.folded_calls.iter().map(|call| {
+            let origin = if call.origin == Origin::Nested { "inside another call" } else { "by a library" };
+            let mut cells =
+                vec![calls(call.counts.gpu_calls, "GPU call"), calls(call.counts.cpu_calls, "CPU call")];
+            cells.extend(totals.has_kept().then(|| kept(&call.counts)));
+            cells.push(origin.to_owned());
+            let details = [labelled("why", &call.reasons), labelled("why", &call.kept_reasons)].concat();
+            Row { details, ..Row::new(&call.function, cells) }
+        });
+        let title = format!("Made by libraries, or inside other calls: {}", where_they_ran(&totals));
+        Block::Rows { title, tone: Tone::Plain, rows: rows.collect(), shown: Shown::OnRequest }
+    }
+
     fn blocks(&self) -> Vec<Block> {
         if let Some(spark) = self.only_spark() {
             return self.spark_blocks(spark);
         }
         let failed = self.calls.iter().filter(|call| call.counts.has_failed()).map(|call| Row {
-            details: [labelled("why", &call.errors), places(call, Counts::has_failed)].concat(),
+            details: [labelled("why", &call.errors), places(call, Counts::has_failed, SITES_PER_ROW)]
+                .concat(),
             ..Row::new(&call.function, vec![calls(call.counts.failed_calls, "call")])
         });
         let cpu_only = self.cpu_only.iter().map(fallback_row);
@@ -145,25 +197,13 @@ impl Report {
         on_gpu.sort_by(|a, b| {
             b.counts.gpu_seconds.unwrap_or_default().total_cmp(&a.counts.gpu_seconds.unwrap_or_default())
         });
-        let folded = self.folded_calls.iter().map(|call| {
-            let origin = if call.origin == Origin::Nested { "inside another call" } else { "by a library" };
-            let counts = [
-                calls(call.counts.gpu_calls, "GPU call"),
-                calls(call.counts.cpu_calls, "CPU call"),
-                origin.to_owned(),
-            ];
-            Row { details: labelled("why", &call.reasons), ..Row::new(&call.function, counts.into()) }
-        });
-        let by_others = Counts::total(&self.folded_calls);
-        let title = format!(
-            "Made by libraries, or inside other calls: {}, {}",
-            calls(by_others.gpu_calls, "GPU call"),
-            calls(by_others.cpu_calls, "CPU call")
-        );
         let mut blocks = vec![
+            self.differences_block(),
+            self.unchecked_block(),
             Block::rows("Fell back to the CPU", Tone::Caution, self.fallback_rows()),
             Block::rows("Not accelerated", Tone::Caution, cpu_only),
             Block::rows("Raised an exception", Tone::Bad, failed),
+            self.kept_block(),
             Block::rows(
                 "Ran on the GPU",
                 Tone::Good,
@@ -171,7 +211,7 @@ impl Report {
                     Row::new(&call.function, cells(call.counts.gpu_calls, call.counts.gpu_seconds))
                 }),
             ),
-            Block::Rows { title, tone: Tone::Plain, rows: folded.collect(), folded: true },
+            self.folded_block(),
         ];
         blocks.extend(self.time_blocks());
         blocks.extend(super::listing::blocks(self));
@@ -185,6 +225,7 @@ impl Report {
             [
                 share("gpu", "GPU calls", spent.gpu_seconds),
                 share("fallback", "CPU fallback", spent.cpu_fallback_seconds),
+                share("kept", "kept on the CPU", spent.kept_seconds),
                 share("only", "not accelerated", spent.cpu_only_seconds),
             ]
         };
@@ -199,7 +240,7 @@ impl Report {
     }
 
     fn remarks(&self) -> Vec<(Tone, &'static str, String)> {
-        let mut remarks = Vec::new();
+        let mut remarks = Vec::from_iter(self.verification().map(|(tone, words)| (tone, "verify", words)));
         let is_plain_cpu_run =
             self.device == Some(Device::Cpu) && self.command.is_some() && self.spark.is_none();
         remarks.extend(
@@ -233,7 +274,7 @@ impl Report {
         remarks
     }
 
-    /// Only the script and the gates can fail, as only they decide the exit status.
+    /// Only the script, a difference and the gates can fail, as only they decide the exit status.
     fn checks(&self, verdict: &str) -> Vec<TestCase> {
         let script = TestCase {
             seconds: self.wall_seconds,
@@ -248,26 +289,28 @@ impl Report {
             let counts = call.counts;
             let head = match spark::is_operator(call) {
                 true => spark::counts(&counts),
-                false => format!(
-                    "{}, {}",
-                    calls(counts.gpu_calls, "GPU call"),
-                    calls(counts.cpu_calls, "CPU call")
-                ),
+                false => where_they_ran(&counts),
             };
-            let details =
-                fallback_row(call).details.into_iter().map(|(label, text)| format!("{label}: {text}"));
-            let seconds = counts.gpu_seconds.zip(counts.cpu_seconds).map(|(gpu, cpu)| gpu + cpu);
+            let details = [
+                fallback_row(call).details,
+                labelled("kept", &call.kept_reasons),
+                places(call, Counts::has_kept, 1),
+            ];
+            let details = details.concat().into_iter().map(|(label, text)| format!("{label}: {text}"));
             TestCase {
-                seconds,
+                seconds: counts.seconds(),
                 output: std::iter::once(head).chain(details).collect::<Vec<_>>().join("; "),
                 ..TestCase::new("accelrun.calls", &call.function, None)
             }
         });
-        std::iter::once(script).chain(gates).chain(calls).collect()
+        std::iter::once(script).chain(self.verify_cases()).chain(gates).chain(calls).collect()
     }
 
     pub fn page(&self) -> Page {
         let (mut tone, mut verdict) = self.verdict();
+        if let Some(differences) = self.count_of_differences() {
+            (tone, verdict) = (Tone::Bad, format!("{differences}; {verdict}"));
+        }
         if let Some(ending) = ending(&self.exit) {
             (tone, verdict) = (Tone::Bad, format!("{verdict}; {ending}"));
         }

@@ -19,6 +19,8 @@ use crate::support::{files, ui};
 pub struct Delivery {
     pub outputs: Outputs,
     pub gates: Gates,
+    /// A difference fails the run that found it. Like a failed gate, it does not fail a later look at the report.
+    fails_on_difference: bool,
 }
 
 impl Delivery {
@@ -43,9 +45,10 @@ impl Delivery {
         let others: Vec<_> = others.map(|(_, path)| path).collect();
         let in_use: Vec<_> = others.iter().map(PathBuf::as_path).chain(program.path()).collect();
         match goal {
-            Goal::Report if will_run => {
-                Self::checked(&settings.outputs, &settings.gates, Stdout::UsedByScript, &in_use)
-            }
+            Goal::Report if will_run => Ok(Self {
+                fails_on_difference: true,
+                ..Self::checked(&settings.outputs, &settings.gates, Stdout::UsedByScript, &in_use)?
+            }),
             Goal::Compare(_) => {
                 Self::checked(&settings.explicit_outputs(), &GateOptions::default(), Stdout::Free, &in_use)
             }
@@ -61,12 +64,17 @@ impl Delivery {
         in_use: &[&Path],
     ) -> Result<Self> {
         let in_use = [in_use, gates.baseline.as_deref().as_slice()].concat();
-        Ok(Self { outputs: Outputs::check(outputs, stdout, &in_use)?, gates: Gates::new(gates.clone())? })
+        Ok(Self {
+            outputs: Outputs::check(outputs, stdout, &in_use)?,
+            gates: Gates::new(gates.clone())?,
+            fails_on_difference: false,
+        })
     }
 
     /// Judges and delivers a report, and gives the status that the whole command ends with.
     pub fn conclude(&self, mut report: Report, script: Status) -> Status {
-        let passed = self.gates.judge(&mut report);
+        let passed =
+            self.gates.judge(&mut report) && (!self.fails_on_difference || report.differences().is_empty());
         let delivered =
             self.outputs.deliver(&report, &report.page()).map_err(|failure| error::show(&failure));
         if github::is_active() {

@@ -89,6 +89,7 @@ pub fn show(prepared: &Prepared, run: Option<&Program>) -> Result<Status> {
             plan,
             python: &python,
             stored,
+            base,
             program,
             console_script,
             options,

@@ -109,6 +109,7 @@ impl ReadyRun<'_> {
             plan,
             python: &environment.python.executable,
             stored: environment.folder.as_deref(),
+            base: &prepared.base,
             program,
             console_script: launch::console_script(program, &environment.python, &prepared.base)?,
             options: &prepared.settings.run,
@@ -140,6 +141,7 @@ impl ReadyRun<'_> {
             plan,
             environment,
             program,
+            options: launch.options,
             finished: &finished,
             recorded_calls: launch.records_calls(),
         };

@@ -116,7 +116,7 @@ impl<'a> Prepared<'a> {
                 .filter_map(Requirement::folder),
         );
         let needs =
-            program.map_or_else(|| needs_of_any_script(options.accel), |program| program.needs(&base, &own));
+            program.map_or_else(|| needs_of_any_script(&options.accel), |program| program.needs(&base, &own));
         let hardware = hardware.clone();
         let mut prepared =
             Self { settings, base, plan: Plan::default(), found, purpose, hardware, needs, lock };
@@ -269,7 +269,7 @@ impl<'a> Prepared<'a> {
 }
 
 /// With no script to read: the libraries of the chosen accelerators.
-fn needs_of_any_script(accel: AccelChoice) -> Needs {
+fn needs_of_any_script(accel: &AccelChoice) -> Needs {
     let imports = accel.candidates().iter().map(|accelerator| accelerator.row().imports[0].clone()).collect();
     Needs { imports, hidden: Some("no script was named".to_owned()), ..Needs::default() }
 }

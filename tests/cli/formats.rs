@@ -15,6 +15,53 @@ fn the_terminal_report_leads_with_its_verdict() {
 }
 
 #[test]
+fn differences_come_first_and_kept_calls_have_a_block_of_their_own() {
+    let mut sandbox = Sandbox::new();
+    let kept = json!({"gpu_calls": 4, "gpu_seconds": 3.0, "cpu_calls": 0, "cpu_seconds": 0.0, "kept_calls": 2, "kept_seconds": 1.0});
+    let with = |more: serde_json::Value| {
+        json!(
+            kept.as_object()
+                .unwrap()
+                .clone()
+                .into_iter()
+                .chain(more.as_object().unwrap().clone())
+                .collect::<serde_json::Map<_, _>>()
+        )
+    };
+    let why = ["on the GPU, ties come out in another order"];
+    let site = |line| {
+        with(json!({"file": "s.py", "line": line, "text": "df.sort_values('a')", "kept_reasons": why}))
+    };
+    let report = json!({
+        "schema": 1, "device": "gpu", "complete": true, "stock": true, "accelerators": ["cudf"], "totals": kept,
+        "calls": [with(json!({"accelerator": "cudf", "function": "DataFrame.sort_values", "kept_reasons": why, "sites": [site(3), site(4)]}))],
+        "folded_calls": [with(json!({"accelerator": "cudf", "function": "Series.sum", "origin": "library", "kept_reasons": ["the data is small"]}))],
+        "checked_calls": 3,
+        "differences": [{"function": "Series.round", "file": "s.py", "line": 7, "text": "s.round(2)", "kind": "values", "calls": 2, "detail": "3 of 1,000 values differ"}],
+        "unchecked": [{"function": "DataFrame.to_csv", "file": "s.py", "line": 9, "text": "df.to_csv('o')", "calls": 1, "reason": "it writes a file"}],
+    });
+    sandbox.write("r.json", report.to_string());
+    sandbox.set("GITHUB_ACTIONS", "true");
+    // Like a gate that failed in the run, a difference does not fail a later look at its report.
+    let ran = sandbox.run("report -v --html o.html --junit o.xml --markdown o.md r.json").ok();
+    let ran = ran
+        .says("::error file=s.py,line=7,title=Series.round differs from the CPU::3 of 1,000 values differ");
+    insta::assert_snapshot!(ran.stdout);
+    for (file, words) in [
+        ("o.html", "differs: Series.round, 3 of 1,000"),
+        ("o.html", "kept on the CPU: DataFrame.sort_values, 2 calls"),
+        ("o.html", "not checked: DataFrame.to_csv (it writes a file)"),
+        ("o.md", "### Differs from the CPU"),
+        ("o.md", "### Kept on the CPU"),
+        ("o.xml", r#"<failure message="3 of 1,000 values differ""#),
+        ("o.xml", "2 kept on the CPU; kept: on the GPU, ties"),
+    ] {
+        assert!(sandbox.read(file).contains(words), "{file} lacks {words}");
+    }
+    sandbox.run("report -q r.json").ok().says("how 3 of 1,000 values differ").omits("Kept on the CPU");
+}
+
+#[test]
 fn every_capture_can_be_reported_from_a_file_or_stdin() {
     let sandbox = Sandbox::new();
     for name in names_in(&project("tests/data/profiles")) {
@@ -38,7 +85,12 @@ fn text_stays_text_in_every_format() {
     let mut sandbox = Sandbox::new();
     let site = json!({"file": HOSTILE, "line": 1, "text": HOSTILE, "cpu_calls": 1, "reasons": [HOSTILE]});
     let calls = json!([{"accelerator": "cuml", "function": HOSTILE, "cpu_calls": 1, "reasons": [HOSTILE], "sites": [site]}]);
-    sandbox.write("r.json", json!({"schema": 1, "complete": true, "totals": {"cpu_calls": 1}, "calls": calls, "notes": [HOSTILE]}).to_string());
+    let mut report = json!({"schema": 1, "complete": true, "totals": {"cpu_calls": 1}, "calls": calls, "notes": [HOSTILE]});
+    let found = json!([{"function": HOSTILE, "file": HOSTILE, "line": 1, "text": HOSTILE, "calls": 1, "kind": "values", "detail": HOSTILE, "reason": HOSTILE}]);
+    (report["differences"], report["unchecked"]) = (found.clone(), found);
+    (report["calls"][0]["kept_calls"], report["calls"][0]["kept_reasons"]) = (json!(1), json!([HOSTILE]));
+    report["exit"] = json!({"signal": 11, "place": site});
+    sandbox.write("r.json", report.to_string());
     sandbox.set("GITHUB_ACTIONS", "true");
     sandbox.set("GITHUB_STEP_SUMMARY", sandbox.write("summary.md", "earlier\n"));
     let ran = sandbox
@@ -64,11 +116,15 @@ fn text_stays_text_in_every_format() {
         .collect();
     assert_eq!(
         commands.iter().map(|line| line.split(' ').next().unwrap()).collect::<Vec<_>>(),
-        ["::warning", "::error"]
+        ["::error", "::warning", "::error"]
     );
     assert!(commands.iter().all(|line| line.contains("100%25") && !line.contains("##[")));
-    let parse = "import xml.etree.ElementTree as x; print([case.get('name') for case in x.parse('o.xml').iter('testcase') if len(case.findall('failure'))])";
-    sandbox.command(&*BARE_PYTHON).args(["-c", parse]).ran().prints("['fail-on-fallback']");
+    let parse = "import xml.etree.ElementTree as x; print([case.get('name')[-16:] for case in x.parse('o.xml').iter('testcase') if len(case.findall('failure'))])";
+    sandbox
+        .command(&*BARE_PYTHON)
+        .args(["-c", parse])
+        .ran()
+        .prints(":1 (values)', 'verify', 'fail-on-fallback']");
 }
 
 #[test]

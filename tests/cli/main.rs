@@ -23,5 +23,6 @@ mod releases;
 mod saved_files;
 mod settings;
 mod tools;
+mod verify;
 mod warm;
 mod workers;

@@ -40,6 +40,41 @@ fn lists_add_up_and_a_variable_can_turn_a_switch_off() {
 }
 
 #[test]
+fn the_strongest_list_of_accelerators_stands_alone() {
+    let sandbox = Sandbox::h100();
+    let chosen = |flag: &str| {
+        sandbox.run(&format!("--dry-run --json - {flag} -c pass")).ok().json()["accelerators"].to_string()
+    };
+    for config in ["accel = ['cuml', 'cudf']", "accel = 'cuml,cudf'", "accel = 'both'"] {
+        sandbox.write("accelrun.toml", config);
+        assert_eq!(chosen(""), r#"["cudf","cuml"]"#, "{config}");
+    }
+    assert_eq!(chosen("--accel cuml"), r#"["cuml"]"#);
+    sandbox.run("--accel cudf,torch -c pass").exits(2).says("one or more of cudf, cuml");
+    sandbox.write("accelrun.toml", "accel = ['auto', 'cudf']");
+    sandbox.run("-c pass").exits(2).says("line 1: invalid value for `accel`");
+}
+
+#[test]
+fn verify_is_refused_only_where_it_is_typed_with_what_rules_it_out() {
+    let sandbox = Sandbox::new();
+    sandbox.run("--verify --no-profile -c pass").exits(2).says("--no-profile leaves unrecorded");
+    sandbox.run("compare --verify -c pass").exits(2).says("would spoil the times");
+    sandbox.write("accelrun.toml", "verify = true\nstock = true");
+    sandbox.run("compare --stock -c pass").exits(125).omits("--verify");
+    for flags in ["", "-q", "--device cpu", "--no-profile"] {
+        let ran = sandbox.run(&format!("{flags} --json r.json -c pass")).ok();
+        ran.says("verify: nothing was checked: the run did not use a GPU");
+    }
+    let found =
+        || ["differences", "checked_calls", "stock"].map(|key| sandbox.json("r.json")[key].to_string());
+    assert_eq!(found(), ["[]", "0", "true"]);
+    sandbox.write("accelrun.toml", "");
+    sandbox.run("--json r.json -c pass").ok().omits("verify");
+    assert_eq!(found(), ["null", "null", "false"]);
+}
+
+#[test]
 fn a_mistake_is_named_with_its_line() {
     let mut sandbox = Sandbox::new();
     for (config, problem, hint) in [

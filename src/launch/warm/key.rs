@@ -59,7 +59,8 @@ pub fn of(launch: &Launch, runtime: &Path, variables: &Variables) -> Result<Stri
             runtime,
             &plan.accelerators,
             &plan.driver,
-            launch.records_calls(),
+            // The probe makes its patches as the server imports, and these decide which.
+            [launch.records_calls(), launch.options.stock, launch.options.verify, launch.user_has_pyarrow()],
             launch.options.python_flags.fixed_at_start(),
             namespaces,
             priority,

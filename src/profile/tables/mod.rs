@@ -104,7 +104,7 @@ impl Tables {
         let Some((function, event)) = message.strip_prefix('`').and_then(|rest| rest.split_once("` ")) else {
             return;
         };
-        let counts = |gpu, cpu| Counts { gpu_calls: Some(gpu), cpu_calls: Some(cpu), ..Counts::default() };
+        let counts = |gpu, cpu| Counts { gpu_calls: Some(gpu), cpu_calls: Some(cpu), ..Counts::NONE_KEPT };
         let (counts, reason) = match (event, event.strip_prefix("falling back to CPU: ")) {
             ("ran on GPU", _) => (counts(1, 0), None),
             ("ran on CPU", _) => (counts(0, 1), None),

@@ -83,7 +83,7 @@ impl Table {
             gpu_seconds: stated.gpu_seconds.or(counted.gpu_seconds),
             cpu_calls: stated.cpu_calls.or(counted.cpu_calls),
             cpu_seconds: stated.cpu_seconds.or(counted.cpu_seconds),
-            failed_calls: None,
+            ..Counts::NONE_KEPT
         }
     }
 
@@ -160,7 +160,7 @@ impl Table {
             gpu_seconds: gpu_seconds.or((gpu_calls == Some(0)).then_some(0.0)),
             cpu_calls,
             cpu_seconds: cpu_seconds.or((cpu_calls == Some(0)).then_some(0.0)),
-            failed_calls: None,
+            ..Counts::NONE_KEPT
         };
         let (name, counts) = match self.kind {
             TableKind::Cuml => (cells[0], counts(calls(1), duration(cells[2]), calls(3), duration(cells[4]))),

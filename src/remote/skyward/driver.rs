@@ -46,6 +46,8 @@ pub struct NodeProbe {
     pub accelerators: Vec<&'static AcceleratorRow>,
     pub gpu_packages: Vec<&'static str>,
     pub profile: bool,
+    pub stock: bool,
+    pub verify: bool,
     /// The user's modules, which Skyward puts among the installed packages.
     pub own: Vec<String>,
 }

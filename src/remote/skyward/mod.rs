@@ -118,6 +118,8 @@ impl RentedRun<'_> {
             accelerators: Vec::from_iter(Accelerator::named(ON_NODES).map(Accelerator::row)),
             gpu_packages: Accelerator::all().map(Accelerator::package).collect(),
             profile: !options.no_profile,
+            stock: options.stock,
+            verify: options.verify,
             own: includes.iter().filter_map(|module| module.file_stem()).map(text::lossy).collect(),
         };
         includes.push(driver.path("_accelrun"));
@@ -164,12 +166,19 @@ impl RentedRun<'_> {
         };
         // A node sees where a batch began, and not the line of the script that sent it.
         let calls = recorded.calls.into_iter().map(|call| Call { sites: Vec::new(), ..call }).collect();
+        let mut findings = recorded.findings;
+        findings.places_mut().for_each(|place| *place = None);
         let totals = options.no_profile.then(Counts::default);
-        let report = Report::new(Profile { calls, totals, gaps, notes: vec![note], ..Profile::default() });
+        let mut report =
+            Report::new(Profile { calls, totals, gaps, notes: vec![note], ..Profile::default() });
+        if options.verify {
+            report.add_findings(findings);
+        }
         let own = ("accelrun".to_owned(), env!("CARGO_PKG_VERSION").to_owned());
         Report {
             // Nothing but a call on it shows that a node has a GPU.
             device: report.totals.has_gpu().then_some(Device::Gpu),
+            stock: Some(options.stock),
             wall_seconds: output.wall_seconds,
             cuda: Some(self.software.cuda),
             release: Some(self.software.release.clone()),

@@ -27,7 +27,7 @@ use crate::support::error::{self, refusal, usage};
 use crate::support::{text, ui};
 
 /// With `--fan-out`, these apply to the script here or to the nodes' packages. No other option does.
-const USED_BY_FAN_OUT: [&str; 20] = [
+const USED_BY_FAN_OUT: [&str; 22] = [
     "device",
     "python",
     "with",
@@ -42,6 +42,8 @@ const USED_BY_FAN_OUT: [&str; 20] = [
     "installer",
     "nvidia-index",
     "timeout",
+    "verify",
+    "stock",
     "no-profile",
     "unbuffered",
     "optimize",

@@ -1,5 +1,6 @@
 //! Takes in what the agent sends. Nothing of it is trusted.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
@@ -91,22 +92,21 @@ fn adopt(json: &[u8], remote_root: &str, bundle: &Bundle) -> io::Result<Report> 
         return Err(wire::violation(format!("its report is in format {}", report.schema)));
     }
     report.gates.clear();
-    let calls = report.calls.iter_mut().chain(&mut report.folded_calls).chain(&mut report.cpu_only);
-    for site in calls.flat_map(|call| &mut call.sites) {
-        let there = Path::new(&site.file);
+    let mut sources = BTreeMap::new();
+    for place in report.places_mut() {
+        let there = Path::new(&place.file);
         let local =
             there.strip_prefix(remote_root).map_or(bundle.here.join(there), |rest| bundle.root.join(rest));
         let local = paths::tidy(&local);
         if !bundle.files.contains_key(&local) {
             continue;
         }
-        site.file = text::lossy(local.strip_prefix(&bundle.here).unwrap_or(&local));
-        if site.cell.is_none() {
-            report
-                .sources
-                .entry((site.file.clone(), None))
+        place.file = text::lossy(local.strip_prefix(&bundle.here).unwrap_or(&local));
+        if place.cell.is_none() {
+            sources
+                .entry((place.file.clone(), None))
                 .or_insert_with(|| source_lines(&files::read_text(&local, SOURCE_LIMIT).unwrap_or_default()));
         }
     }
-    Ok(report)
+    Ok(Report { sources, ..report })
 }

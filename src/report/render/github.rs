@@ -1,9 +1,10 @@
-//! GitHub Actions: annotations on the lines that fell back, and the step's summary.
+//! GitHub Actions: annotations on the lines that differ or fell back, and the step's summary.
 
 use std::io::Write;
 use std::path::Path;
 
 use super::{clean, markdown};
+use crate::profile::Place;
 use crate::report::Report;
 use crate::report::page::Page;
 use crate::support::{files, text, ui};
@@ -23,36 +24,43 @@ fn property(raw: &str) -> String {
     data(raw).replace(':', "%3A").replace(',', "%2C")
 }
 
-pub fn annotations(report: &Report) -> String {
+fn annotation(level: &str, place: Option<&Place>, title: &str, message: &str) -> String {
+    let title = property(title);
+    let Some(place) = place else { return format!("::{level} title={title}::{}\n", data(message)) };
     let workspace = files::path_variable("GITHUB_WORKSPACE").unwrap_or_default();
+    let absolute = std::path::absolute(&place.file).unwrap_or_default();
+    let file = absolute.strip_prefix(&workspace).ok().filter(|path| path.is_relative());
+    let file = property(&text::lossy(file.unwrap_or(Path::new(&place.file))));
+    // A notebook's lines are not those of its file.
+    let (line, within) = match place.cell {
+        Some(cell) => (String::new(), format!("cell {cell}, line {}: ", place.line)),
+        None => (format!(",line={}", place.line), String::new()),
+    };
+    format!("::{level} file={file}{line},title={title}::{}\n", data(&(within + message)))
+}
+
+pub fn annotations(report: &Report) -> String {
+    let differences = report.differences().iter().take(MOST_ANNOTATIONS).map(|difference| {
+        let title = format!("{} differs from the CPU", difference.function);
+        annotation("error", difference.place.as_ref(), &title, &difference.extent.detail)
+    });
     let causes = report.calls.iter().filter(|call| call.caused_by.is_none());
     let sites = causes.flat_map(|call| {
         call.sites.iter().filter(|site| site.counts.has_cpu()).map(move |site| (call, site))
     });
     let fallbacks = sites.take(MOST_ANNOTATIONS).map(|(call, site)| {
-        let absolute = std::path::absolute(&site.file).unwrap_or_default();
-        let file = property(&text::lossy(
-            absolute
-                .strip_prefix(&workspace)
-                .ok()
-                .filter(|path| path.is_relative())
-                .unwrap_or(Path::new(&site.file)),
-        ));
-        // A notebook's lines are not those of its file.
-        let (line, place) = match site.cell {
-            Some(cell) => (String::new(), format!("cell {cell}, line {}: ", site.line)),
-            None => (format!(",line={}", site.line), String::new()),
-        };
-        let (title, message) = (
-            property(&format!("{} fell back to the CPU", call.function)),
-            [&site.reasons[..], &call.advice].concat().join(". "),
-        );
-        format!("::warning file={file}{line},title={title}::{}\n", data(&(place + &message)))
+        let title = format!("{} fell back to the CPU", call.function);
+        annotation(
+            "warning",
+            Some(&site.place),
+            &title,
+            &[&site.reasons[..], &call.advice].concat().join(". "),
+        )
     });
-    let gates = report.gates.iter().filter(|gate| !gate.passed).map(|gate| {
-        format!("::error title={}::{}\n", property(&format!("accelrun --{}", gate.gate)), data(&gate.message))
-    });
-    fallbacks.chain(gates).collect()
+    let gates = report.gates.iter().filter(|gate| !gate.passed);
+    let gates =
+        gates.map(|gate| annotation("error", None, &format!("accelrun --{}", gate.gate), &gate.message));
+    differences.chain(fallbacks).chain(gates).collect()
 }
 
 pub fn append_summary(page: &Page) {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use askama::Template;
 
 use super::clean;
-use crate::report::page::{Block, Page, Share, Tone};
+use crate::report::page::{Block, Page, Share, Shown, Tone};
 use crate::support::text::seconds;
 
 #[derive(Template)]

@@ -1,7 +1,7 @@
 //! GitHub-flavoured Markdown.
 
 use super::{bar, clean};
-use crate::report::page::{Block, Page, Row};
+use crate::report::page::{Block, Page, Row, Shown};
 use crate::support::text;
 
 /// Text that no Markdown or HTML can break out of. `@` and `:` would make mentions and links.
@@ -50,7 +50,7 @@ pub fn render(page: &Page) -> String {
     );
     for block in page.blocks.iter().filter(|block| !block.is_empty()) {
         parts.push(match block {
-            Block::Rows { title, rows, folded: true, .. } => {
+            Block::Rows { title, rows, shown: Shown::OnRequest, .. } => {
                 format!("<details><summary>{title}</summary>\n\n{}\n</details>\n", table(rows))
             }
             Block::Rows { title, rows, .. } => format!("### {title}\n\n{}", table(rows)),

@@ -3,7 +3,7 @@
 use anstyle::Style;
 
 use super::{bar, clean};
-use crate::report::page::{Block, Page, Row, Tone};
+use crate::report::page::{Block, Page, Row, Shown, Tone};
 use crate::support::text;
 use crate::support::ui::{self, paint};
 
@@ -34,7 +34,7 @@ impl Terminal {
         for block in page.blocks.iter().filter(|block| !block.is_empty()) {
             let heading = |tone, title: &str| format!("\n{}\n", paint(style(tone), title));
             match block {
-                Block::Rows { title, folded: true, .. } if !self.everything => {
+                Block::Rows { title, shown: Shown::OnRequest, .. } if !self.everything => {
                     closing += &format!("{}\n", paint(ui::DIM, &format!("{title} (-v lists them)")))
                 }
                 Block::Rows { title, tone, rows, .. } => out += &(heading(*tone, title) + &self.rows(rows)),
@@ -74,7 +74,18 @@ impl Terminal {
         out + &closing
     }
 
-    pub fn remarks(&self, page: &Page, is_wanted: impl Fn(Tone) -> bool) -> String {
+    /// Only what has gone wrong, or may have.
+    pub fn render_quietly(&self, page: &Page) -> String {
+        let blocks = page.blocks.iter().filter(|block| !block.is_empty()).filter_map(|block| match block {
+            Block::Rows { title, tone, rows, shown: Shown::Always } => {
+                Some(format!("{}\n{}", paint(style(*tone), title), self.rows(rows)))
+            }
+            _ => None,
+        });
+        blocks.chain([self.remarks(page, |tone| matches!(tone, Tone::Bad | Tone::Caution))]).collect()
+    }
+
+    fn remarks(&self, page: &Page, is_wanted: impl Fn(Tone) -> bool) -> String {
         let wanted = page.remarks.iter().filter(|(tone, ..)| is_wanted(*tone));
         wanted
             .map(|(tone, label, remark)| self.labelled("", style(*tone), &format!("{label}:"), remark))

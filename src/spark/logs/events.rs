@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::plan::{self, QueryPlan};
 use super::{PLUGIN_CLASS, Plugin, Source, Spark, SparkJob, operators, total};
-use crate::profile::{Profile, Site, Tally, add_distinct};
+use crate::profile::{Place, Profile, Site, Tally, add_distinct};
 use crate::support::files::MIB;
 use crate::support::text;
 
@@ -226,7 +226,11 @@ impl EventLog {
             self.undecided += plan.undecided;
             for (class, (gpu, cpu)) in plan.operators {
                 let mut call = operators(&class, gpu, cpu);
-                let site = |(file, line)| Site { file, line, counts: call.counts, ..Site::default() };
+                let site = |(file, line)| Site {
+                    place: Place::new(file, line),
+                    counts: call.counts,
+                    ..Site::default()
+                };
                 call.sites = place.clone().map(site).into_iter().collect();
                 self.counted.add(call);
             }

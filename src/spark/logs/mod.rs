@@ -65,7 +65,7 @@ fn operators(name: &str, gpu: u64, cpu: u64) -> Call {
     Call {
         accelerator: Engine::SPARK,
         function: name.to_owned(),
-        counts: Counts { gpu_calls: Some(gpu), cpu_calls: Some(cpu), ..Counts::default() },
+        counts: Counts { gpu_calls: Some(gpu), cpu_calls: Some(cpu), ..Counts::NONE_KEPT },
         ..Call::default()
     }
 }

@@ -157,9 +157,9 @@ impl Submission {
                 .push("only the submission was stopped: the job may still run on the cluster".to_owned());
         }
         let here = std::env::current_dir().unwrap_or_default();
-        for site in report.calls.iter_mut().flat_map(|call| &mut call.sites) {
-            site.file =
-                text::lossy(Path::new(&site.file).strip_prefix(&here).unwrap_or(Path::new(&site.file)));
+        for place in report.places_mut() {
+            let file = Path::new(&place.file);
+            place.file = text::lossy(file.strip_prefix(&here).unwrap_or(file));
         }
     }
 }

@@ -18,6 +18,13 @@ fn the_report_is_judged_and_written_here() {
 }
 
 #[test]
+fn a_difference_on_the_host_fails_the_run_here() {
+    let pair = pair!(Sandbox::with_rapids());
+    pair.laptop.write("main.py", std::fs::read(project("tests/cli/records_a_difference.py")).unwrap());
+    pair.run("-q --accel cudf --verify main.py").exits(123).says("at  main.py:1");
+}
+
+#[test]
 fn an_executed_notebook_comes_back() {
     let pair = pair!(Sandbox::with_rapids());
     let cell = r#"{"cell_type": "code", "id": "a", "metadata": {}, "execution_count": null, "outputs": [], "source": "print(1000 + 234)"}"#;

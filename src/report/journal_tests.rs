@@ -1,0 +1,196 @@
+//! From the files that the probe leaves to a report: kept calls, differences and crashes.
+
+use serde_json::{Value, json};
+
+use super::diff::Diff;
+use super::gates::Gates;
+use super::locate::Locator;
+use super::page::Tone;
+use super::{Report, output};
+use crate::config::options::GateOptions;
+use crate::discover::script::notebook::Notebook;
+use crate::discover::script::{Program, ProgramKind};
+use crate::profile::journal::{self, Journal};
+use crate::testing::{data, journal_record};
+
+fn read(files: &[(&str, Vec<u8>)]) -> Journal {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files.iter().chain(&[("intact", Vec::new())]) {
+        std::fs::write(folder.path().join(name), content).unwrap();
+    }
+    journal::read(Some(folder.path()))
+}
+
+/// Each record has a count, and took one second.
+fn records(records: &[(Value, u8)]) -> Vec<u8> {
+    records.iter().flat_map(|(key, count)| journal_record(&key.to_string(), f64::from(*count), 1.0)).collect()
+}
+
+fn call(outcome: &str) -> (Value, u8) {
+    let key = json!({"kind": "call", "accelerator": "cudf", "function": "sort", "outcome": outcome, "file": "s.py",
+                     "line": 3, "reason": (outcome != "gpu").then_some("ties"), "origin": "user", "worker": false});
+    (key, 2)
+}
+
+fn difference(file: Option<&str>, largest: f64, count: u8) -> (Value, u8) {
+    let key = json!({"kind": "difference", "function": "round", "file": file, "line": 5, "how": "values",
+                     "detail": format!("by {largest}"), "differing": 3, "of": 1000, "largest": largest});
+    (key, count)
+}
+
+fn checked(count: u8) -> (Value, u8) {
+    (json!({"kind": "checked"}), count)
+}
+
+fn report(of: &[(Value, u8)]) -> Report {
+    Report::new(read(&[("1.journal", records(of))]).profile)
+}
+
+fn verified(of: &[(Value, u8)]) -> Report {
+    let mut profile = read(&[("1.journal", records(of))]).profile;
+    let findings = std::mem::take(&mut profile.findings);
+    let mut report = Report::new(profile);
+    report.add_findings(findings);
+    report
+}
+
+fn passes(report: &Report, options: GateOptions) -> bool {
+    Gates::new(options).unwrap().judge(&mut report.clone())
+}
+
+#[test]
+fn a_kept_call_is_cpu_time_and_no_fallback() {
+    assert_eq!(read(&[("1.journal", records(&[call("kept")]))]).main_thread.kept_seconds, 1.0);
+    let (mixed, all_kept) = (report(&[call("gpu"), call("kept")]), report(&[call("kept")]));
+    let sort = &mixed.calls[0];
+    assert_eq!((sort.counts.kept_calls, sort.counts.cpu_calls, sort.reasons.len()), (Some(2), Some(0), 0));
+    assert_eq!([&sort.kept_reasons[..], &sort.sites[0].kept_reasons], [["ties"]; 2]);
+    assert_eq!(
+        [mixed.page().verdict, all_kept.page().verdict],
+        [
+            "2 GPU calls, 0 CPU calls, 2 kept on the CPU; 50% of the tracked time was on the GPU",
+            "2 calls kept on the CPU, none on the GPU, and no fallback"
+        ]
+    );
+    for run in [&mixed, &all_kept] {
+        assert!(passes(run, GateOptions { fail_on_fallback: true, ..GateOptions::default() }));
+        assert!(!passes(run, GateOptions { min_gpu_share: Some(51.0), ..GateOptions::default() }));
+        let diff = Diff::between(&report(&[call("gpu")]), run);
+        assert_eq!(diff.page().verdict, "No regression: 0 new fallbacks, 0 cured, 1 newly kept on the CPU");
+        assert!(Diff::between(run, run).newly_kept.is_empty());
+    }
+}
+
+#[test]
+fn a_released_report_kept_nothing() {
+    let released: Report = serde_json::from_str(&data("released/report.json")).unwrap();
+    let merged = Report::merge(vec![released, report(&[call("gpu"), call("kept")])]).unwrap();
+    assert_eq!((merged.totals.kept_calls, merged.gpu_share().is_some()), (Some(2), true));
+    assert!(merged.differences.is_none());
+}
+
+#[test]
+fn findings_add_up_by_line_and_the_largest_difference_stands() {
+    let unchecked =
+        (json!({"kind": "unchecked", "function": "to_csv", "file": "s.py", "line": 9, "reason": "r"}), 1);
+    let one = verified(&[
+        checked(4),
+        difference(Some("s.py"), 0.1, 1),
+        difference(None, 0.1, 1),
+        unchecked.clone(),
+    ]);
+    let other = verified(&[
+        checked(3),
+        difference(Some("s.py"), 0.5, 2),
+        difference(Some("died.py"), 9.0, 0),
+        unchecked,
+    ]);
+    let saved = |report| serde_json::from_str::<Report>(&output::json(&report).unwrap()).unwrap();
+    let merged = serde_json::to_value(Report::merge(vec![saved(one), saved(other)])).unwrap();
+    assert_eq!((&merged["checked_calls"], &merged["unchecked"][0]["calls"]), (&json!(7), &json!(2)));
+    assert_eq!(
+        merged["differences"],
+        json!([
+            {"function": "round", "file": null, "line": null, "cell": null, "text": null, "kind": "values",
+             "calls": 1, "detail": "by 0.1", "differing": 3, "of": 1000, "largest": 0.1},
+            {"function": "round", "file": "s.py", "line": 5, "cell": null, "text": null, "kind": "values",
+             "calls": 3, "detail": "by 0.5", "differing": 3, "of": 1000, "largest": 0.5}
+        ])
+    );
+}
+
+#[test]
+fn all_is_well_only_where_calls_were_checked_in_a_whole_run() {
+    let well = || verified(&[call("gpu"), checked(2)]);
+    let same = "2 GPU calls checked, and the CPU gave the same answers";
+    assert_eq!(well().verification(), Some((Tone::Good, same.to_owned())));
+    let mut failed = well();
+    failed.exit.code = Some(1);
+    for (run, words) in [
+        (Report { complete: false, ..well() }, "but the report is incomplete"),
+        (failed, "but the script failed"),
+        (Report::merge(vec![report(&[call("gpu")]), well()]).unwrap(), "but not every run was verified"),
+        (verified(&[call("kept"), checked(0)]), "nothing was checked: no call of yours ran on the GPU"),
+        (verified(&[call("gpu")]), "nothing was checked: none of your GPU calls"),
+    ] {
+        let (tone, said) = run.verification().unwrap();
+        assert!(tone == Tone::Caution && said.contains(words), "{said}");
+    }
+}
+
+fn crash(name: &str, files: &[&str]) -> Vec<u8> {
+    let frames: String = files.iter().map(|file| format!("  File \"{file}\", line 2 in f\n")).collect();
+    format!("Fatal Python error: {name}\n\nStack (most recent call first):\n{frames}").into_bytes()
+}
+
+fn crashed(kind: ProgramKind, signal: Option<i32>, files: &[(&str, Vec<u8>)]) -> Report {
+    let mut report = Report::default();
+    report.exit.signal = signal;
+    let program = Program::new(kind, Vec::new()).unwrap();
+    report.add_crashes(read(files).crashes, &["/store/runtime".into()], &mut Locator::new(&program));
+    report
+}
+
+#[test]
+fn a_crash_names_the_innermost_line_of_the_users() {
+    let cells = Notebook { code_cells: vec![String::new(), "%%time\na\nboom()".to_owned()] };
+    for (kind, file, place, text) in [
+        (ProgramKind::Module("m".into()), "/w/m.py", "/w/m.py:2", None),
+        (ProgramKind::Code("a\nboom()".into()), "<string>", "<string>:2", Some("boom()")),
+        (ProgramKind::Stdin("a\nboom()".into()), "<stdin>", "<stdin>:2", Some("boom()")),
+        (
+            ProgramKind::Notebook("n.ipynb".into(), cells),
+            "/tmp/1_cell2_after1.py",
+            "n.ipynb, cell 2, line 3",
+            Some("boom()"),
+        ),
+    ] {
+        let unnamed = if file == "<string>" { "<stdin>" } else { "<string>" };
+        let libraries = [
+            "/e/site-packages/cudf/a.py",
+            "/usr/lib/python3.12/os.py",
+            "<frozen runpy>",
+            "/store/runtime/a.py",
+        ];
+        let stack = crash("Segmentation fault", &[&libraries[..], &[unnamed, file, "/w/outer.py"]].concat());
+        let report = crashed(kind, Some(libc::SIGSEGV), &[("main.crash", stack), ("7.crash", Vec::new())]);
+        assert!(
+            report.page().verdict.ends_with(&format!("the script was ended by SIGSEGV at {place}")),
+            "{place}"
+        );
+        assert_eq!((report.exit.place.unwrap().text.as_deref(), report.notes.len()), (text, 0));
+    }
+}
+
+#[test]
+fn the_crash_of_a_fork_or_a_worker_is_a_note() {
+    let files = [("7.crash", crash("Bus error", &[])), ("main.crash", crash("Aborted", &["/w/fork.py"]))];
+    for signal in [None, Some(libc::SIGTERM)] {
+        let report = crashed(ProgramKind::Module("m".into()), signal, &files);
+        let notes = [
+            "a process of the run was ended by SIGBUS",
+            "a process of the run was ended by SIGABRT at /w/fork.py:2",
+        ];
+        assert_eq!((report.exit.place, report.notes), (None, notes.map(String::from).into()));
+    }
+}

@@ -1,0 +1,87 @@
+//! Gives a line that the probe has named the name that the user knows it by, and its text.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::discover::script::{Program, ProgramKind, SOURCE_LIMIT, notebook};
+use crate::profile::{Call, Counts, Place, Tally};
+use crate::support::{files, text};
+
+const LONGEST_SOURCE_LINE: usize = 200;
+
+/// A file's lines, as a report shows them.
+pub fn source_lines(source: &str) -> Vec<String> {
+    source.lines().map(|line| text::shorten(&line.replace('\t', "    "), LONGEST_SOURCE_LINE)).collect()
+}
+
+pub struct Locator<'a> {
+    program: &'a Program,
+    here: PathBuf,
+    main_file: Option<PathBuf>,
+    /// The lines of each file and cell that has been looked at.
+    pub sources: BTreeMap<(String, Option<u32>), Vec<String>>,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let here = std::env::current_dir().unwrap_or_default();
+        Self {
+            program,
+            main_file: program.path().map(|path| here.join(path)),
+            here,
+            sources: BTreeMap::new(),
+        }
+    }
+
+    /// Whether a frame's file is the user's code. `tools` are the folders of the probe and of console scripts.
+    pub fn is_users(&self, file: &str, tools: &[PathBuf]) -> bool {
+        let path = Path::new(file);
+        let is_library = ["/site-packages/", "/dist-packages/", "/lib/python3.", "/lib64/python3."]
+            .iter()
+            .any(|folder| file.contains(folder));
+        match (file, &self.program.kind) {
+            ("<string>", ProgramKind::Code(_)) | ("<stdin>", ProgramKind::Stdin(_)) => true,
+            _ if Some(path) == self.main_file.as_deref() => true,
+            _ => {
+                !file.starts_with('<') && !is_library && !tools.iter().any(|folder| path.starts_with(folder))
+            }
+        }
+    }
+
+    pub fn locate(&mut self, place: &mut Place) {
+        let path = PathBuf::from(&place.file);
+        let is_program = place.file.starts_with('<') || Some(&path) == self.main_file.as_ref();
+        let mut known = self.program.source.as_ref().filter(|_| is_program);
+        if let (ProgramKind::Notebook(file, notebook), Some((cell, line))) =
+            (&self.program.kind, notebook::place(&place.file, place.line))
+        {
+            known = (cell as usize).checked_sub(1).and_then(|index| notebook.code_cells.get(index));
+            (place.file, place.cell, place.line) = (text::lossy(self.here.join(file)), Some(cell), line);
+        }
+        let shown: PathBuf = Path::new(&place.file).components().collect();
+        place.file = text::lossy(shown.strip_prefix(&self.here).unwrap_or(&shown));
+        let lines = self.sources.entry((place.file.clone(), place.cell)).or_insert_with(|| {
+            let source = known
+                .cloned()
+                .or_else(|| path.is_file().then(|| files::read_text(&path, SOURCE_LIMIT).ok())?);
+            source_lines(&source.unwrap_or_default())
+        });
+        let line = (place.line as usize).checked_sub(1).and_then(|index| lines.get(index));
+        place.text = line.map(|line| line.trim().to_owned());
+    }
+
+    pub fn locate_calls(&mut self, calls: Vec<Call>) -> Vec<Call> {
+        let mut tally = Tally::default();
+        for mut call in calls {
+            let mut sites = std::mem::take(&mut call.sites);
+            sites.iter_mut().for_each(|site| self.locate(&mut site.place));
+            // The sites are added apart, so that two names for one line become one site.
+            let more = Call { counts: Counts::ZERO, sites, ..call.clone() };
+            tally.add(call);
+            if !more.name_is_cut() {
+                tally.add(more);
+            }
+        }
+        tally.calls
+    }
+}
