@@ -11,6 +11,8 @@ TREES = {str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in
 ACT_AS_PYTHON = ("runtime/program.py", "warm/child.py")
 #: The names under which the probe holds objects of its own.
 OWN = {"self", "call", "thread", "local", "wrapper"}
+#: A guard changes only the result of a call.
+GUARDS = "placement/guards/"
 
 
 def assignments(tree):
@@ -31,7 +33,8 @@ def test_the_architecture_page_names_all_that_is_patched():
     page = (PROBE.parents[1] / "docs/architecture.md").read_text()
     rows = page.partition("| It patches |")[2].partition("\n\n")[0].splitlines()[2:]
     listed = {name for row in rows for name in re.findall(r"(\w+)`", row.split("|")[1])}
-    found = {name for file, tree in TREES.items() if file not in ACT_AS_PYTHON for name in patched(tree)}
+    trees = [tree for file, tree in TREES.items() if not file.startswith((GUARDS, *ACT_AS_PYTHON))]
+    found = {name for tree in trees for name in patched(tree)}
     assert "_call_method" in found
     assert found - listed == set()
 
@@ -49,4 +52,4 @@ def test_only_its_adapter_names_an_accelerator():
     assert names
     for name in names:
         naming = [file for file, tree in TREES.items() if name in ast.unparse(tree).lower()]
-        assert naming == [f"accelerators/{name}.py"]
+        assert naming and {file.rpartition("/")[0] for file in naming} == {f"accelerators/{name}"}

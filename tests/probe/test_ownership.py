@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from _accelrun import guard
+from _accelrun import hooks
 from _accelrun.record import children, ownership
 from _accelrun.record.ownership import DRIVER, LIBRARY, PLUMBING, PROBE, UNNAMED, USER, classify
 
@@ -17,7 +17,7 @@ from _accelrun.record.ownership import DRIVER, LIBRARY, PLUMBING, PROBE, UNNAMED
         ("<frozen runpy>", PLUMBING),
         (json.__file__, PLUMBING),
         (os.path.join(os.path.dirname(sys.executable), "tool"), PLUMBING),
-        (guard.__file__, PROBE),
+        (hooks.__file__, PROBE),
         ("/env/site-packages/joblib/parallel.py", PLUMBING),
         ("/env/site-packages/sklearn/pipeline.py", DRIVER),
         ("/env/site-packages/engine/model.py", DRIVER),

@@ -2,7 +2,7 @@ import _thread
 import queue
 import sys
 
-from _accelrun.guard import around, hook
+from _accelrun.hooks import around, hook
 from _accelrun.record import sites
 from _accelrun.record.ownership import DRIVER, LIBRARY, PLUMBING
 from _accelrun.record.sites import Site

@@ -5,6 +5,7 @@ accelrun knows the probe's folder on PYTHONPATH by this file's path, which must 
 """
 
 import os
+import sys
 
 from . import imports
 
@@ -25,6 +26,11 @@ def start() -> None:
         from .runtime import main
 
         main.prepare(settings)
+        return
+    if any("/mlflow/utils/_capture_" in word for word in sys.orig_argv):
+        from . import saving
+
+        saving.stand_for_the_users_environment(settings)
         return
 
     def on_import(module: "imports.ModuleType", _execute: object) -> None:

@@ -1,21 +1,18 @@
 """What every adapter has to do, and the part of that which they share."""
 
 import contextlib
+import functools
 import os
-import threading
+import re
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from .. import imports, placement
-from ..guard import hook, protected
+from ..hooks import hook, protected
 from ..record import journal
 from ..runtime import config
-
-
-class _Innermost(threading.local):
-    #: Where this thread's innermost open call was placed.
-    placed = placement.GPU
 
 
 class BaseAdapter(ABC):
@@ -28,7 +25,6 @@ class BaseAdapter(ABC):
         self.row = row
         #: Why the probe cannot see this accelerator's calls, or None once it can.
         self._problem: str | None = "its hooks were not found"
-        self._innermost = _Innermost()
 
     @abstractmethod
     def prepare(self) -> None:
@@ -44,7 +40,23 @@ class BaseAdapter(ABC):
 
     @abstractmethod
     def place_calls(self, proxies: Any) -> None:
-        """Patch `proxy_module` to `ask` about each call, and to obey the answer."""
+        """Patch `proxy_module` to ask `place` about each call, and to obey the answer."""
+
+    @abstractmethod
+    def keep_answers(self, proxies: Any) -> None:
+        """Mend the faults of the proxies themselves, and make saved files plain. `--stock` skips this."""
+
+    @abstractmethod
+    def verify_calls(self, proxies: Any) -> None:
+        """Patch `proxy_module` to work out each GPU call of the user's on the CPU as well."""
+
+    @abstractmethod
+    def host_copy(self, value: Any) -> Any:
+        """A copy for the CPU of one of this accelerator's objects. Any other value passes through."""
+
+    def set_aside(self) -> contextlib.AbstractContextManager[object]:
+        """Within this block, the library that the accelerator stands in for is the real one."""
+        return contextlib.nullcontext()
 
     @abstractmethod
     def record_calls(self, proxies: Any) -> None:
@@ -57,20 +69,41 @@ class BaseAdapter(ABC):
     def silence_launcher(self) -> None:  # noqa: B027
         """Keep the table of a launcher that was given `--profile` out of the script's output."""
 
-    def watch_calls(self, mode: Callable[[], placement.Mode]) -> None:
-        self._mode = mode
+    def watch_calls(self, is_fork_server: Callable[[], bool] = bool) -> None:
+        self._is_fork_server = is_fork_server
         imports.after(self.proxy_module, protected(self._attach))
 
     @hook
     def _attach(self, proxies: Any) -> None:
-        if placement.has_rules(self._mode()):
-            self.place_calls(proxies)
-        if config.current.profile:
+        """Each patch wraps those before it, so a call's time includes its placing and not its verifying."""
+        settings = config.current
+        steps = {
+            self.place_calls: not settings.stock or self._is_fork_server(),
+            self.record_calls: settings.profile,
+            self.verify_calls: settings.verify,
+            self.keep_answers: not settings.stock,
+        }
+        self._problem = None
+        for step in filter(steps.get, steps):
             try:
-                self.record_calls(proxies)
-                self._problem = None
+                step(proxies)
             except (AttributeError, TypeError) as error:
-                self._problem = journal.describe(error)
+                if step == self.record_calls:
+                    self._problem = journal.describe(error)
+                else:
+                    why = journal.describe(error)
+                    journal.tell(
+                        "gap", f"the answers of {self.row.name} are not all guarded or verified ({why})"
+                    )
+
+    def place(self, request: placement.Request) -> placement.Placement:
+        return placement.place(request, self._mode(self._is_fork_server()))
+
+    @functools.cache  # noqa: B019
+    def _mode(self, is_fork_server: bool) -> placement.Mode:
+        version = getattr(sys.modules.get(self.row.package), "__version__", "")
+        release = tuple(map(int, re.findall(r"\d+", version)[:2]))
+        return placement.Mode(self.row.imports[0], release, config.current.stock, is_fork_server)
 
     def report_if_unseen(self, where: str = "") -> bool:
         """Mark the report incomplete, if calls are to be recorded and this accelerator's cannot be."""
@@ -78,19 +111,6 @@ class BaseAdapter(ABC):
         if is_unseen:
             journal.tell("gap", f"the probe could not attach to {self.row.name}{where} ({self._problem})")
         return is_unseen
-
-    def ask(self, function: str | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> placement.Placement:
-        """Place a call that begins. Returns the enclosing call's placement, for `leave` to restore."""
-        outer, request = self._innermost.placed, placement.Request(self.row.name, function, args, kwargs)
-        self._innermost.placed = placement.place(request, self._mode())
-        return outer
-
-    @hook
-    def leave(self, outer: placement.Placement, _result: object, _error: object) -> None:
-        self._innermost.placed = outer
-
-    def cpu_reason(self) -> str | None:
-        return self._innermost.placed.cpu_reason
 
 
 @contextlib.contextmanager

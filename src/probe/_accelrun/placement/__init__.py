@@ -1,40 +1,68 @@
-"""Decides where a call runs. It is pure: it reads only its arguments, and records nothing."""
+"""Decides where a call runs. It changes nothing, and records nothing."""
 
-from typing import Any, NamedTuple
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..hooks import is_from_signal_handler
+from . import guards
+from .guards.row import Guard
+from .request import Request as Request
+
+#: Below these sizes, the GPU has nothing to offer a library's call.
+LARGE_ROWS, LARGE_FILE_BYTES = 100_000, 5_000_000
 
 
 class Mode(NamedTuple):
-    """What holds for every call of a process."""
+    """What holds for every call of one accelerator in a process."""
 
+    #: The library that the accelerator stands in for, which names a table of guards.
+    library: str
+    #: The accelerator's release, as in (26, 10).
+    release: tuple[int, ...] = ()
+    is_stock: bool = False
     is_fork_server: bool = False
-
-
-class Request(NamedTuple):
-    """A call that is about to be made."""
-
-    accelerator: str
-    #: Its name in the report, or None for a call that the report leaves out.
-    function: str | None
-    #: A method's object comes first.
-    args: tuple[Any, ...]
-    kwargs: dict[str, Any]
 
 
 class Placement(NamedTuple):
     #: Why the call stays on the CPU. With None it is offered to the GPU, and may still fall back.
-    cpu_reason: str | None
+    cpu_reason: str | None = None
+    #: For the CPU, the guard that kept it there. For the GPU, the guards that have to see its result.
+    guards: Sequence[Guard] = ()
 
 
-GPU = Placement(None)
+GPU = Placement()
 
 
 def place(request: Request, mode: Mode) -> Placement:
     if mode.is_fork_server:
         # CUDA does not survive a fork, so one GPU call here would cost every worker its GPU.
         return Placement("a fork server leaves CUDA to its children")
-    return GPU
+    if mode.is_stock:
+        return GPU
+    if request.kept_because is not None:
+        return Placement(request.kept_because)
+    if request.is_by_library and not any(map(_is_large, request.operands())):
+        return Placement("a library makes this call, on small data")
+    later = []
+    for guard in guards.of(mode.library, mode.release, request.function):
+        try:
+            if not guard.when(request):
+                continue
+        except Exception as error:
+            if is_from_signal_handler(error):
+                raise
+            # The arguments are odd, or the user's mistake. The CPU's answer to either is the right one.
+            return Placement("its arguments are unusual, so the GPU's answer can't be relied on")
+        if guard.mend is None and guard.is_wrong is None:
+            return Placement(guard.why, (guard,))
+        later.append(guard)
+    return Placement(None, later) if later else GPU
 
 
-def has_rules(mode: Mode) -> bool:
-    """Whether `place` can ever answer "CPU" in this mode. If not, no call pays for asking it."""
-    return mode.is_fork_server
+def _is_large(value: object) -> bool:
+    if isinstance(value, (str, os.PathLike)):
+        return os.path.isfile(value) and os.path.getsize(value) >= LARGE_FILE_BYTES
+    if type(value) in (list, tuple) or (hasattr(type(value), "shape") and getattr(value, "ndim", 0) > 0):
+        return len(value) >= LARGE_ROWS  # type: ignore[arg-type]
+    return False

@@ -25,7 +25,7 @@ class Key(NamedTuple):
     #: None for an estimator that no accelerator stands in for.
     accelerator: str | None
     function: str | None
-    #: "gpu", "cpu", "failed" or "cpu_only".
+    #: "gpu", "cpu" (a fallback), "kept", "failed" or "cpu_only".
     outcome: str | None
     reason: str | None
     file: str | None
@@ -38,13 +38,15 @@ class Key(NamedTuple):
 class Thread:
     """What one thread is in the middle of."""
 
-    __slots__ = ("call", "in_estimator", "seconds", "worker")
+    __slots__ = ("call", "in_estimator", "is_verifying", "seconds", "worker")
 
     def __init__(self) -> None:
         #: The innermost open call.
         self.call: Call | None = None
         #: Whether an estimator that has no GPU version is being timed.
         self.in_estimator = False
+        #: Whether it is working out a call a second time, which is no part of the run.
+        self.is_verifying = False
         #: The running total of counted calls, which an enclosing call leaves out of its own time.
         self.seconds = 0.0
         #: Whether its time runs beside the main thread's, and so is no part of the wall time.
@@ -54,11 +56,11 @@ class Thread:
 class Call:
     """A call under way. Making one starts its clock, and makes it the thread's innermost."""
 
-    __slots__ = ("function", "is_lookup", "outcome", "outer", "owner", "reason", "seconds", "thread")
+    __slots__ = ("function", "is_lookup", "outcome", "outer", "reason", "seconds", "thread")
 
-    def __init__(self, function: str | None, is_lookup: bool = False, owner: type | None = None) -> None:
+    def __init__(self, function: str | None, is_lookup: bool = False) -> None:
         #: A call with no name is not counted. An attribute's look-up is counted only if it falls back.
-        self.function, self.is_lookup, self.owner = function, is_lookup, owner
+        self.function, self.is_lookup = function, is_lookup
         self.outcome: str | None = None
         self.reason: str | None = None
         thread = self.thread = local.thread
@@ -71,7 +73,7 @@ class Call:
         if _is_recording and config.current.synchronize:
             cuda.synchronize()
         self.seconds += perf_counter() - self.thread.seconds
-        return _is_recording
+        return _is_recording and not self.thread.is_verifying
 
     def count(self, accelerator: str | None, site: Site, origin: str) -> None:
         thread, seconds = self.thread, self.seconds if self.seconds > 0.0 else 0.0

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..guard import Arguments, hook, patch
+from ..hooks import Arguments, hook, patch
 from . import journal, ownership, sites
 
 

@@ -4,7 +4,7 @@ import functools
 from types import FunctionType
 from typing import Any
 
-from ..guard import Arguments, around, hook
+from ..hooks import Arguments, around, hook
 from ..runtime import config
 from . import calls, sites
 from .ownership import LIBRARY

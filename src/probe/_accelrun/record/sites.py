@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import NamedTuple
 
-from ..guard import ENCLOSING
+from ..hooks import ENCLOSING
 from .ownership import PLUMBING, PROBE, UNNAMED, USER, classify, own_modules
 
 #: The attribute of a task that holds the site which sent it to a worker.
@@ -66,6 +66,24 @@ def of_caller() -> Site:
                     return Site(sent.file, sent.line, max(through, sent.through), is_nested or sent.is_nested)
         frame = frame.f_back
     return Site(None, 0, through, is_nested)
+
+
+def nearest_caller() -> tuple[int, FrameType | None]:
+    """The code that made the current call, looking through plumbing, and the kind of its file."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None:
+        filename = frame.f_code.co_filename
+        kind = _kinds.get(filename)
+        if kind is None:
+            kind = _kinds[filename] = classify(filename)
+        if kind == UNNAMED:
+            # Libraries generate code too, and run it in namespaces of their own.
+            if frame.f_globals.get("__name__") == "__main__":
+                return USER, frame
+        elif kind != PLUMBING and kind != PROBE:
+            return kind, frame
+        frame = frame.f_back
+    return USER, None
 
 
 def add_resolver(resolve: Callable[[FrameType], Site | None]) -> None:

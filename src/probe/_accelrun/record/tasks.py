@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable
 from typing import Any
 
-from ..guard import Arguments, around, hook, patch
+from ..hooks import Arguments, around, hook, patch
 from . import calls, sites
 
 
@@ -17,7 +17,8 @@ def attach(parallel: Any) -> None:
 @hook
 def _tag_each(pool: object, /, iterable: Iterable[Any]) -> Arguments:
     site = sites.of_caller()
-    site = site._replace(is_nested=site.is_nested or calls.local.thread.in_estimator)
+    thread = calls.local.thread
+    site = site._replace(is_nested=site.is_nested or thread.in_estimator or thread.is_verifying)
     tagged = functools.partial(around(lambda site, task: task, _tag), site)
     return Arguments((pool, map(tagged, iterable)), {})
 

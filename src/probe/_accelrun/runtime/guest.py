@@ -1,8 +1,7 @@
 """Records calls in a process that accelrun did not start, such as a worker on a Skyward node."""
 
 from .. import accelerators
-from ..guard import hook, protected
-from ..placement import Mode
+from ..hooks import hook, protected
 from ..record import calls
 from . import config, cuda
 
@@ -19,7 +18,7 @@ def record_into(folder: str, settings: str) -> None:
 def _start(is_first: bool) -> None:
     for adapter in accelerators.chosen():
         if is_first:
-            adapter.watch_calls(Mode)
+            adapter.watch_calls()
         adapter.report_if_unseen(" on a node")
     cuda.start()
     cuda.wait()

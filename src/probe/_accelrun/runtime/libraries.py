@@ -4,7 +4,7 @@ import contextlib
 import importlib
 from typing import Any
 
-from ..guard import hook
+from ..hooks import hook
 
 
 @hook

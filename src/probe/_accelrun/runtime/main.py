@@ -11,8 +11,8 @@ import time
 from types import FrameType, ModuleType
 
 from .. import accelerators, imports
-from ..guard import hook, protected
-from ..record import calls, journal, sites, tables
+from ..hooks import hook, protected
+from ..record import calls, crashes, journal, sites, tables
 from . import config, cuda, flags, open_files, patches, program
 
 #: accelrun's status for "could not do its job".
@@ -65,6 +65,7 @@ def run(words: list[str]) -> BaseException | None:
     """Run the program and wait for its threads. Returns the exception that ended it."""
     journal.clear_marker("unstarted")
     journal.append({"kind": "started", "at": time.time()})
+    protected(crashes.watch)("main")
     early, given = _early_variables(), flags.leading(words)
     shows_prompt = "-i" in given
     if filename := {"-c": "<string>", "-": "<stdin>"}.get(words[len(given)]):

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 
-from .. import accelerators, imports
-from ..guard import protected
-from ..placement import Mode
+from .. import accelerators, imports, saving
+from ..hooks import protected
 from ..record import children, estimators, tasks
 from . import config, libraries
 
 
-def install(mode: Callable[[], Mode] = Mode) -> None:
-    """`mode` gives the process's mode, which a fork can change."""
+def install(is_fork_server: Callable[[], bool] = bool) -> None:
+    """`is_fork_server` is asked at each call, since a fork changes its answer."""
     if config.current.on_gpu:
         imports.after("cupy", protected(libraries.load_compiler))
     for adapter in accelerators.chosen():
         adapter.prepare()
-        adapter.watch_calls(mode)
+        adapter.watch_calls(is_fork_server)
+    if not config.current.stock:
+        for module in saving.CLOUDPICKLES:
+            imports.after(module, protected(saving.save_methods_by_name))
     if config.current.profile:
         imports.after("subprocess", protected(children.attach))
         imports.after("sklearn.base", protected(estimators.attach))

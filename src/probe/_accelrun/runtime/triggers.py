@@ -4,7 +4,7 @@ import functools
 import sys
 from types import ModuleType
 
-from ..guard import hook, protected
+from ..hooks import hook, protected
 from . import config
 
 

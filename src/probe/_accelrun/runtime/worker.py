@@ -8,9 +8,8 @@ import sys
 
 from .. import accelerators, imports
 from ..accelerators.base import BaseAdapter
-from ..guard import hook, protected
-from ..placement import Mode
-from ..record import calls, journal
+from ..hooks import hook, protected
+from ..record import calls, crashes, journal
 from . import config, cuda, flags, open_files, patches
 
 _loaded: list[BaseAdapter] = []
@@ -51,7 +50,8 @@ def _prepare(first_pid: int) -> None:
     _is_fork_server = has_its_command and os.getpid() == first_pid
     if _is_fork_server:
         os.register_at_fork(after_in_child=protected(_leave_fork_server))
-    patches.install(lambda: Mode(is_fork_server=_is_fork_server))
+    patches.install(lambda: _is_fork_server)
+    protected(crashes.watch)(str(os.getpid()))
     calls.start()
     atexit.register(protected(open_files.call_on_each), "flush")
     # Here the script's own modules are frozen too, and have to be released as usual.

@@ -15,7 +15,7 @@ import warnings
 from typing import Any, NoReturn
 
 from .. import accelerators
-from ..guard import protected
+from ..hooks import protected
 from ..record import journal, sites
 from ..runtime import config, cuda, flags, main, open_files, program
 

@@ -18,7 +18,7 @@ from typing import Any
 import _accelrun_node as node
 import cloudpickle
 import skyward as sky
-from _accelrun.accelerators import cuml
+from _accelrun.accelerators.cuml import pickling
 from _accelrun.runtime import flags, program
 
 STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
@@ -65,7 +65,7 @@ class BatchPickler(cloudpickle.Pickler):
         base = getattr(sys.modules.get("sklearn.base"), "BaseEstimator", ())
         is_plain = cls.__reduce_ex__ is object.__reduce_ex__ and cls.__reduce__ is object.__reduce__
         if issubclass(cls, base) and is_plain and cls.__module__.partition(".")[0] in self.libraries:
-            return cuml.new_estimator, (cls,), value.__getstate__(), None, None, cuml.set_state
+            return pickling.new_estimator, (cls,), value.__getstate__(), None, None, pickling.set_state
         return super().reducer_override(value)
 
 

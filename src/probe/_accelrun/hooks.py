@@ -23,10 +23,22 @@ class Arguments(NamedTuple):
     kwargs: dict[str, Any]
 
 
-class Refusal(NamedTuple):
-    """A `before` hook returns this to have `error` raised in place of the call."""
+class Instead(NamedTuple):
+    """A hook returns this to have `function` called with the call's arguments, and its ending taken.
 
-    error: Exception
+    From `before` it replaces the call. From `after` it replaces what the call gave or raised.
+    """
+
+    function: Function
+    #: What `after` is given, when `before` returns this.
+    state: Any = None
+
+
+def raising(error: Exception) -> Instead:
+    def refuse(*args: Any, **kwargs: Any) -> None:
+        raise error
+
+    return Instead(refuse)
 
 
 def hook(function: _F) -> _F:
@@ -38,7 +50,7 @@ def hook(function: _F) -> _F:
 def around(
     original: Function, before: Function | None = None, after: Function | None = None, encloses: bool = False
 ) -> Function:
-    """Wrap `original`, which is called exactly once whatever fault the hooks have.
+    """Wrap `original`. Whatever fault the hooks have, the call is made once, and ends as it would have.
 
     `before` takes the call's arguments. `after` takes what `before` returned (without one, the
     `Arguments`), the call's result and its exception. It is skipped if `before` returned
@@ -49,31 +61,34 @@ def around(
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         state: Any = None
-        result = replacement = error = None
+        function, replacement = original, None
         try:
             state = Arguments(args, kwargs) if before is None else before(*args, **kwargs)
         except Exception as fault:
             _report(before, fault)
         if type(state) is Arguments:
             args, kwargs = state
-        elif type(state) is Refusal:
-            raise state.error
+        elif type(state) is Instead:
+            function, state = state
+        is_watched = after is not None and state is not None
         try:
-            result = original(*args, **kwargs)
-        except BaseException as raised:
+            result = function(*args, **kwargs)
+        except BaseException as error:
             # This frame is left out of the traceback. A frozen exception would refuse an assignment.
-            entry = raised.__traceback__
-            error = BaseException.with_traceback(raised, entry and entry.tb_next)
-            del entry
-            raise
-        finally:
+            BaseException.with_traceback(error, error.__traceback__ and error.__traceback__.tb_next)
             try:
-                if after is not None and state is not None:
-                    replacement = after(state, result, error)
+                replacement = after(state, None, error) if after and is_watched else None
             except Exception as fault:
                 _report(after, fault)
-            # The exception leads back to this frame, and a cycle would keep the arguments alive.
-            error = None
+            if type(replacement) is not Instead:
+                raise
+        else:
+            try:
+                replacement = after(state, result, None) if after and is_watched else None
+            except Exception as fault:
+                _report(after, fault)
+        if type(replacement) is Instead:
+            return replacement.function(*args, **kwargs)
         return result if replacement is None else replacement
 
     if encloses:
@@ -95,7 +110,7 @@ def protected(action: Function) -> Function:
 
 def _report(failed: Any, fault: Exception) -> None:
     """Mark the report incomplete, unless the exception is the script's own."""
-    if _is_from_signal_handler(fault):
+    if is_from_signal_handler(fault):
         raise fault
     with contextlib.suppress(Exception):
         from .record import journal
@@ -107,7 +122,7 @@ def _report(failed: Any, fault: Exception) -> None:
             journal.clear_marker("intact")
 
 
-def _is_from_signal_handler(fault: Exception) -> bool:
+def is_from_signal_handler(fault: BaseException) -> bool:
     """A script's handler, such as one that raises at a time limit, may run in the middle of a hook."""
     with contextlib.suppress(Exception):
         import signal

@@ -5,7 +5,7 @@ import traceback
 import weakref
 
 import pytest
-from _accelrun.guard import Arguments, Refusal, around, hook, protected
+from _accelrun.hooks import Arguments, Instead, around, hook, protected, raising
 from _accelrun.record import journal
 
 
@@ -61,7 +61,16 @@ def test_hooks_can_change_the_arguments_or_the_result_or_refuse():
     assert around(pow, hook(lambda base: Arguments((base,), {"exp": 2})))(3) == 9
     assert around(abs, after=hook(lambda _args, result, _error: result + 1))(-1) == 2
     with pytest.raises(LookupError):
-        around(pytest.fail, hook(lambda: Refusal(LookupError())))()
+        around(pytest.fail, hook(lambda: raising(LookupError())))()
+
+
+def test_hooks_can_have_another_function_called_before_or_after_a_call():
+    seen = []
+    watch = hook(lambda state, result, _error: seen.append((state, result)))
+    assert around(pytest.fail, hook(lambda _: Instead(abs, "state")), watch)(-1) == 1
+    assert seen == [("state", 1)]
+    again = hook(lambda _args, _result, error: Instead(str) if error else None)
+    assert [around(lambda number: 6 // number, after=again)(number) for number in (2, 0)] == [3, "0"]
 
 
 def test_an_unmarked_hook_is_not_taken():

@@ -1,0 +1,121 @@
+"""The user's functions and slices, on their way into cuDF or pandas."""
+
+import dis
+import functools
+from types import CodeType, FunctionType
+from typing import Any
+
+from ...hooks import Arguments, Instead, around, hook, patch
+from . import upstream
+
+#: The methods that call a function with their own frame, only to get an argument.
+_TAKE_FUNCTIONS = {"__getitem__", "__setitem__", "where", "mask"}
+
+
+def attach(proxies: Any) -> None:
+    patch(proxies, "_fast_slow_function_call", _call_functions_here)
+    patch(proxies, "_slow_arg", after=_finish_for_pandas)
+    patch(proxies, "_replace_closurevars", after=_keep_variables)
+
+
+@hook
+def _call_functions_here(func: Any, /, *args: Any, **kwargs: Any) -> Instead | None:
+    """Inside cuDF, a function in `pipe` or `assign` would get cuDF's own frame, which no guard watches."""
+    method = upstream.method_call(func, args[upstream.first :])
+    if method is None:
+        return None
+    name, (subject, *given), keywords = method
+    if name == "pipe" and given and callable(given[0]):
+        return Instead(
+            lambda *_: (
+                given[0](subject.copy(deep=False) if _is_table(subject) else subject, *given[1:], **keywords),
+                False,
+            )
+        )
+    if name == "assign" and any(map(callable, keywords.values())):
+        return Instead(lambda *_: (functools.reduce(_assign_one, keywords.items(), subject), False))
+    if name in _TAKE_FUNCTIONS and any(type(each) is FunctionType for each in _keys(name, given)):
+        data = upstream.receiver(func, args[upstream.first :])
+        if _is_table(data) and type(subject).__name__.endswith(("Frame", "Series", "Indexer")):
+            return Instead(
+                lambda *_: (getattr(subject, name)(*_called(name, given, data), **keywords), False)
+            )
+    return None
+
+
+def _is_table(value: object) -> bool:
+    return hasattr(type(value), "iloc")
+
+
+def _assign_one(frame: Any, column: tuple[str, Any]) -> Any:
+    label, value = column
+    value = value(frame) if callable(value) else value
+    if not callable(value):
+        return frame.assign(**{label: value})
+    frame = frame.copy()
+    frame[label] = value
+    return frame
+
+
+def _keys(name: str, given: list[Any]) -> list[Any]:
+    """The arguments that pandas calls if they are functions. A value that is being stored is not one."""
+    keys = given[:1] if name == "__setitem__" else given
+    return [part for key in keys for part in (key if type(key) is tuple else [key])]
+
+
+def _called(name: str, given: list[Any], data: Any) -> list[Any]:
+    def called(key: Any) -> Any:
+        return (
+            key(data) if type(key) is FunctionType else tuple(map(called, key)) if type(key) is tuple else key
+        )
+
+    return [called(given[0]), given[1]] if name == "__setitem__" else list(map(called, given))
+
+
+@hook
+def _finish_for_pandas(_given: Arguments, slow: Any, _error: object) -> tuple[Any, ...] | None:
+    """Upstream leaves proxies in slices, and in what a function returns to `apply`."""
+    if type(slow) is not tuple or len(slow) != 3 or type(slow[1]) is not tuple or len(slow[1]) < 2:
+        return None
+    function, (subject, first, *rest), keywords = slow
+    name = getattr(function, "__name__", "")
+    if name in ("__getitem__", "__setitem__"):
+        first = _without_proxies(first)
+    elif name in ("apply", "transform") and type(first) is FunctionType and "engine" not in keywords:
+        is_by_value = _is_table(subject) and subject.ndim == 1
+        first = first if is_by_value or first.__module__.startswith("numpy") else around(first, after=_unwrap)
+    return function, (subject, first, *rest), keywords
+
+
+def _without_proxies(key: Any) -> Any:
+    if type(key) is slice:
+        return slice(*(upstream.bare(end) for end in (key.start, key.stop, key.step)))
+    return tuple(map(_without_proxies, key)) if type(key) is tuple else key
+
+
+@hook
+def _unwrap(_given: Arguments, result: Any, _error: object) -> Any:
+    return result._fsproxy_slow if upstream.is_proxy(result) else None
+
+
+@hook
+def _keep_variables(given: Arguments, copy: Any, error: object) -> Any:
+    """Upstream gives a function copies of its variables, so that what it stores in them would be lost."""
+    function = given.args[0]
+    if copy is function or error is not None:
+        return None
+    used = [
+        (function.__globals__.get(name), copy.__globals__.get(name)) for name in function.__code__.co_names
+    ]
+    cells = zip(function.__closure__ or (), copy.__closure__ or (), strict=False)
+    used += [(ours.cell_contents, theirs.cell_contents) for ours, theirs in cells]
+    is_a_container_copied = any(type(ours) in (list, dict) and ours is not theirs for ours, theirs in used)
+    return function if is_a_container_copied or _assigns_outside(function.__code__) else None
+
+
+@functools.cache
+def _assigns_outside(code: CodeType) -> bool:
+    return any(
+        step.opname == "STORE_GLOBAL" or (step.opname == "STORE_DEREF" and step.argval in code.co_freevars)
+        for step in dis.get_instructions(code)
+    )

@@ -1,0 +1,99 @@
+"""Makes a pickled frame plain pandas. It loads under any accelerator as an accelerated one again."""
+
+import copyreg
+import io
+import pickle
+import pkgutil
+import sys
+from typing import Any
+
+from ... import saving
+from ...hooks import Instead, around, hook, patch
+from ...runtime import config
+from . import upstream
+
+_PROTOCOL = 4
+
+
+class _Named:
+    """Pickles as a function of pandas, looked up where the pickle is loaded."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __call__(self, *args: Any) -> Any:
+        return pkgutil.resolve_name(self.name)(*args)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pkgutil.resolve_name, (self.name,)
+
+
+class _File(bytes):
+    """Pickles as a file in memory, under every protocol."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return io.BytesIO, (bytes(self),)
+
+
+def attach(wrappers: Any) -> None:
+    for owner in (upstream.proxies._FinalProxy, upstream.proxies._IntermediateProxy):
+        patch(owner, "__reduce__", _choose_form)
+    patch(upstream.proxies._FunctionProxy, "__reduce__", _name_function)
+    table: dict[type, Any] = copyreg.dispatch_table
+    for kind, reduce in list(table.items()):
+        if reduce.__module__ == wrappers.__name__:
+            table[kind] = around(reduce, _choose_form)
+    if not config.current.user_has_pyarrow:
+        table[wrappers.pd.arrays.ArrowStringArray] = around(
+            lambda text: text.__reduce_ex__(_PROTOCOL), _drop_arrow
+        )
+
+
+def is_loading(func: Any, given: tuple[Any, ...]) -> bool:
+    """Whether a call is the one that such a pickle makes as it loads, which is no call of the script's."""
+    args: Any = given[1] if func is upstream.proxies.call_operator else ()
+    return len(args) == 2 and type(args[0]) is io.BytesIO and given[0].__name__ == "read_pickle"
+
+
+@hook
+def _choose_form(value: Any) -> Instead | None:
+    if saving.is_in_transit():
+        return None
+    if upstream.is_proxy(value):
+        # The user's own subclass of a proxy has no plain class to be saved as.
+        is_upstreams = type(value).__module__.partition(".")[0] in ("pandas", "cudf")
+        return Instead(_inside_read_pickle) if is_upstreams else None
+    return Instead(_as_pandas_does if _are_names_real() else _inside_read_pickle)
+
+
+def _are_names_real() -> bool:
+    """Whether pickle, which checks each class against its name, would now find pandas's own classes."""
+    return not hasattr(sys.modules["pandas"].DataFrame, "_fsproxy_slow")
+
+
+def _as_pandas_does(value: Any) -> Any:
+    return value.__reduce_ex__(_PROTOCOL)
+
+
+def _inside_read_pickle(value: Any) -> tuple[Any, ...]:
+    """The pickle that pandas would write, for `read_pickle` to open."""
+    real = value._fsproxy_fast_to_slow() if upstream.is_proxy(value) else value
+    with upstream.real_pandas():
+        content = pickle.dumps(real, _PROTOCOL)
+    return _Named("pandas:read_pickle"), (_File(content), None)
+
+
+@hook
+def _name_function(function: Any) -> Instead | None:
+    slow = function._fsproxy_slow
+    name = f"{slow.__module__}:{slow.__qualname__}"
+    return None if saving.is_in_transit() or "<" in name else Instead(lambda _: _Named(name).__reduce__())
+
+
+@hook
+def _drop_arrow(text: Any) -> Instead | None:
+    """pandas keeps text in Arrow where it finds pyarrow, which RAPIDS has brought and the user lacks."""
+    if saving.is_in_transit():
+        return None
+    plain = text.astype(type(text.dtype)("python", text.dtype.na_value))
+    return Instead(lambda _: _as_pandas_does(plain))

@@ -1,0 +1,60 @@
+"""Keeps an estimator's call on the CPU where `place` says so, or where the GPU has raised.
+
+Upstream takes its CPU path when its GPU path raises `UnsupportedOnGPU`.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from ...hooks import Instead, hook, is_from_signal_handler, patch, raising
+from ...placement import Placement, Request
+from ...record import journal, sites
+
+#: The attribute of a proxy that says why its last fit was kept on the CPU.
+_KEPT = "_accelrun_kept_because"
+FITS = ("fit", "fit_predict", "fit_transform", "partial_fit")
+
+_place: Callable[[Request], Placement]
+_unsupported: type[Exception]
+
+
+def attach(proxies: Any, place: Callable[[Request], Placement]) -> None:
+    global _place, _unsupported
+    _place, _unsupported = place, proxies.UnsupportedOnGPU
+    patch(proxies.ProxyBase, "_call_gpu_method", _obey)
+    patch(proxies.ProxyBase, "_call_method", _forget_at_a_fit)
+
+
+def rescue_calls(proxies: Any) -> None:
+    patch(proxies.ProxyBase, "_call_gpu_method", after=_rescue)
+
+
+def kept_because(estimator: object) -> str | None:
+    """An estimator runs where it was fitted, so the reason holds for its later calls too."""
+    return vars(estimator).get(_KEPT)
+
+
+@hook
+def _forget_at_a_fit(estimator: object, method: str, /, *args: Any, **kwargs: Any) -> None:
+    if method in FITS and method != "partial_fit":
+        vars(estimator).pop(_KEPT, None)
+
+
+@hook
+def _obey(estimator: Any, method: str, /, *args: Any, **kwargs: Any) -> Instead | None:
+    # A library's estimator is placed as the user's is, since a search or a pipeline makes the user's calls.
+    file = sites.of_caller().file if method in FITS else None
+    name, callee = f"{type(estimator).__name__}.{method}", getattr(type(estimator._cpu), method, None)
+    reason = _place(Request(name, estimator._cpu, args, kwargs, callee, file=file)).cpu_reason
+    if reason is None:
+        return None
+    vars(estimator)[_KEPT] = reason
+    return raising(_unsupported(reason))
+
+
+@hook
+def _rescue(_given: object, _result: object, error: BaseException | None) -> Instead | None:
+    """If the mistake is the script's, the CPU raises it again, in scikit-learn's own words."""
+    if not isinstance(error, Exception) or isinstance(error, _unsupported) or is_from_signal_handler(error):
+        return None
+    return raising(_unsupported(f"the GPU raised {journal.describe(error)}"))

@@ -1,0 +1,70 @@
+"""Pivots, dummies and summaries in the form of a table."""
+
+from typing import Any
+
+from ..request import Request
+from .row import Guard
+from .traits import any_has, as_list, has, has_gaps, is_frame, is_list
+
+
+def _frame(call: Request) -> Any:
+    return call.arg("data") if call.data is None else call.data
+
+
+def _has_another_layout(call: Request) -> bool:
+    values = call.arg("values")
+    is_one_value = values is not None and len(as_list(values)) == 1
+    is_one_function = isinstance(call.arg("aggfunc"), str)
+    return not (
+        call.arg("index") is not None and call.arg("columns") is not None and is_one_value and is_one_function
+    )
+
+
+def _is_unsorted(call: Request) -> bool:
+    return has_gaps(call.data.index) or not call.data.index.is_monotonic_increasing
+
+
+GUARDS = [
+    Guard(
+        "pivot_table DataFrame.pivot_table",
+        when=_has_another_layout,
+        why="on the GPU, a table with no `columns`, or with several values or functions, has another layout",
+        example="df.pivot_table(index=['k', 'k2'], values=['x', 'i'])",
+    ),
+    Guard(
+        "pivot_table DataFrame.pivot_table",
+        when=lambda call: has_gaps(_frame(call), labels=call.arg("values")),
+        why="the GPU keeps rows that have no values, and does not sum them to 0",
+        example="df.head(60).pivot_table(index='i', columns='k', values='g')",
+    ),
+    Guard(
+        "crosstab get_dummies",
+        when=lambda call: any_has(call, "category") and not is_frame(call.args[0]),
+        why="on the GPU, labels that come from categories are plain ones",
+        example="pd.crosstab(k, c)",
+    ),
+    Guard(
+        "get_dummies",
+        when=lambda call: call.arg("dummy_na"),
+        why="the GPU gives the column for gaps another name, or leaves it out",
+        example="pd.get_dummies(df[['kn']], dummy_na=True)",
+    ),
+    Guard(
+        "{Series,DataFrame}.unstack",
+        when=_is_unsorted,
+        why="the GPU puts unsorted and missing labels in another order",
+        example="df.groupby(['k2', 'k'], sort=False).size().unstack()",
+    ),
+    Guard(
+        "DataFrame.{aggregate,agg}",
+        when=lambda call: is_list(call.arg("func")),
+        why="the GPU sorts the columns, and makes floats of whole numbers",
+        example="nf.agg(['sum', 'max'])",
+    ),
+    Guard(
+        "{Series,DataFrame}.describe",
+        when=lambda call: call.arg("percentiles") is not None and has(call.data, "int", "float"),
+        why="the GPU cuts the labels of percentiles short",
+        example="x.describe(percentiles=[0.025, 0.999])",
+    ),
+]

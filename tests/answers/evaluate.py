@@ -1,0 +1,40 @@
+"""Evaluates cases, and appends a description of each result to a file.
+
+usage: evaluate.py CASES.json RESULTS
+
+A case is some statements and a last expression. It runs as the file `case-NUMBER.py`, by which a report
+tells the cases' calls apart.
+"""
+
+import ast
+import json
+import linecache
+import pickle
+import sys
+import warnings
+
+import numpy as np
+from data import Names
+from describe import describe
+
+
+def evaluate(number, source, rows):
+    file, tree = f"case-{number}.py", ast.parse(source)
+    linecache.cache[file] = (len(source), None, [source], file)
+    names = Names(rows)
+    names.provide({node.id for node in ast.walk(tree) if isinstance(node, ast.Name)})
+    names = dict(names, __name__="__main__")
+    np.random.seed(1)
+    exec(compile(ast.Module(tree.body[:-1], []), file, "exec"), names)
+    return eval(compile(ast.Expression(tree.body[-1].value), file, "eval"), names)
+
+
+warnings.simplefilter("ignore")
+with open(sys.argv[1]) as cases, open(sys.argv[2], "ab") as results:
+    for case in json.load(cases):
+        try:
+            found = describe(evaluate(*case))
+        except Exception as error:
+            found = {"raised": type(error).__name__, "message": f"{type(error).__name__}: {error}"[:150]}
+        results.write(pickle.dumps((case[0], found)))
+        results.flush()
