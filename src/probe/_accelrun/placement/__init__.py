@@ -27,7 +27,7 @@ class Mode(NamedTuple):
 class Placement(NamedTuple):
     #: Why the call stays on the CPU. With None it is offered to the GPU, and may still fall back.
     cpu_reason: str | None = None
-    #: For the CPU, the guard that kept it there. For the GPU, the guards that have to see its result.
+    #: For the CPU, the guard that kept it there. For the GPU, the guards that have a part in it.
     guards: Sequence[Guard] = ()
 
 
@@ -54,7 +54,7 @@ def place(request: Request, mode: Mode) -> Placement:
                 raise
             # The arguments are odd, or the user's mistake. The CPU's answer to either is the right one.
             return Placement("its arguments are unusual, so the GPU's answer can't be relied on")
-        if guard.mend is None and guard.is_wrong is None:
+        if not (guard.prepare or guard.mend or guard.is_wrong):
             return Placement(guard.why, (guard,))
         later.append(guard)
     return Placement(None, later) if later else GPU

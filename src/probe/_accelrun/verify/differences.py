@@ -63,7 +63,9 @@ def between(cpu: Any, gpu: Any) -> Difference | None:
     if family == "a number":
         return _of_values(pandas.Series([cpu]), pandas.Series([gpu]))
     if not hasattr(cpu, "shape"):
-        return None if cpu == gpu else _sides("values", cpu, gpu)
+        # An object such as a `Grouper` is equal only to itself, and is judged by the call that uses it.
+        is_same = not any("__eq__" in vars(kind) for kind in type(cpu).__mro__[:-1]) or cpu == gpu
+        return None if is_same else _sides("values", cpu, gpu)
     if cpu.shape != gpu.shape:
         return _sides("shape", cpu.shape, gpu.shape, "for the shape, ")
     if family == "Index":
@@ -122,7 +124,8 @@ def _of_labels(cpu: Any, gpu: Any, where: str = "") -> Difference | None:
         if found := found or _of_values(ours, theirs, where):
             is_order = found.how == "values" and _have_the_same_rows(cpu, gpu)
             return found._replace(how="order") if is_order else found
-    return None
+    ours, theirs = (getattr(each, "freqstr", None) for each in (cpu, gpu))
+    return None if ours == theirs else _sides("dtype", ours, theirs, f"{where}for the frequency, ")
 
 
 def _of_types(cpu: Any, gpu: Any, where: str = "") -> Difference | None:

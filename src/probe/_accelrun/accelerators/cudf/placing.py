@@ -38,7 +38,9 @@ def _begin(func: Any, /, *args: Any, **kwargs: Any) -> Instead | _Offered | None
     if func is getattr and isinstance(given[0], type):
         # Upstream is looking a property up on a class, once for the whole run.
         return None
-    request = upstream.request(func, given, is_by_library=sites.nearest_caller()[0] != USER)
+    owner, frame = sites.nearest_caller()
+    file = frame and frame.f_code.co_filename
+    request = upstream.request(func, given, is_by_library=owner != USER, file=file)
     placed = _place(request)
     if placed.cpu_reason is not None:
         calls.mark("kept", placed.cpu_reason)

@@ -158,10 +158,17 @@ def _compare(check: _Check, result: Any, error: BaseException | None) -> differe
     if error is not None or mistake is not None:
         return differences.of_endings(mistake, error)
     if check.twins_target is not None:
-        found = differences.between(check.twins_target, host_copy(check.target))
-        return found or differences.between(expected, verify.host_copy(result))
-    result = result if check.target is None else check.target
-    if upstream.is_proxy(result) and isinstance(result, sys.modules["numpy"].ndarray):
+        expected, result = (check.twins_target, expected), (check.target, result)
+    elif check.target is not None:
+        result = check.target
+    try:
+        given = verify.host_copy(result)
+    except Exception as raised:
+        if is_from_signal_handler(raised):
+            raise
+        return differences.Difference("raised", f"the GPU's result can't be read: {journal.describe(raised)}")
+    found = differences.between(expected, given)
+    if found is None and upstream.is_proxy(result) and isinstance(result, sys.modules["numpy"].ndarray):
         detail = "the CPU gives a NumPy array, and the GPU a stand-in for one, which breaks `numpy.ma`"
-        return differences.between(expected, host_copy(result)) or differences.Difference("type", detail)
-    return differences.between(expected, verify.host_copy(result))
+        return differences.Difference("type", detail)
+    return found

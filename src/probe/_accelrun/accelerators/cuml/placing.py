@@ -6,7 +6,7 @@ Upstream takes its CPU path when its GPU path raises `UnsupportedOnGPU`.
 from collections.abc import Callable
 from typing import Any
 
-from ...hooks import Instead, hook, is_from_signal_handler, patch, raising
+from ...hooks import Arguments, Instead, hook, is_from_signal_handler, patch, raising
 from ...placement import Placement, Request
 from ...record import journal, sites
 
@@ -21,7 +21,7 @@ _unsupported: type[Exception]
 def attach(proxies: Any, place: Callable[[Request], Placement]) -> None:
     global _place, _unsupported
     _place, _unsupported = place, proxies.UnsupportedOnGPU
-    patch(proxies.ProxyBase, "_call_gpu_method", _obey)
+    patch(proxies.ProxyBase, "_call_gpu_method", _obey, _mend)
     patch(proxies.ProxyBase, "_call_method", _forget_at_a_fit)
 
 
@@ -41,15 +41,29 @@ def _forget_at_a_fit(estimator: object, method: str, /, *args: Any, **kwargs: An
 
 
 @hook
-def _obey(estimator: Any, method: str, /, *args: Any, **kwargs: Any) -> Instead | None:
+def _obey(estimator: Any, method: str, /, *args: Any, **kwargs: Any) -> Any:
     # A library's estimator is placed as the user's is, since a search or a pipeline makes the user's calls.
     file = sites.of_caller().file if method in FITS else None
     name, callee = f"{type(estimator).__name__}.{method}", getattr(type(estimator._cpu), method, None)
-    reason = _place(Request(name, estimator._cpu, args, kwargs, callee, file=file)).cpu_reason
-    if reason is None:
+    request = Request(name, estimator._cpu, args, kwargs, callee, file=file)
+    placed = _place(request)
+    if placed.cpu_reason is not None:
+        vars(estimator)[_KEPT] = placed.cpu_reason
+        return raising(_unsupported(placed.cpu_reason))
+    for guard in placed.guards:
+        if guard.prepare:
+            return Arguments((estimator, method, guard.prepare(args[0]), *args[1:]), kwargs)
+    return (request, placed) if placed.guards else None
+
+
+@hook
+def _mend(call: Any, result: Any, error: BaseException | None) -> Any:
+    if error is not None or type(call) is Arguments:
         return None
-    vars(estimator)[_KEPT] = reason
-    return raising(_unsupported(reason))
+    request, placed = call
+    for guard in placed.guards:
+        result = guard.mend(request, result)
+    return result
 
 
 @hook

@@ -31,7 +31,7 @@ def _first_rows(call: Request) -> Any:
 
     wanted = call.arg("nrows")
     rows = TRIAL_ROWS if wanted is None else min(wanted, TRIAL_ROWS)
-    return pandas.read_csv(*call.args, **{**call.kwargs, "nrows": rows})
+    return getattr(pandas, call.function)(*call.args, **{**call.kwargs, "nrows": rows})
 
 
 def _nearest_decimals(column: Any, expected: Any) -> Any:
@@ -87,6 +87,8 @@ def _has_other_types(call: Request, result: Any) -> bool:
         expected = expected[call.arg("columns")]
     if list(expected.columns) != list(result.columns) or has(expected.index, "zoned", "category"):
         return True
+    if any(str(each.dtype) == "bool" and each.hasnans for each in columns(result)):
+        return True
     return any(
         str(ours) != str(theirs) and (str(ours), str(theirs)) != ("int64", "float64")
         for ours, theirs in zip(dtypes(expected), dtypes(result), strict=True)
@@ -119,6 +121,13 @@ GUARDS = [
         example="csv('a', '\"10\"', '\"25\"')",
     ),
     Guard(
+        "read_json",
+        when=lambda call: _is_path(call.arg("path_or_buf")) and not call.arg("chunksize"),
+        mend=_read_as_pandas_does,
+        why="the GPU gives other types to numbers in quotes, to dates, and to nested or mixed values",
+        example='json_lines(\'{"a": "1"}\', \'{"a": "2"}\')',
+    ),
+    Guard(
         "read_parquet",
         when=lambda call: _is_path(call.arg("path")) and not _is_elsewhere(call.arg("path")),
         is_wrong=_has_other_types,
@@ -145,12 +154,12 @@ GUARDS = [
     Guard(
         "DataFrame.to_parquet",
         when=lambda call: (
-            has(call.data, "zoned", "category")
+            has(call.data, "zoned", "category", "span")
             or has(call.data.index, "zoned")
             or has_nullable(call.data)
             or has_gaps(call.data, "float", "int", "bool")
         ),
-        why="the GPU leaves time zones out of the file, and records gaps in another way",
+        why="the GPU leaves time zones out of the file, and records gaps and spans in another way",
         example="tz.to_frame().to_parquet(TMP + '/p'); pyarrow.parquet.read_schema(TMP + '/p').types",
     ),
 ]

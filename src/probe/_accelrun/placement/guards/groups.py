@@ -98,7 +98,7 @@ GUARDS = [
         f"{_SUMMARIES} GroupBy.{{apply,filter}} {{Rolling,Resampler}}.{{apply,aggregate,agg}}",
         when=lambda call: _asks_for(call, "<function>"),
         why="on the GPU, your function would be given objects that are not pandas's",
-        example="df.groupby('k').apply(lambda part: part.g.nlargest(2).sum())",
+        example="df.groupby('k').apply(lambda part: int((part.kn != 'p').sum()))",
     ),
     Guard(
         f"{_SUMMARIES} GroupBy.{{sum,prod}}",
@@ -155,6 +155,16 @@ GUARDS = [
         when=lambda call: any(has(key, "bool") for key in _keys(call)),
         why="on the GPU, a boolean key is NumPy's and not Python's",
         example="[key is True for key, _ in df.groupby('b')]",
+    ),
+    Guard(
+        "{Series,DataFrame}.groupby",
+        when=lambda call: (
+            not (call.arg("sort") and call.arg("dropna"))
+            and len(as_list(call.arg("by"))) > 1
+            and "unstack" in call.source()
+        ),
+        why="the script unstacks, and the GPU forgets in which order unsorted or missing keys came",
+        example="df.groupby(['k2', 'k'], sort=False).size().unstack()",
     ),
     Guard(
         "GroupBy.rolling",

@@ -122,7 +122,7 @@ GUARDS = [
         "*",
         when=lambda call: any(map(_holds_objects, call.operands())),
         why="it has Python objects, such as dates, tuples or None, which the GPU would change",
-        example="t.dt.date.head(3).tolist()",
+        example="t.dt.date.value_counts().sort_index()",
     ),
     Guard(
         "*",

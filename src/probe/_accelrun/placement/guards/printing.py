@@ -6,6 +6,8 @@ from ..request import Request
 from .row import Guard
 from .traits import columns, has, has_frequency, is_frame, is_table, on_host
 
+_PRINTING = "{Series,DataFrame,Index}.{__repr__,__str__,__format__}"
+
 
 def prints_alike(column: Any) -> bool:
     """Whether each float is short enough for the ten digits that the GPU writes."""
@@ -37,13 +39,13 @@ def _printed_by_pandas(call: Request, _text: str) -> str:
 
 GUARDS = [
     Guard(
-        "{Series,DataFrame,Index}.{__repr__,__str__}",
+        _PRINTING,
         when=lambda call: has_frequency(call.data),
         why="the GPU does not print the frequency of an index",
         example="repr(ts)",
     ),
     Guard(
-        "{Series,DataFrame,Index}.{__repr__,__str__}",
+        _PRINTING,
         mend=_printed_by_pandas,
         why="the GPU prints gaps, times and categories in another way",
         example="repr(c)",

@@ -53,7 +53,7 @@ GUARDS = [
         "{Series,DataFrame}.unstack",
         when=_is_unsorted,
         why="the GPU puts unsorted and missing labels in another order",
-        example="df.groupby(['k2', 'k'], sort=False).size().unstack()",
+        example="df.drop_duplicates(['k', 'kn']).set_index(['k', 'kn']).x.unstack()",
     ),
     Guard(
         "DataFrame.{aggregate,agg}",

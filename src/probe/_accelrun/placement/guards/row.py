@@ -9,8 +9,8 @@ from ..request import Request
 class Guard(NamedTuple):
     """One way in which a call is known to answer differently on the GPU.
 
-    With neither `is_wrong` nor `mend`, a call that it applies to runs on the CPU. Those two are for
-    calls that change nothing, since a call whose result they cannot save is made again on the CPU.
+    With none of `prepare`, `mend` and `is_wrong`, a call that it applies to runs on the CPU. The last two
+    are for calls that change nothing, since a call whose result they cannot save is made again on the CPU.
     """
 
     #: The names of its functions, apart by spaces. `{a,b}` stands for each in turn, and `*` for all.
@@ -21,6 +21,8 @@ class Guard(NamedTuple):
     example: str
     #: Whether it applies to a call.
     when: Callable[[Request], object] = lambda call: True
+    #: For an estimator, gives the first argument in a form that the GPU treats rightly.
+    prepare: Callable[[Any], Any] | None = None
     #: Puts the GPU's result right. The call stays a GPU call.
     mend: Callable[[Request, Any], Any] | None = None
     #: Whether the GPU's result, after any mending, is to be thrown away.
