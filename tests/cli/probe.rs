@@ -35,7 +35,7 @@ fn fallbacks_have_a_reason_and_a_line(sandbox: &Sandbox) {
          table.T; table.values; table.sum; hasattr(table, 'nothing'); pd.api.types.is_bool_dtype(bool)\n\
          fit().predict(table)\nRidge().fit(table, [1.0, 2.0])\n"
     );
-    let (ran, report) = report(sandbox, "", &script);
+    let (ran, report) = report(sandbox, "--stock", &script);
     ran.exits(1).says("so  Ridge.predict").says("CUDA could not start").omits("_accelrun").omits("runpy");
     let names: std::collections::BTreeSet<_> =
         report["calls"].as_array().unwrap().iter().map(|call| call["function"].as_str().unwrap()).collect();
@@ -146,32 +146,6 @@ fn a_librarys_calls_are_its_own_unless_it_is_the_users() {
     let (_, own) = report(&sandbox, "--accel both --with vendor --own vendor", script);
     assert_eq!(functions(&own["calls"]).len(), 3);
     assert!(call(&own["calls"], "Series")["sites"][0]["file"].as_str().unwrap().ends_with("vendor.py"));
-}
-
-#[test]
-fn saved_models_load_anywhere_and_saved_frames_get_a_warning() {
-    let sandbox = Sandbox::with_rapids();
-    let script = format!(
-        "{FALLBACK}import copy, pickle, joblib, pandas as pd\ntable = pd.DataFrame({{'a': [1.0, 2.0]}})\n\
-         pickle.dump(Ridge(positive=True).fit(table, [1.0, 2.0]), open('model', 'wb')); copy.deepcopy(table)\n\
-         pickle.dump(table, open('frame', 'wb'))\njoblib.dump([table], 'frames')\ntable.to_pickle('own')\n"
-    );
-    report(&sandbox, "", &script)
-        .0
-        .ok()
-        .says("s.py:6 pickles a pandas object")
-        .says("s.py:7 pickles")
-        .says("s.py:8 pickles")
-        .omits("s.py:5 pickles");
-    let load = |name| {
-        format!(
-            "import pickle, sys; sys.modules.update(cudf=None, cuml=None); pickle.load(open('{name}', 'rb'))"
-        )
-    };
-    assert_eq!(
-        ["model", "own", "frame"].map(|name| sandbox.command(&*RAPIDS).args(["-c", &load(name)]).ran().code),
-        [0, 1, 1].map(Some)
-    );
 }
 
 #[test]
@@ -305,7 +279,7 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
 }
 
 #[test]
-fn the_script_enters_the_probe_only_through_the_guard() {
+fn the_script_enters_the_probe_only_through_its_hooks() {
     let script = "import os, sys, _accelrun, script\nentered = set()\n\
                   def ours(frame): return frame.f_code.co_filename.startswith(_accelrun.__path__[0])\n\
                   def watch(frame, event, _):\n    \
@@ -315,5 +289,5 @@ fn the_script_enters_the_probe_only_through_the_guard() {
                   sys.setprofile(watch); script.use_libraries(); sys.setprofile(None)\nprint(entered - {'imports.py'})";
     let sandbox = Sandbox::with_rapids();
     sandbox.write("script.py", std::fs::read(project("tests/data/hooks/script.py")).unwrap());
-    report(&sandbox, "--accel both", script).0.ok().prints("\n{'guard.py'}\n");
+    report(&sandbox, "--accel both", script).0.ok().prints("\n{'hooks.py'}\n");
 }

@@ -1,0 +1,135 @@
+//! What keeps answers the same as Python's, as far as it shows with no GPU. `tests/gpu` has the rest.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use crate::support::*;
+use crate::tools::*;
+
+crate::cold_and_warm!(a_call_that_the_gpu_fails_is_made_on_the_cpu, a_crash_names_the_users_line);
+
+/// A data scientist's own environment. It has no pyarrow, which RAPIDS brings and pandas then uses.
+static ANALYST: LazyLock<PathBuf> = LazyLock::new(|| {
+    let packages = ["pandas<3.1", "scikit-learn<1.10", "numpy<2.5", "seaborn", "statsmodels", "mlflow-skinny"];
+    once("analyst", |folder| drop(venv(folder, &packages))).join("bin/python")
+});
+
+fn analyst() -> Sandbox {
+    let mut sandbox = Sandbox::h100();
+    sandbox.set("ACCELRUN_PYTHON", &*ANALYST);
+    sandbox.set("ACCELRUN_SKIP_CUDA_CHECK", "1");
+    sandbox.set("ACCELRUN_CACHE_DIR", shared().join("store"));
+    sandbox.set("MLFLOW_DISABLE_TELEMETRY", "true");
+    sandbox
+}
+
+fn script(name: &str) -> String {
+    project("tests/data/answers").join(name).display().to_string()
+}
+
+fn plain(sandbox: &Sandbox, name: &str, args: &[&str]) -> String {
+    sandbox.command(&*ANALYST).arg(script(name)).args(args).ran().ok().stdout
+}
+
+#[test]
+fn libraries_and_the_script_get_real_objects() {
+    let sandbox = analyst();
+    let ran = sandbox.run(&format!("--json r.json {}", script("libraries.py"))).ok();
+    assert_eq!(ran.stdout, plain(&sandbox, "libraries.py", &[]));
+    let report = sandbox.json("r.json");
+    let reason = json!(["a library makes this call, on small data"]);
+    assert!(report["folded_calls"].as_array().unwrap().iter().any(|call| call["kept_reasons"] == reason));
+    assert_eq!(report["complete"], true);
+}
+
+#[test]
+fn saved_files_load_with_no_rapids_and_on_another_python() {
+    let (theirs, ours) = (analyst(), analyst());
+    plain(&theirs, "save.py", &[]);
+    let expected = plain(&theirs, "load.py", &[]);
+    ours.run(&script("save.py")).ok().omits("pickles a pandas object");
+    assert_eq!(plain(&ours, "load.py", &["cloudpickle"]), expected);
+    assert_eq!(ours.run(&script("load.py")).ok().stdout, expected);
+
+    let Some(other) = ["3.13", "3.12"].into_iter().filter_map(find_python).find(|it| *it != *SYSTEM_PYTHON)
+    else {
+        return skip("there is no second Python");
+    };
+    let freeze = ours.command(&*UV).args(["pip", "freeze", "--python"]).arg(&*ANALYST).ran().ok().stdout;
+    let pins = freeze.lines().filter(|pin| pin.starts_with("pandas==") || pin.starts_with("scikit-learn=="));
+    let mut load = std::process::Command::new(&*UV);
+    load.args(["run", "--quiet", "--no-project", "--python"]).arg(other).current_dir(ours.path(""));
+    load.args(pins.map(|pin| format!("--with={pin}"))).arg(script("load.py"));
+    assert_eq!(load.ran().ok().stdout, expected);
+}
+
+/// `--stock` saves files as every release before the guards did.
+#[test]
+fn files_saved_by_stock_rapids_get_a_warning_and_still_load() {
+    let sandbox = Sandbox::with_rapids();
+    let save = "import copy, pickle, joblib, pandas as pd\ntable = pd.DataFrame({'a': [1.0, 2.0]})\n\
+                pickle.dump(fit(), open('model', 'wb')); copy.deepcopy(table)\n\
+                pickle.dump(table, open('frame', 'wb'))\njoblib.dump([table], 'frames')\ntable.to_pickle('own')";
+    sandbox.write("s.py", format!("{FALLBACK}{save}"));
+    let ran = sandbox.run("--stock s.py").ok().says("s.py:6 pickles a pandas object");
+    ran.says("s.py:7 pickles").says("s.py:8 pickles").omits("s.py:5 pickles");
+    let load = "import joblib, pandas as pd, sklearn\n\
+                tables = joblib.load('frame'), *joblib.load('frames'), pd.read_pickle('own')\n\
+                print(joblib.load('model').predict([[1.5]]), [table['a'].tolist() for table in tables])";
+    sandbox.write("load.py", load);
+    sandbox.run("load.py").ok().prints("[1.5] [[1.0, 2.0], [1.0, 2.0], [1.0, 2.0]]");
+}
+
+#[test]
+fn workers_and_loaded_models_are_still_accelerated() {
+    let sandbox = Sandbox::with_rapids();
+    let code = "import pickle, joblib, pandas as pd\n\
+                def is_accelerated(model, table): return hasattr(model, '_cpu'), hasattr(table, '_fsproxy_slow')\n\
+                things = fit(), pd.DataFrame({'a': [1]})\n\
+                print(is_accelerated(*pickle.loads(pickle.dumps(things))))\n\
+                print(joblib.Parallel(2)([joblib.delayed(is_accelerated)(*things)]))";
+    sandbox.write("s.py", format!("{FALLBACK}{code}"));
+    sandbox.run("s.py").ok().prints("(True, True)\n[(True, True)]\n");
+}
+
+#[test]
+fn mlflow_records_the_requirements_of_plain_python() {
+    let sandbox = analyst();
+    let ran = sandbox.run(&script("log_model.py")).ok().prints("scikit-learn==");
+    assert_eq!(ran.stdout, plain(&sandbox, "log_model.py", &[]));
+}
+
+/// With no GPU, the real cuML raises a CUDA error at each call that it takes.
+fn a_call_that_the_gpu_fails_is_made_on_the_cpu(sandbox: &Sandbox) {
+    let code = "from sklearn.linear_model import Ridge\n\
+                print(Ridge().fit([[1.0], [2.0]], [1.0, 2.0]).predict([[1.5]]))\n\
+                Ridge().fit([[1.0], [2.0]], [1.0])";
+    sandbox.write("s.py", code);
+    let ran = sandbox.run("--json r.json s.py").exits(1).prints("[1.5]");
+    ran.says("ValueError: Found input variables with inconsistent numbers").omits("During handling");
+    let report = sandbox.json("r.json");
+    let fit = call(&report["calls"], "Ridge.fit");
+    assert_eq!((&fit["cpu_calls"], &fit["failed_calls"]), (&json!(1), &json!(1)));
+    assert!(fit["reasons"][0].as_str().unwrap().starts_with("the GPU raised "), "{fit}");
+    assert_eq!(sandbox.run("--stock s.py").exits(1).stdout, "");
+}
+
+fn a_crash_names_the_users_line(sandbox: &Sandbox) {
+    sandbox.write("s.py", "import ctypes, sklearn\ndef read():\n    ctypes.string_at(0)\nread()");
+    let ran = sandbox.run("--json r.json s.py").says("ended by SIGSEGV at s.py:3");
+    assert_eq!((ran.signal, &sandbox.json("r.json")["exit"]["place"]["line"]), (Some(11), &json!(3)));
+}
+
+#[test]
+fn a_kept_call_is_no_fallback_and_says_why() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write("s.py", "import pandas\nprint(pandas.date_range('2024-01-01', periods=1, freq='W-WED')[0])");
+    sandbox.run("--json r.json s.py").ok().prints("2024-01-03").says("a weekly range starts on another day");
+    let report = sandbox.json("r.json");
+    let range = call(&report["calls"], "date_range");
+    assert_eq!((&range["kept_calls"], &range["cpu_calls"]), (&json!(1), &json!(0)));
+    sandbox.run("--stock --json r.json s.py").ok();
+    assert_eq!(sandbox.json("r.json")["totals"]["kept_calls"], 0);
+}

@@ -1,0 +1,30 @@
+"""Uses objects in the ways that proxies get wrong, with or without a GPU."""
+
+import datetime
+import hashlib
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import seaborn
+import statsmodels.formula.api as formula
+
+matplotlib.use("Agg")
+random = np.random.default_rng(0)
+table = pd.DataFrame({"k": list("ab") * 20, "x": random.normal(size=40), "y": random.normal(size=40)})
+
+figure = seaborn.heatmap(table[["x", "y"]].corr(), annot=True).figure
+figure.canvas.draw()
+print(hashlib.md5(figure.canvas.buffer_rgba()).hexdigest())
+print(table.groupby("k").apply(lambda part: formula.ols("y ~ x", part).fit().params))
+print(type(table["x"].to_numpy()), np.ma.masked_where(table["x"].values > 0, table["y"].values).count())
+
+months = pd.Series(range(12), pd.period_range("2020-01", periods=12, freq="M"))
+print(months.loc[pd.Period("2020-03", "M") : pd.Period("2020-05", "M")])
+times = pd.Series(pd.date_range("2024-01-01", periods=3))
+print([isinstance(each, datetime.datetime) for each in (times[0], times.max(), pd.Timestamp("2024-01-01"))])
+print(isinstance(times.diff()[1], datetime.timedelta), isinstance(table.index.names, list))
+
+seen = []
+table.groupby("k").apply(lambda part: seen.append(len(part)))
+print(seen)
