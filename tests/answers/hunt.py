@@ -26,6 +26,8 @@ from describe import differences
 
 HERE = Path(__file__).parent
 AT_ONCE = min(8, os.cpu_count())
+#: Without this, each process has its own order for a set of strings.
+SAME_SETS = {"PYTHONHASHSEED": "0"}
 
 
 class Outcome(NamedTuple):
@@ -58,9 +60,8 @@ def run(options, cases):
         while left := [case for case in cases if case[0] not in found]:
             todo.write_text(json.dumps(left))
             results.write_bytes(b"")
-            ran = subprocess.run(
-                [*command, HERE / "evaluate.py", todo, results], capture_output=True, text=True
-            )
+            words = [*command, HERE / "evaluate.py", todo, results]
+            ran = subprocess.run(words, env=os.environ | SAME_SETS, capture_output=True, text=True)
             with results.open("rb") as file, contextlib.suppress(EOFError):
                 while True:
                     found.update([pickle.load(file)])

@@ -1,10 +1,10 @@
 """Runs pandas's own tests under accelrun, and lists those that pass only in plain Python. It needs a GPU.
 
-usage: pandas_tests.py PATH… [-- ACCELRUN'S OPTIONS]
+usage: pandas_tests.py SECONDS PATH… [-- ACCELRUN'S OPTIONS]
 
-Each PATH is a file or a folder in `pandas/tests`, such as `reshape/merge`. Run it with a Python that has
-RAPIDS, pytest, hypothesis and tzdata, and with ACCELRUN naming the binary. Many of the tests are about
-pandas's internals, so a failure is a lead, and not yet a fault.
+It stops after SECONDS. Each PATH is a file or a folder in `pandas/tests`, such as `reshape/merge`. Run it
+with a Python that has RAPIDS, pytest, hypothesis and tzdata, and with ACCELRUN naming the binary. Many of
+the tests are about pandas's internals, so a failure is a lead, and not yet a fault.
 """
 
 import collections
@@ -36,12 +36,11 @@ def pytest_runtest_logreport(report):
             print(report.nodeid, report.outcome, message, sep="\t", file=file)
 
 
-def run(command, folder, files, outcomes):
+def run(command, folder, files, outcomes, seconds):
     words = [*command, "-m", "pytest", "-p", "pandas_tests", "-p", "no:cacheprovider", "--tb=line", *files]
     variables = {**os.environ, "OUTCOMES": str(outcomes), "PYTHONPATH": str(Path(__file__).parent.resolve())}
-    subprocess.run(
-        [*words, "--continue-on-collection-errors"], cwd=folder, env=variables, capture_output=True
-    )
+    words = ["timeout", seconds, *words, "--continue-on-collection-errors"]
+    subprocess.run(words, cwd=folder, env=variables, capture_output=True)
 
 
 def read(outcomes):
@@ -52,7 +51,7 @@ def read(outcomes):
 def main():
     import pandas
 
-    words = sys.argv[1:] + ["--"]
+    seconds, *words = sys.argv[1:] + ["--"]
     paths, options = words[: words.index("--")], words[words.index("--") + 1 : -1]
     accelrun = [os.environ["ACCELRUN"], "-q", "--python", sys.executable, "--accel", "cudf", *options]
     with tempfile.TemporaryDirectory() as name:
@@ -67,7 +66,7 @@ def main():
         with ThreadPoolExecutor(2 * AT_ONCE) as pool:
             for outcomes, command in sides.items():
                 for start in range(min(AT_ONCE, len(files))):
-                    pool.submit(run, command, folder, files[start::AT_ONCE], outcomes)
+                    pool.submit(run, command, folder, files[start::AT_ONCE], outcomes, seconds)
         plain, accelerated = map(read, sides)
     passing = [test for test, (outcome, _) in plain.items() if outcome == "passed"]
     failing = [test for test in passing if test in accelerated and accelerated[test][0] == "failed"]

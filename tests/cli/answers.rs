@@ -12,7 +12,8 @@ crate::cold_and_warm!(a_call_that_the_gpu_fails_is_made_on_the_cpu, a_crash_name
 
 /// A data scientist's own environment. It has no pyarrow, which RAPIDS brings and pandas then uses.
 static ANALYST: LazyLock<PathBuf> = LazyLock::new(|| {
-    let packages = ["pandas<3.1", "scikit-learn<1.10", "numpy<2.5", "seaborn", "statsmodels", "mlflow-skinny"];
+    let packages =
+        ["pandas<3.1", "scikit-learn<1.10", "numpy<2.5", "seaborn", "statsmodels", "mlflow-skinny"];
     once("analyst", |folder| drop(venv(folder, &packages))).join("bin/python")
 });
 
@@ -51,7 +52,9 @@ fn saved_files_load_with_no_rapids_and_on_another_python() {
     let expected = plain(&theirs, "load.py", &[]);
     ours.run(&script("save.py")).ok().omits("pickles a pandas object");
     assert_eq!(plain(&ours, "load.py", &["cloudpickle"]), expected);
-    assert_eq!(ours.run(&script("load.py")).ok().stdout, expected);
+    for sandbox in [&ours, &theirs] {
+        assert_eq!(sandbox.run(&script("load.py")).ok().stdout, expected);
+    }
 
     let Some(other) = ["3.13", "3.12"].into_iter().filter_map(find_python).find(|it| *it != *SYSTEM_PYTHON)
     else {
@@ -86,7 +89,9 @@ fn files_saved_by_stock_rapids_get_a_warning_and_still_load() {
 fn workers_and_loaded_models_are_still_accelerated() {
     let sandbox = Sandbox::with_rapids();
     let code = "import pickle, joblib, pandas as pd\n\
-                def is_accelerated(model, table): return hasattr(model, '_cpu'), hasattr(table, '_fsproxy_slow')\n\
+                from pandas import DataFrame\n\
+                def is_accelerated(model, table): \
+                return hasattr(model, '_cpu'), hasattr(table, '_fsproxy_slow') and type(table) is DataFrame\n\
                 things = fit(), pd.DataFrame({'a': [1]})\n\
                 print(is_accelerated(*pickle.loads(pickle.dumps(things))))\n\
                 print(joblib.Parallel(2)([joblib.delayed(is_accelerated)(*things)]))";
@@ -125,7 +130,8 @@ fn a_crash_names_the_users_line(sandbox: &Sandbox) {
 #[test]
 fn a_kept_call_is_no_fallback_and_says_why() {
     let sandbox = Sandbox::with_rapids();
-    sandbox.write("s.py", "import pandas\nprint(pandas.date_range('2024-01-01', periods=1, freq='W-WED')[0])");
+    sandbox
+        .write("s.py", "import pandas\nprint(pandas.date_range('2024-01-01', periods=1, freq='W-WED')[0])");
     sandbox.run("--json r.json s.py").ok().prints("2024-01-03").says("a weekly range starts on another day");
     let report = sandbox.json("r.json");
     let range = call(&report["calls"], "date_range");

@@ -28,9 +28,9 @@ def start() -> None:
         main.prepare(settings)
         return
     if any("/mlflow/utils/_capture_" in word for word in sys.orig_argv):
-        from . import saving
+        from .runtime import mlflow
 
-        saving.stand_for_the_users_environment(settings)
+        mlflow.load_in_the_users_environment(settings)
         return
 
     def on_import(module: "imports.ModuleType", _execute: object) -> None:

@@ -50,10 +50,3 @@ def _name_a_wrapped_method(method: Any) -> Instead | None:
     module = getattr(function, "__globals__", {}).get("__name__") or type(function).__module__
     is_wrapped = module.partition(".")[0] in ("_accelrun", *config.current.gpu_packages)
     return Instead(MethodType.__reduce__) if is_wrapped else None
-
-
-def stand_for_the_users_environment(settings: str) -> None:
-    """MLflow loads a saved model in a child process, and takes what that imports for its requirements."""
-    config.load(settings)
-    if not config.current.user_has_pyarrow:
-        sys.modules["pyarrow"] = None  # type: ignore[assignment]

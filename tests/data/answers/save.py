@@ -14,6 +14,7 @@ table = pd.DataFrame(
     {
         "x": [1.0, 2.0, 4.0],
         "name": ["a", None, "c"],
+        "count": pd.array([1, None, 2]),
         "kind": pd.Categorical(["p", "q", "p"]),
         "when": pd.date_range("2024-01-01", periods=3, tz="UTC"),
     }

@@ -31,6 +31,8 @@ class Config(NamedTuple):
     verify: bool = False
     #: Whether the user's own environment has pyarrow, which RAPIDS brings and pandas then uses for text.
     user_has_pyarrow: bool = True
+    #: The interpreter of that environment, if the run has one of the store's on top of it.
+    users_python: str | None = None
     managed_memory: bool = True
     #: Whether a memory pool starts small and grows, which leaves room for workers.
     small_pool: bool = False

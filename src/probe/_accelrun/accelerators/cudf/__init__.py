@@ -9,7 +9,7 @@ from ...hooks import hook, patch, protected
 from ...record import ownership
 from ...runtime import config
 from ..base import BaseAdapter, cuda_left_alone, noted_if_missing
-from . import callbacks, objects, pickling, placing, recording, upstream
+from . import callbacks, objects, pickling, placing, recording, unpickling, upstream
 
 #: Where the pool starts. Upstream takes 80% of the free memory, which starves workers.
 INITIAL_POOL_BYTES = 256 << 20
@@ -91,3 +91,4 @@ class Adapter(BaseAdapter):
 def _mend_wrappers(wrappers: Any) -> None:
     objects.attach(wrappers)
     pickling.attach(wrappers)
+    unpickling.attach()

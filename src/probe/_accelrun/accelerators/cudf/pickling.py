@@ -63,10 +63,10 @@ def _choose_form(value: Any) -> Instead | None:
         # The user's own subclass of a proxy has no plain class to be saved as.
         is_upstreams = type(value).__module__.partition(".")[0] in ("pandas", "cudf")
         return Instead(_inside_read_pickle) if is_upstreams else None
-    return Instead(_as_pandas_does if _are_names_real() else _inside_read_pickle)
+    return Instead(_as_pandas_does if are_names_real() else _inside_read_pickle)
 
 
-def _are_names_real() -> bool:
+def are_names_real() -> bool:
     """Whether pickle, which checks each class against its name, would now find pandas's own classes."""
     return not hasattr(sys.modules["pandas"].DataFrame, "_fsproxy_slow")
 

@@ -9,7 +9,6 @@ from .traits import (
     dtypes,
     has,
     has_gaps,
-    has_nullable,
     has_unaligned,
     is_data,
     is_frame,
@@ -89,6 +88,10 @@ def _stores_objects(call: Request) -> bool:
     return not all(map(_is_plain, values))
 
 
+def _has_booleans_with_gaps(value: Any) -> bool:
+    return is_on_gpu(value) and str(getattr(value, "dtype", "")) == "bool" and value.hasnans
+
+
 def _is_nested(dtype: object) -> bool:
     return type(dtype).__name__ in ("ListDtype", "StructDtype")
 
@@ -143,12 +146,7 @@ GUARDS = [
     ),
     Guard(
         "Series.*",
-        when=lambda call: (
-            is_on_gpu(call.data)
-            and has(call.data, "bool")
-            and not has_nullable(call.data)
-            and call.data.hasnans
-        ),
+        when=lambda call: any(map(_has_booleans_with_gaps, call.operands())),
         why="pandas holds booleans with gaps as Python objects, and the GPU does not",
         example="b.shift().fillna(False)",
     ),

@@ -90,7 +90,9 @@ def _compiles_otherwise(call: Request) -> bool:
     if not is_function(function):
         return False
     if is_frame(call.data):
-        return len(set(map(str, dtypes(call.data)))) > 1 or has_gaps(call.data)
+        # Given no axis, pandas goes by columns and the GPU by rows.
+        is_by_column = call.method == "apply" and call.arg("axis") == 0
+        return is_by_column or len(set(map(str, dtypes(call.data)))) > 1 or has_gaps(call.data)
     return has_gaps(call.data) or not has(call.data, "float", "text") or _reads_variables(function)
 
 
@@ -158,7 +160,7 @@ GUARDS = [
         when=_compiles_otherwise,
         # Most functions do not compile, and those are fallbacks. One that does has no side effects.
         is_wrong=lambda call, result: True,
-        why="on the GPU, your function would treat gaps, whole numbers or its variables in another way",
+        why="on the GPU, your function would treat gaps, whole numbers, axes or its variables in another way",
         example="kn.apply(lambda text: text != 'p')",
     ),
     Guard(

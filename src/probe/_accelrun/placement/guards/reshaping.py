@@ -4,7 +4,7 @@ from typing import Any
 
 from ..request import Request
 from .row import Guard
-from .traits import any_has, as_list, has, has_gaps, is_frame, is_list
+from .traits import any_has, as_list, columns, has, has_gaps, is_frame, is_list, is_table
 
 
 def _frame(call: Request) -> Any:
@@ -18,6 +18,11 @@ def _has_another_layout(call: Request) -> bool:
     return not (
         call.arg("index") is not None and call.arg("columns") is not None and is_one_value and is_one_function
     )
+
+
+def _repeats_a_name(call: Request) -> bool:
+    names = [each.name for each in call.operands() if is_table(each) and each.name is not None]
+    return len(set(names)) < len(names)
 
 
 def _is_unsorted(call: Request) -> bool:
@@ -42,6 +47,33 @@ GUARDS = [
         when=lambda call: any_has(call, "category") and not is_frame(call.args[0]),
         why="on the GPU, labels that come from categories are plain ones",
         example="pd.crosstab(k, c)",
+    ),
+    Guard(
+        "crosstab",
+        when=_repeats_a_name,
+        why="the GPU takes two columns of the same name for one",
+        example="pd.crosstab(t.dt.month, t.dt.hour // 6)",
+    ),
+    Guard(
+        "pivot_table DataFrame.pivot_table",
+        when=lambda call: any(
+            has(key, "category")
+            for key in columns(_frame(call), [*as_list(call.arg("index")), *as_list(call.arg("columns"))])
+        ),
+        why="the GPU treats unused categories in another way",
+        example="wide.pivot_table(index='c', columns='cu', values='i')",
+    ),
+    Guard(
+        "DataFrame.{add_prefix,add_suffix}",
+        when=lambda call: call.data.columns.name is not None,
+        why="the GPU drops the name of the columns",
+        example="nf.rename_axis(columns='v').add_prefix('a')",
+    ),
+    Guard(
+        "Index.droplevel",
+        when=lambda call: not call.args and not call.kwargs,
+        why="with no argument, pandas drops the first level and the GPU the last",
+        example="mi.index.droplevel()",
     ),
     Guard(
         "get_dummies",

@@ -79,6 +79,13 @@ GUARDS = [
     ),
     Guard(
         "str.replace",
+        when=lambda call: "regex" not in call.kwargs and re.escape(call.arg("pat")) != call.arg("pat"),
+        mend=lambda call, _: call.subject.replace(*call.args, **call.kwargs, regex=False),
+        why="unless it is told otherwise, the GPU takes the text for a regular expression",
+        example="rep('$1.50').str.replace('$', '')",
+    ),
+    Guard(
+        "str.replace",
         when=lambda call: _pattern(call) and "\\" in str(call.arg("repl")),
         why="the GPU inserts `\\1` as it stands",
         example="s.str.replace(r'(\\d)', r'\\1x', regex=True)",
