@@ -244,7 +244,9 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
         |file| sandbox.read(file).lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
     let mut tried = std::collections::BTreeSet::new();
     // The cheapest way to reach a hook comes first. A warm run skips those that run as RAPIDS loads.
-    for (options, part) in [("--warm", "main"), ("", "main"), ("--warm", "fork-server")] {
+    for (options, part) in
+        [("--warm", "main"), ("--warm --verify", "main"), ("", "main"), ("--warm", "fork-server")]
+    {
         let plain = sandbox.command(&*RAPIDS).args(["script.py", part]).ran().prints("called");
         let gaps_with = |broken: &str| {
             sandbox.write("broken", broken);
@@ -254,7 +256,7 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
             let stdout: String =
                 ran.stdout.split_inclusive('\n').filter(|line| !line.starts_with("[cuml.accel]")).collect();
             // accelrun's own lines follow the script's.
-            let stderr = ran.stderr.split("incomplete: ").next().unwrap();
+            let stderr = ran.stderr.split("incomplete: ").next().unwrap().split("verify: ").next().unwrap();
             assert_eq!(
                 (&stdout, stderr, ran.code),
                 (&plain.stdout, &plain.stderr[..], plain.code),
@@ -264,7 +266,7 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
             assert_eq!(report["complete"], broken.is_empty(), "{broken}: {}", report["gaps"]);
             report["gaps"].to_string()
         };
-        if tried.is_empty() {
+        if options.contains("--warm") {
             // This run starts the warm server, whose own hooks a later run does not reach.
             gaps_with("");
         }
@@ -286,8 +288,9 @@ fn the_script_enters_the_probe_only_through_its_hooks() {
                   if event == 'call' and ours(frame):\n        caller = frame.f_back\n        \
                   while caller.f_code.co_filename.startswith(('<string', '<frozen', os.path.dirname(os.__file__))): caller = caller.f_back\n        \
                   if not ours(caller): entered.add(os.path.basename(frame.f_code.co_filename))\n\
-                  sys.setprofile(watch); script.use_libraries(); sys.setprofile(None)\nprint(entered - {'imports.py'})";
+                  sys.setprofile(watch); script.use_libraries(); sys.setprofile(None)\nprint(sorted(entered - {'imports.py'}))";
     let sandbox = Sandbox::with_rapids();
     sandbox.write("script.py", std::fs::read(project("tests/data/hooks/script.py")).unwrap());
-    report(&sandbox, "--accel both", script).0.ok().prints("\n{'hooks.py'}\n");
+    // pickle asks two small classes of `pickling.py` for their saved form, which is a constant.
+    report(&sandbox, "--accel both", script).0.ok().prints("\n['hooks.py', 'pickling.py']\n");
 }

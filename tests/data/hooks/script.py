@@ -46,7 +46,21 @@ def use_libraries():
             print(repr(error))
     # With no GPU, whether this works depends on who runs it, so nothing is printed of it.
     with contextlib.suppress(Exception):
-        Ridge().fit([[1.0], [2.0]], [1.0, 2.0])
+        Ridge().fit(column.to_numpy()[:, None], [1.0, 2.0])
+
+
+def save_and_load():
+    from multiprocessing.reduction import ForkingPickler
+
+    import cloudpickle
+    import pandas
+    from sklearn.linear_model import Ridge
+
+    model = Ridge(positive=True).fit([[1.0], [2.0]], [1.0, 2.0])
+    table = pandas.DataFrame({"a": ["x", "y"]})
+    print(pickle.load(io.BytesIO(pickle.dumps(model))).coef_, len(ForkingPickler.dumps(table)) > 0)
+    print(pickle.loads(cloudpickle.dumps(model.predict))([[3.0]]), len(pickle.dumps(pandas.concat)) > 0)
+    print(pickle.loads(b"cpandas\nNA\n."), table.apply(lambda column: column.size).tolist())
 
 
 def use_the_rest():
@@ -74,6 +88,7 @@ if __name__ == "script" and "forkserver" in sys.orig_argv[-1]:
 elif __name__ == "__main__" and sys.argv[1] == "main":
     use_the_rest()
     use_libraries()
+    save_and_load()
     raise KeyError("the end")
 elif __name__ == "__main__":
     multiprocessing.set_forkserver_preload(["script"])

@@ -33,14 +33,14 @@ def _give_a_real_array(array: Any, _made_by: object) -> Instead | None:
 
 
 @hook
-def _note_fetch(proxy: Any) -> bool | None:
-    return is_on_gpu(upstream.bare(proxy)) or None
+def _note_fetch(proxy: Any) -> bool:
+    return is_on_gpu(upstream.bare(proxy))
 
 
 @hook
-def _restore_gaps(_is_fetched: bool, data: Any, error: object) -> None:
+def _restore_gaps(is_fetched: bool, data: Any, error: object) -> None:
     """In a column of objects, the GPU's gaps arrive as None. pandas would have made them NaN."""
-    for block in data._mgr.blocks if error is None else ():
+    for block in data._mgr.blocks if is_fetched and error is None else ():
         if block.dtype == "object" and block.values.flags.writeable:
             block.values[sys.modules["_slow_lib_pandas"].isna(block.values)] = float("nan")
 

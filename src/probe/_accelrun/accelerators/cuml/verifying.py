@@ -24,15 +24,15 @@ class _Check(NamedTuple):
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
     random_state: Any
-    #: Holds an item once upstream has taken its CPU path.
-    fallbacks: list[bool]
+    #: Once upstream has tried the GPU, this holds the exception that it got there, or None.
+    gpu_ending: list[BaseException | None]
 
 
 _open: dict[int, list[_Check]] = {}
 
 
 def attach(proxies: Any) -> None:
-    patch(proxies.profilers, "track_cpu_call", _note_cpu)
+    patch(proxies.ProxyBase, "_call_gpu_method", after=_note_ending)
     patch(proxies.ProxyBase, "_call_method", _begin, _end)
     patch(proxies.ProxyBase, "__getattr__", after=_check_attribute)
 
@@ -63,15 +63,17 @@ def _begin(estimator: Any, method: str, /, *args: Any, **kwargs: Any) -> _Check 
 
 
 @hook
-def _note_cpu(*args: Any, **kwargs: Any) -> None:
-    if checks := _open.get(id(calls.local.thread)):
-        checks[-1].fallbacks.append(True)
+def _note_ending(given: Arguments, _result: object, error: BaseException | None) -> None:
+    checks = _open.get(id(calls.local.thread))
+    if checks and checks[-1].estimator is given.args[0]:
+        checks[-1].gpu_ending[:] = [error]
 
 
 @hook
 def _end(check: _Check, result: Any, error: BaseException | None) -> None:
     _open[id(calls.local.thread)].pop()
-    if check.fallbacks or not isinstance(error, (Exception, type(None))) or not (error or cuda.usable()):
+    is_the_gpus = check.gpu_ending == [error]
+    if not (is_the_gpus and isinstance(error, (Exception, type(None))) and (error or cuda.usable())):
         return
     function = f"{type(check.estimator).__name__}.{check.method}"
     if any(callable(value) for value in vars(check.estimator._cpu).values() if not isinstance(value, type)):
