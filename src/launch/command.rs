@@ -73,7 +73,7 @@ impl Launch<'_> {
     }
 
     /// False only where the store's layer adds pyarrow to a pandas of the user's that has done without.
-    pub fn user_has_pyarrow(&self) -> bool {
+    fn user_has_pyarrow(&self) -> bool {
         let has = |package| self.base.packages.contains_key(package);
         self.stored.is_none() || has("pyarrow") || !has("pandas")
     }

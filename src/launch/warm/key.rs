@@ -60,7 +60,7 @@ pub fn of(launch: &Launch, runtime: &Path, variables: &Variables) -> Result<Stri
             &plan.accelerators,
             &plan.driver,
             // The probe makes its patches as the server imports, and these decide which.
-            [launch.records_calls(), launch.options.stock, launch.options.verify, launch.user_has_pyarrow()],
+            [launch.records_calls(), launch.options.stock, launch.options.verify],
             launch.options.python_flags.fixed_at_start(),
             namespaces,
             priority,

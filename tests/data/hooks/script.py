@@ -50,15 +50,14 @@ def use_libraries():
 
 
 def save_and_load():
-    from multiprocessing.reduction import ForkingPickler
-
     import cloudpickle
     import pandas
     from sklearn.linear_model import Ridge
 
     model = Ridge(positive=True).fit([[1.0], [2.0]], [1.0, 2.0])
     table = pandas.DataFrame({"a": ["x", "y"]})
-    print(pickle.load(io.BytesIO(pickle.dumps(model))).coef_, len(ForkingPickler.dumps(table)) > 0)
+    print(pickle.load(io.BytesIO(pickle.dumps(model))).coef_, len(pickle.dumps(table)) > 0)
+    print(len(type("OwnTable", (pandas.DataFrame,), {})().__reduce__()))
     print(pickle.loads(cloudpickle.dumps(model.predict))([[3.0]]), len(pickle.dumps(pandas.concat)) > 0)
     print(pickle.loads(b"cpandas\nNA\n."), table.apply(lambda column: column.size).tolist())
 

@@ -43,10 +43,9 @@ def attach(wrappers: Any) -> None:
     for kind, reduce in list(table.items()):
         if reduce.__module__ == wrappers.__name__:
             table[kind] = around(reduce, _choose_form)
-    if not config.current.user_has_pyarrow:
-        table[wrappers.pd.arrays.ArrowStringArray] = around(
-            lambda text: text.__reduce_ex__(_PROTOCOL), _drop_arrow
-        )
+    table[wrappers.pd.arrays.ArrowStringArray] = around(
+        lambda text: text.__reduce_ex__(_PROTOCOL), _drop_arrow
+    )
 
 
 def is_loading(func: Any, given: tuple[Any, ...]) -> bool:
@@ -93,7 +92,7 @@ def _name_function(function: Any) -> Instead | None:
 @hook
 def _drop_arrow(text: Any) -> Instead | None:
     """pandas keeps text in Arrow where it finds pyarrow, which RAPIDS has brought and the user lacks."""
-    if saving.is_in_transit():
+    if config.current.user_has_pyarrow or saving.is_in_transit():
         return None
     plain = text.astype(type(text.dtype)("python", text.dtype.na_value))
     return Instead(lambda _: _as_pandas_does(plain))
