@@ -10,12 +10,15 @@ import ast
 import json
 import linecache
 import pickle
+import signal
 import sys
 import warnings
 
 import numpy as np
 from data import Names
 from describe import describe
+
+SECONDS_EACH = 20
 
 
 def evaluate(number, source, rows):
@@ -29,12 +32,23 @@ def evaluate(number, source, rows):
     return eval(compile(ast.Expression(tree.body[-1].value), file, "eval"), names)
 
 
+class TooSlow(BaseException):
+    pass
+
+
+def give_up(*_):
+    raise TooSlow(f"it took over {SECONDS_EACH} seconds")
+
+
+signal.signal(signal.SIGALRM, give_up)
 warnings.simplefilter("ignore")
 with open(sys.argv[1]) as cases, open(sys.argv[2], "ab") as results:
     for case in json.load(cases):
+        signal.alarm(SECONDS_EACH)
         try:
             found = describe(evaluate(*case))
-        except Exception as error:
+        except (Exception, TooSlow) as error:
             found = {"raised": type(error).__name__, "message": f"{type(error).__name__}: {error}"[:150]}
+        signal.alarm(0)
         results.write(pickle.dumps((case[0], found)))
         results.flush()

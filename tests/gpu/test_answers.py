@@ -108,6 +108,19 @@ def test_a_large_frame_reaches_cuml_without_leaving_the_gpu(accelrun):
     assert accelrun(code=code).stdout == "cudf <class 'numpy.ndarray'>\n"
 
 
+def test_a_forests_copy_on_the_cpu_predicts_as_it_does_on_the_gpu(accelrun):
+    code = """
+        import numpy as np
+        from sklearn.ensemble import RandomForestClassifier
+        random = np.random.default_rng(0)
+        X = random.integers(0, 9, (5000, 4)) / 7
+        forest = RandomForestClassifier(10).fit(X, X.sum(axis=1) + random.normal(size=5000) > 2)
+        by_trees = np.mean([tree.predict_proba(X) for tree in forest.estimators_], axis=0)
+        print(np.allclose(by_trees, forest.predict_proba(X), atol=1e-5))
+    """
+    assert [accelrun(*options, code=code).stdout for options in ([], ["--stock"])] == ["True\n", "False\n"]
+
+
 def test_a_model_from_the_gpu_is_saved_plain_and_loads_onto_the_gpu(accelrun):
     save = """
         import pickle

@@ -9,7 +9,7 @@ from ...record import calls, journal, sites
 from ...record.ownership import USER
 from ...runtime import cuda
 from ...verify import differences, estimators
-from . import placing, recording
+from . import attributes, placing, recording
 
 #: The attribute of a proxy that holds the CPU's own fit.
 _TWIN = "_accelrun_twin"
@@ -44,6 +44,7 @@ def _on_host(estimator: Any, is_fitted: bool) -> Any:
         vars(twin)["verbose"] = type(twin.verbose)(0)
     if is_fitted and estimator._gpu is not None:
         estimator._gpu._sync_attrs_to_cpu(twin)
+        attributes.complete_forest(twin)
     return twin
 
 

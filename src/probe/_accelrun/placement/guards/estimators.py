@@ -94,10 +94,4 @@ GUARDS = [
         why="the script reads `affinity_matrix_`, which a fit on the GPU does not give",
         example="manifold.SpectralEmbedding().fit(X[:200]).affinity_matrix_.shape",
     ),
-    Guard(
-        "HDBSCAN.{fit,fit_predict}",
-        when=_is_read_later("exemplars_", "outlier_scores_", "relative_validity_"),
-        why="the script reads outlier scores, exemplars or validity, which a fit on the GPU does not give",
-        example="import hdbscan; hdbscan.HDBSCAN().fit(X[:200]).outlier_scores_.round(2)",
-    ),
 ]

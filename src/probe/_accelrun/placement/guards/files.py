@@ -79,6 +79,10 @@ def _kept_a_missing_word(call: Request, result: Any) -> bool:
     )
 
 
+def _has_whole_floats(_call: Request, result: Any) -> bool:
+    return any(has(each, "float") and not each.hasnans and (each % 1 == 0).all() for each in columns(result))
+
+
 def _has_other_types(call: Request, result: Any) -> bool:
     from pyarrow import parquet
 
@@ -124,6 +128,7 @@ GUARDS = [
         "read_json",
         when=lambda call: _is_path(call.arg("path_or_buf")) and not call.arg("chunksize"),
         mend=_read_as_pandas_does,
+        is_wrong=_has_whole_floats,
         why="the GPU gives other types to numbers in quotes, to dates, and to nested or mixed values",
         example='json_lines(\'{"a": "1"}\', \'{"a": "2"}\')',
     ),

@@ -173,6 +173,12 @@ GUARDS = [
         example="df.groupby('kn').x.rolling(3).mean()",
     ),
     Guard(
+        "Rolling.{std,var}",
+        when=lambda call: call.args,
+        why="the GPU takes the first argument for something other than `ddof`",
+        example="x.rolling(4).std(0)",
+    ),
+    Guard(
         "{Series,DataFrame}.rolling",
         when=lambda call: has_infinity(call.data),
         why="pandas takes an infinite value in a window for a missing one",

@@ -125,7 +125,7 @@ GUARDS = [
         "*",
         when=lambda call: any(map(_holds_objects, call.operands())),
         why="it has Python objects, such as dates, tuples or None, which the GPU would change",
-        example="t.dt.date.value_counts().sort_index()",
+        example="df.groupby('k').i.agg(tuple).head()",
     ),
     Guard(
         "*",

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..request import Request
 from .row import Guard
-from .traits import any_has, as_list, columns, has, has_gaps, is_frame, is_list, is_table
+from .traits import any_has, as_list, has, has_gaps, is_frame, is_list, is_table
 
 
 def _frame(call: Request) -> Any:
@@ -55,15 +55,6 @@ GUARDS = [
         example="pd.crosstab(t.dt.month, t.dt.hour // 6)",
     ),
     Guard(
-        "pivot_table DataFrame.pivot_table",
-        when=lambda call: any(
-            has(key, "category")
-            for key in columns(_frame(call), [*as_list(call.arg("index")), *as_list(call.arg("columns"))])
-        ),
-        why="the GPU treats unused categories in another way",
-        example="wide.pivot_table(index='c', columns='cu', values='i')",
-    ),
-    Guard(
         "DataFrame.{add_prefix,add_suffix}",
         when=lambda call: call.data.columns.name is not None,
         why="the GPU drops the name of the columns",
@@ -85,7 +76,7 @@ GUARDS = [
         "{Series,DataFrame}.unstack",
         when=_is_unsorted,
         why="the GPU puts unsorted and missing labels in another order",
-        example="df.drop_duplicates(['k', 'kn']).set_index(['k', 'kn']).x.unstack()",
+        example="df.groupby(['k', 'kn'], dropna=False).size().unstack()",
     ),
     Guard(
         "DataFrame.{aggregate,agg}",

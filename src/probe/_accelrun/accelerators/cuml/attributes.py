@@ -1,6 +1,6 @@
-"""Fills in what a random forest's trees lack when they come from the GPU.
+"""Puts right the attributes that a model has when it comes from the GPU.
 
-Only the leaves have values, and no node has an impurity, so every importance would be NaN.
+In a forest's trees only the leaves have values, and no node has an impurity, so every importance is NaN.
 """
 
 import sys
@@ -11,7 +11,13 @@ from ...hooks import Arguments, hook
 
 @hook
 def complete(given: Arguments, _result: object, _error: object) -> None:
-    forest = given.args[0]._cpu
+    model = given.args[0]._cpu
+    if type(model).__name__ in ("DBSCAN", "HDBSCAN") and "labels_" in vars(model):
+        vars(model)["labels_"] = model.labels_.astype("int64", copy=False)
+    complete_forest(model)
+
+
+def complete_forest(forest: Any) -> None:
     trees = vars(forest).get("estimators_") if type(forest).__name__.startswith("RandomForest") else None
     if trees and sys.modules["numpy"].isnan(trees[0].tree_.impurity[0]):
         for tree in trees:
@@ -26,6 +32,8 @@ def complete_tree(tree: Any, criterion: str | bool) -> None:
     left, right, value = tree.children_left, tree.children_right, tree.value[:, 0]
     weight, impurity = tree.weighted_n_node_samples, tree.impurity
     is_leaf = left < 0
+    # A threshold is a value from the data. scikit-learn rounds data to float32, which can lift it above that.
+    tree.threshold[:] = numpy.maximum(tree.threshold, tree.threshold.astype("float32"))
     tree.feature[is_leaf], tree.threshold[is_leaf] = -2, -2.0
     weight[:], impurity[:] = tree.n_node_samples, 0.0
     levels = [numpy.zeros(1, int)]
