@@ -37,8 +37,12 @@ fn plain(sandbox: &Sandbox, name: &str, args: &[&str]) -> String {
 #[test]
 fn libraries_and_the_script_get_real_objects() {
     let sandbox = analyst();
-    let ran = sandbox.run(&format!("--json r.json {}", script("libraries.py"))).ok();
-    assert_eq!(ran.stdout, plain(&sandbox, "libraries.py", &[]));
+    let save = "import collections, pandas, pickle, types\n\
+                frames = collections.defaultdict(list, a=[pandas.DataFrame({'a': [1, 2, 3]})])\n\
+                pickle.dump(types.SimpleNamespace(frames=frames, maker=pandas.DataFrame), open('held', 'wb'))";
+    sandbox.command(&*ANALYST).args(["-c", save]).ran().ok();
+    let ran = sandbox.run(&format!("--json r.json {} held", script("libraries.py"))).ok();
+    assert_eq!(ran.stdout, plain(&sandbox, "libraries.py", &["held"]));
     let report = sandbox.json("r.json");
     let reason = json!(["a library makes this call, on small data"]);
     assert!(report["folded_calls"].as_array().unwrap().iter().any(|call| call["kept_reasons"] == reason));
@@ -97,6 +101,13 @@ fn workers_and_loaded_models_are_still_accelerated() {
                 print(joblib.Parallel(2)([joblib.delayed(is_accelerated)(*things)]))";
     sandbox.write("s.py", format!("{FALLBACK}{code}"));
     sandbox.run("s.py").ok().prints("(True, True)\n[(True, True)]\n");
+}
+
+#[test]
+fn verify_repeats_no_side_effect() {
+    let sandbox = analyst();
+    let ran = sandbox.run(&format!("--verify {}", script("side_effects.py"))).ok();
+    assert_eq!(ran.stdout, plain(&sandbox, "side_effects.py", &[]));
 }
 
 #[test]

@@ -96,11 +96,11 @@ fn only_the_fork_server_itself_is_kept_off_the_gpu_whether_or_not_calls_are_reco
                   child.start(); child.join()";
     sandbox.write("s.py", script);
     for options in ["", "--no-profile"] {
-        let ran = sandbox.run(&format!("--accel cuml {options} s.py early")).ok();
+        let ran = sandbox.run(&format!("--stock --accel cuml {options} s.py early")).ok();
         assert_eq!(ran.stdout, "server on the CPU\nchild tried the GPU\n", "{options}");
     }
     // Here the child is the first to import scikit-learn, and has the server's command line.
-    assert_eq!(sandbox.run("--accel cuml s.py").ok().stdout, "child tried the GPU\n");
+    assert_eq!(sandbox.run("--stock --accel cuml s.py").ok().stdout, "child tried the GPU\n");
 }
 
 #[test]

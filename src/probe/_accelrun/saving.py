@@ -7,9 +7,8 @@ from typing import Any
 from .hooks import Instead, around, hook
 from .runtime import config
 
-#: The modules that pickle an object only to copy it, or to send it to another process of the run.
+#: The modules that pickle an object only to send it to another process of the run.
 _CARRIERS = (
-    "copy",
     "multiprocessing",
     "joblib.externals.loky",
     "joblib.pool",
@@ -27,13 +26,13 @@ def _is_within(frame: FrameType, modules: tuple[str, ...]) -> bool:
     return any(name.startswith(f"{module}.") for module in modules)
 
 
-def is_in_transit() -> bool:
+def is_in_transit(*other_carriers: str) -> bool:
     """Whether the pickle that is being made stays within the run, and so may hold accelerated objects."""
     passed_over = (*_PICKLERS, *config.current.gpu_packages)
     frame: FrameType | None = sys._getframe(1)
     while frame is not None and _is_within(frame, passed_over):
         frame = frame.f_back
-    return frame is not None and _is_within(frame, _CARRIERS)
+    return frame is not None and _is_within(frame, (*_CARRIERS, *other_carriers))
 
 
 @hook

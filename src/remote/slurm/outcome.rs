@@ -23,7 +23,7 @@ pub fn status(task_status: &TaskStatus) -> Status {
 fn describe(task_status: &TaskStatus) -> String {
     let detail = match (task_status.state, task_status.status) {
         (State::Failed, Some(Status::Code(error::GATE_FAILED))) => {
-            Some("--verify or a gate, exit status 123".to_owned())
+            Some("a gate or --verify, exit status 123".to_owned())
         }
         (State::Failed, Some(Status::Code(code @ 1..))) => Some(format!("exit status {code}")),
         (State::Failed, Some(Status::Signal(signal))) => Some(format!("signal {signal}")),

@@ -1,13 +1,20 @@
 """Uses objects in the ways that proxies get wrong, with or without a GPU."""
 
+import copy
 import datetime
 import hashlib
+import pickle
+import sys
+from multiprocessing.reduction import ForkingPickler
+from os.path import basename as name_of
+from pathlib import Path
 
 import matplotlib
 import numpy as np
 import pandas as pd
 import seaborn
 import statsmodels.formula.api as formula
+from sklearn.linear_model import Ridge
 
 matplotlib.use("Agg")
 random = np.random.default_rng(0)
@@ -28,3 +35,16 @@ print(isinstance(times.diff()[1], datetime.timedelta), isinstance(table.index.na
 seen = []
 table.groupby("k").apply(lambda part: seen.append(len(part)))
 print(seen)
+
+# pandas calls some arguments that are functions, and gives them a frame that they may change.
+print(table.assign(z=lambda frame: frame.pop("x"), w=pd.col("y") + 1).shape, list(table))
+labelled = pd.DataFrame({"a": [1]}, index=[name_of])
+print(labelled.at[name_of, "a"], table.loc[lambda frame: frame["x"] > 1, lambda _: "k"].tolist())
+
+# This is how plain Python pickles a frame. The object around it hides it from a simple search.
+with_frame = pickle.loads(Path(sys.argv[1]).read_bytes())
+with_frame.frames["a"][0]["n"] = table["x"].head(3).sort_values()
+print(with_frame.frames["a"][0], with_frame.maker is pd.DataFrame, len(pickle.dumps(with_frame)) > 0)
+
+ridge = Ridge()
+print(copy.copy(ridge).set_params(alpha=2), ridge, pickle.loads(ForkingPickler.dumps(pd.to_datetime))("2020"))

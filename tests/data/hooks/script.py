@@ -54,10 +54,13 @@ def save_and_load():
     import pandas
     from sklearn.linear_model import Ridge
 
+    class OwnTable(pandas.DataFrame):
+        pass
+
     model = Ridge(positive=True).fit([[1.0], [2.0]], [1.0, 2.0])
     table = pandas.DataFrame({"a": ["x", "y"]})
     print(pickle.load(io.BytesIO(pickle.dumps(model))).coef_, len(pickle.dumps(table)) > 0)
-    print(callable(type("OwnTable", (pandas.DataFrame,), {})().__reduce__()[0]))
+    print(callable(OwnTable().__reduce__()[0]))
     print(pickle.loads(cloudpickle.dumps(model.predict))([[3.0]]), len(pickle.dumps(pandas.concat)) > 0)
     print(pickle.loads(b"cpandas\nNA\n."), table.apply(lambda column: column.size).tolist())
 

@@ -57,7 +57,7 @@ fn estimators_reach_cuml_on_the_node_and_their_calls_are_reported() {
 fn the_example_reaches_cuml_and_a_failed_call_is_no_gpu_call() {
     let sandbox = with_skyward!(with_node(Sandbox::new()));
     sandbox.write("search.py", std::fs::read(project("examples/skyward/search.py")).unwrap());
-    let ran = sandbox.run(&format!("{RENT} --yes --fan-out --nodes 2 --json r.json search.py"));
+    let ran = sandbox.run(&format!("{RENT} --yes --stock --fan-out --nodes 2 --json r.json search.py"));
     ran.exits(1).says("All the 18 fits failed").omits("_accelrun_fan_out");
     let report = sandbox.json("r.json");
     assert_eq!((&report["totals"]["failed_calls"], &report["totals"]["gpu_calls"]), (&18.into(), &0.into()));

@@ -71,7 +71,7 @@ fn a_file_that_is_cut_short_replaces_nothing() {
 fn a_report_neither_reads_files_here_nor_passes_gates_nor_steers_the_terminal() {
     let pair = pair!();
     pair.laptop.write("private.py", "never sent");
-    let call = r#"{"accelerator": "cuml", "function": "\u001b[2J", "cpu_calls": 1, "sites": [{"file": "private.py", "line": 1}]}"#;
+    let call = r#"{"accelerator": "cuml", "function": "\u001b[2J", "cpu_calls": 1, "sites": [{"file": "private.py", "line": 1, "cpu_calls": 1}]}"#;
     let gate = r#"{"gate": "made-up", "passed": true, "message": ""}"#;
     answer_with(
         &pair,

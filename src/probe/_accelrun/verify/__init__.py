@@ -2,17 +2,23 @@
 
 import contextlib
 import copy
+import itertools
 import os
 import sys
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any, cast
 
 from .. import accelerators
+from ..placement.request import ITEMS_SEEN
 from ..record import calls, journal
 from ..record.sites import Site
+from ..runtime import config
 from .differences import Difference
 
+_INERT_PACKAGES = "builtins datetime decimal math pathlib re zoneinfo dateutil pytz"
+_INERT_PACKAGES += " numpy scipy pandas pyarrow sklearn cupy"
 _counters: dict[tuple[object, ...], journal.Counter] = {}
 
 
@@ -51,27 +57,53 @@ def host_copy(value: Any) -> Any:
         return copy.deepcopy(value)
     if type(value) is sys.modules["numpy"].ndarray:
         return value.copy("K")
+    if type(value).__module__.startswith("scipy.sparse"):
+        return value.copy()
     for adapter in accelerators.chosen():
         value = adapter.host_copy(value)
     return value
 
 
 def random_state() -> Any:
-    return sys.modules["numpy"].random.get_state()
+    """A generator that draws what NumPy's global one would draw next, and leaves that one as it is."""
+    random = sys.modules["numpy"].random
+    generator = random.RandomState(0)
+    generator.set_state(random.get_state())
+    return generator
+
+
+def is_inert(value: Any) -> bool:
+    """Whether using it a second time can't run any code of the user's."""
+    if type(value) in (list, tuple, dict):
+        items = value.values() if type(value) is dict else value
+        return all(map(is_inert, itertools.islice(items, ITEMS_SEEN)))
+    owner = getattr(value, "__self__", None) if isinstance(value, (MethodType, BuiltinFunctionType)) else None
+    if value is print or not isinstance(owner, (ModuleType, type(None))):
+        return False
+    is_code = isinstance(value, (type, FunctionType, BuiltinFunctionType))
+    module = (value if is_code else type(value)).__module__ or ""
+    return module.partition(".")[0] in (*_INERT_PACKAGES.split(), *config.current.gpu_packages)
+
+
+class _WhileVerifying:
+    """Stands for a pattern in a warnings filter. `catch_warnings` would silence other threads too."""
+
+    def match(self, _message: str) -> bool:
+        return calls.local.thread.is_verifying
+
+
+_SILENCE = ("ignore", _WhileVerifying(), Warning, None, 0)
 
 
 @contextlib.contextmanager
-def unnoticed(seeded_as: Any = None) -> Iterator[None]:
-    """Within this block the libraries are the real ones, and nothing is recorded, warned of or drawn."""
-    random, thread = sys.modules["numpy"].random, calls.local.thread
+def unnoticed() -> Iterator[None]:
+    """Within this block the libraries are the real ones, and nothing is recorded or warned of."""
+    filters, thread = cast(list[object], warnings.filters), calls.local.thread
     with contextlib.ExitStack() as stack:
         for adapter in accelerators.chosen():
             stack.enter_context(adapter.set_aside())
-        stack.enter_context(warnings.catch_warnings())
-        warnings.simplefilter("ignore")
-        stack.callback(random.set_state, random.get_state())
+        filters.insert(0, _SILENCE)
+        stack.callback(lambda: _SILENCE in filters and filters.remove(_SILENCE))  # type: ignore[func-returns-value]
         stack.callback(setattr, thread, "is_verifying", thread.is_verifying)
         thread.is_verifying = True
-        if seeded_as is not None:
-            random.set_state(seeded_as)
         yield

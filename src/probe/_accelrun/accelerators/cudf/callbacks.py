@@ -6,6 +6,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from ...hooks import Arguments, Instead, around, hook, patch
+from ...placement.guards.traits import is_function, is_table
 from . import upstream
 
 #: The methods that call a function with their own frame, only to get an argument.
@@ -28,48 +29,46 @@ def _call_functions_here(func: Any, /, *args: Any, **kwargs: Any) -> Instead | N
     if name == "pipe" and given and callable(given[0]):
         return Instead(
             lambda *_: (
-                given[0](subject.copy(deep=False) if _is_table(subject) else subject, *given[1:], **keywords),
+                given[0](subject.copy(deep=False) if is_table(subject) else subject, *given[1:], **keywords),
                 False,
             )
         )
-    if name == "assign" and any(map(callable, keywords.values())):
-        return Instead(lambda *_: (functools.reduce(_assign_one, keywords.items(), subject), False))
-    if name in _TAKE_FUNCTIONS and any(type(each) is FunctionType for each in _keys(name, given)):
-        data = upstream.receiver(func, args[upstream.first :])
-        if _is_table(data) and type(subject).__name__.endswith(("Frame", "Series", "Indexer")):
-            return Instead(
-                lambda *_: (getattr(subject, name)(*_called(name, given, data), **keywords), False)
-            )
+    if name == "assign" and any(map(_is_called, keywords.values())):
+        return Instead(
+            lambda *_: (functools.reduce(_assign_one, keywords.items(), subject.copy(deep=False)), False)
+        )
+    has_axes = type(subject).__name__.endswith("LocIndexer")
+    if name in _TAKE_FUNCTIONS and (has_axes or is_table(subject)):
+        # A value that is being stored is no key.
+        keys, stored = (given[:1], given[1:]) if name == "__setitem__" else (given, [])
+        is_split = has_axes and type(keys[0]) is tuple
+        parts = keys[0] if is_split else keys
+        if any(type(part) is FunctionType for part in parts):
+            data = upstream.receiver(func, args[upstream.first :])
+
+            def with_results(*_: object) -> tuple[Any, bool]:
+                called = tuple(part(data) if type(part) is FunctionType else part for part in parts)
+                return getattr(subject, name)(
+                    *((called,) if is_split else called), *stored, **keywords
+                ), False
+
+            return Instead(with_results)
     return None
-
-
-def _is_table(value: object) -> bool:
-    return hasattr(type(value), "iloc")
 
 
 def _assign_one(frame: Any, column: tuple[str, Any]) -> Any:
     label, value = column
-    value = value(frame) if callable(value) else value
-    if not callable(value):
+    value = value(frame) if _is_called(value) else value
+    if not _is_called(value):
         return frame.assign(**{label: value})
     frame = frame.copy()
     frame[label] = value
     return frame
 
 
-def _keys(name: str, given: list[Any]) -> list[Any]:
-    """The arguments that pandas calls if they are functions. A value that is being stored is not one."""
-    keys = given[:1] if name == "__setitem__" else given
-    return [part for key in keys for part in (key if type(key) is tuple else [key])]
-
-
-def _called(name: str, given: list[Any], data: Any) -> list[Any]:
-    def called(key: Any) -> Any:
-        return (
-            key(data) if type(key) is FunctionType else tuple(map(called, key)) if type(key) is tuple else key
-        )
-
-    return [called(given[0]), given[1]] if name == "__setitem__" else list(map(called, given))
+def _is_called(value: object) -> bool:
+    """To call what `pandas.col` gives only builds a longer expression."""
+    return callable(value) and type(value).__name__ != "Expression"
 
 
 @hook
@@ -82,8 +81,8 @@ def _finish_for_pandas(_given: Arguments, slow: Any, _error: object) -> tuple[An
     if name in ("__getitem__", "__setitem__"):
         first = _without_proxies(first)
     elif name in ("apply", "transform") and type(first) is FunctionType and "engine" not in keywords:
-        is_by_value = _is_table(subject) and subject.ndim == 1
-        first = first if is_by_value or first.__module__.startswith("numpy") else around(first, after=_unwrap)
+        is_by_value = is_table(subject) and subject.ndim == 1
+        first = around(first, after=_unwrap) if is_function(first) and not is_by_value else first
     return function, (subject, first, *rest), keywords
 
 

@@ -56,7 +56,7 @@ def is_loading(func: Any, given: tuple[Any, ...]) -> bool:
 
 @hook
 def _choose_form(value: Any) -> Instead | None:
-    if saving.is_in_transit():
+    if saving.is_in_transit("copy"):
         return None
     if upstream.is_proxy(value):
         # The user's own subclass of a proxy has no plain class to be saved as.
@@ -86,13 +86,13 @@ def _inside_read_pickle(value: Any) -> tuple[Any, ...]:
 def _name_function(function: Any) -> Instead | None:
     slow = function._fsproxy_slow
     name = f"{slow.__module__}:{slow.__qualname__}"
-    return None if saving.is_in_transit() or "<" in name else Instead(lambda _: _Named(name).__reduce__())
+    return None if "<" in name else Instead(lambda _: _Named(name).__reduce__())
 
 
 @hook
 def _drop_arrow(text: Any) -> Instead | None:
     """pandas keeps text in Arrow where it finds pyarrow, which RAPIDS has brought and the user lacks."""
-    if config.current.user_has_pyarrow or saving.is_in_transit():
+    if config.current.user_has_pyarrow or saving.is_in_transit("copy"):
         return None
     plain = text.astype(type(text.dtype)("python", text.dtype.na_value))
     return Instead(lambda _: _as_pandas_does(plain))

@@ -1,7 +1,10 @@
 """Loads a pickle that pandas wrote. Built from the proxies' classes, it loses names and levels, or fails."""
 
+import contextlib
 import io
 import pickle
+from collections.abc import Callable
+from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from ... import saving
@@ -10,8 +13,7 @@ from . import pickling, upstream
 
 #: An unpickler has this attribute once it has met a class of pandas.
 _HAS_PANDAS = "_accelrun_has_pandas"
-#: Frames are accelerated again within so many levels of lists, tuples and dicts. Deeper ones stay plain.
-_DEPTH = 3
+_HOLD_NO_FRAMES = (str, bytes, int, float, type(None), type, FunctionType, ModuleType)
 
 
 def attach() -> None:
@@ -57,15 +59,44 @@ def _give_the_real_class(given: Arguments, found: Any, error: object) -> Any:
 
 @hook
 def _accelerate_again(given: Arguments, loaded: Any, error: object) -> Any:
-    return _wrapped(loaded, _DEPTH) if error is None and _HAS_PANDAS in vars(given.args[0]) else None
+    """Each frame has to become a proxy, since a real one would not line its rows up with a proxy's."""
+    if error is not None or _HAS_PANDAS not in vars(given.args[0]):
+        return None
+    # Each object is held beside its replacement, so that no other takes its id.
+    seen: dict[int, tuple[Any, Any]] = {}
+    pending: list[Any] = []
+
+    def replaced(value: Any) -> Any:
+        if upstream.proxies._is_final_class(value):
+            return upstream.proxies._maybe_wrap_result(value, None)
+        if isinstance(value, _HOLD_NO_FRAMES) or upstream.is_proxy(value):
+            return value
+        if id(value) not in seen:
+            new = value
+            if upstream.proxies._is_final_type(value):
+                new = upstream.proxies._maybe_wrap_result(value, None)
+            elif type(value) is tuple or (isinstance(value, tuple) and hasattr(value, "_fields")):
+                new = tuple.__new__(type(value), map(replaced, value))
+            elif type(value).__module__.partition(".")[0] not in ("pandas", "cudf"):
+                pending.append(value)
+            seen[id(value)] = value, new
+        return seen[id(value)][1]
+
+    result = replaced(loaded)
+    while pending:
+        _replace_within(pending.pop(), replaced)
+    return result
 
 
-def _wrapped(value: Any, depth: int) -> Any:
-    if upstream.proxies._is_final_type(value) or upstream.proxies._is_final_class(value):
-        return upstream.proxies._maybe_wrap_result(value, None)
-    if depth and type(value) is tuple:
-        return tuple(_wrapped(item, depth - 1) for item in value)
-    if depth and type(value) in (list, dict):
-        for key, item in list(value.items() if type(value) is dict else enumerate(value)):
-            value[key] = _wrapped(item, depth - 1)
-    return value
+def _replace_within(holder: Any, replaced: Callable[[Any], Any]) -> None:
+    """This goes around the holder's own methods, which may refuse a change or have side effects."""
+    for container in (holder, holder.__dict__ if type(holder).__dictoffset__ else None):
+        kind: Any = dict if isinstance(container, dict) else list if isinstance(container, list) else None
+        items = dict.items(container) if kind is dict else enumerate(list.copy(container)) if kind else ()  # type: ignore[arg-type]
+        for key, item in list(items):
+            if (new := replaced(item)) is not item:
+                kind.__setitem__(container, key, new)
+    for owner in (owner for owner in type(holder).__mro__ if "__slots__" in vars(owner)):
+        for slot in (slot for slot in vars(owner).values() if type(slot) is MemberDescriptorType):
+            with contextlib.suppress(AttributeError):
+                slot.__set__(holder, replaced(slot.__get__(holder)))

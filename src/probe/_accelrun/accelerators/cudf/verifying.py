@@ -30,7 +30,6 @@ class _Check(NamedTuple):
     obstacle: str | None
     #: The CPU's version of the call, as a function and its arguments.
     twin: tuple[Any, ...] = ()
-    random_state: Any = None
     #: The proxy that the call changes or fills, and for a change, the host copy that the twin changes.
     target: Any = None
     twins_target: Any = None
@@ -67,7 +66,7 @@ def _fetched(proxy: Any) -> Any:
 
 
 def _obstacle(request: Request) -> str | None:
-    paths = (value for name, value in request.kwargs.items() if "path" in name)
+    paths = (value for name, value in request.kwargs.items() if re.search("path|buf|con|writer", name))
     path: Any = (*request.args, *paths, None)[0]
     if _FORMATS.fullmatch(request.method) and path is not None:
         return "it writes a file"
@@ -78,9 +77,15 @@ def _obstacle(request: Request) -> str | None:
         return "it uses up or writes to a stream"
     # These run on the GPU only if their function compiles, and such a function has no side effects.
     is_compiled = request.function in ("Series.apply", "Series.map", "DataFrame.apply", "DataFrame.map")
-    if not is_compiled and any(map(is_function, request.operands())):
-        return "it would run your function twice"
-    return None
+    if all(verify.is_inert(each) or (is_compiled and is_function(each)) for each in _operands(request)):
+        return None
+    return "it would run your own code twice"
+
+
+def _operands(request: Request) -> list[Any]:
+    """The class of an accessor or a group-by says nothing of what it holds, so its arguments stand for it."""
+    earlier = _operands(request.parent) if request.parent else []
+    return [*earlier, *request.args, *request.kwargs.values()]
 
 
 @hook
@@ -106,6 +111,8 @@ def _begin(func: Any, /, *args: Any, **kwargs: Any) -> _Check | bool | None:
             if is_writing:
                 vars(upstream.bare(target)).pop(_COPY, None)
             twin = (func, verify.host_copy(given), verify.host_copy(kwargs))
+            if request.method == "sample" and request.arg("random_state") is None:
+                twin[1][2]["random_state"] = verify.random_state()
     except Exception as error:
         if is_from_signal_handler(error):
             raise
@@ -114,7 +121,7 @@ def _begin(func: Any, /, *args: Any, **kwargs: Any) -> _Check | bool | None:
     # The twin's method has its own copy of the frame, behind any indexer.
     changed = twin[1][1][0] if is_writing else None
     changed = changed.obj if is_writing and request.parent else changed  # type: ignore[union-attr]
-    return _Check(function, is_lookup, site, None, twin, verify.random_state(), target, changed)
+    return _Check(function, is_lookup, site, None, twin, target, changed)
 
 
 @hook
@@ -134,7 +141,7 @@ def _end(check: Any, answer: Any, error: BaseException | None) -> None:
         return
     # A group-by or an accessor holds nothing yet. It is checked with the call that uses it.
     if error is not None or not upstream.is_intermediate(answer[0]):
-        with verify.unnoticed(check.random_state):
+        with verify.unnoticed():
             found = _compare(check, answer[0] if error is None else None, error)
         if found is not None:
             verify.note_difference(check.function, check.site, found)

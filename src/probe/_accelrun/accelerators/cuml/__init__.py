@@ -14,7 +14,7 @@ from ...hooks import Arguments, around, hook, patch, protected
 from ...record import calls, journal
 from ...runtime import config
 from ..base import BaseAdapter, cuda_left_alone, noted_if_missing
-from . import attributes, pickling, placing, recording
+from . import attributes, pickling, placing, recording, uploads
 
 
 class Adapter(BaseAdapter):
@@ -82,6 +82,7 @@ class Adapter(BaseAdapter):
     def keep_answers(self, proxies: Any) -> None:
         placing.rescue_calls(proxies)
         pickling.attach(proxies)
+        uploads.attach()
         patch(proxies.ProxyBase, "_sync_attrs_to_cpu", after=attributes.complete)
 
     def host_copy(self, value: Any) -> Any:

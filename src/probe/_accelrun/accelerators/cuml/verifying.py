@@ -23,7 +23,6 @@ class _Check(NamedTuple):
     twin: Any
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
-    random_state: Any
     #: Once upstream has tried the GPU, this holds the exception that it got there, or None.
     gpu_ending: list[BaseException | None]
 
@@ -42,6 +41,8 @@ def _on_host(estimator: Any, is_fitted: bool) -> Any:
     twin = importlib.import_module("sklearn.base").clone(estimator._cpu)
     if "verbose" in vars(twin):
         vars(twin)["verbose"] = type(twin.verbose)(0)
+    if vars(twin).get("random_state", 0) is None:
+        vars(twin)["random_state"] = verify.random_state()
     if is_fitted and estimator._gpu is not None:
         estimator._gpu._sync_attrs_to_cpu(twin)
         attributes.complete_forest(twin)
@@ -58,7 +59,7 @@ def _begin(estimator: Any, method: str, /, *args: Any, **kwargs: Any) -> _Check 
     with verify.unnoticed():
         twin = _on_host(estimator, method == "partial_fit") if is_fit else None
         args, kwargs = verify.host_copy((args, kwargs))
-        check = _Check(estimator, method, site, twin, args, kwargs, verify.random_state(), [])
+        check = _Check(estimator, method, site, twin, args, kwargs, [])
     _open.setdefault(id(calls.local.thread), []).append(check)
     return check
 
@@ -77,10 +78,10 @@ def _end(check: _Check, result: Any, error: BaseException | None) -> None:
     if not (is_the_gpus and isinstance(error, (Exception, type(None))) and (error or cuda.usable())):
         return
     function = f"{type(check.estimator).__name__}.{check.method}"
-    if any(callable(value) for value in vars(check.estimator._cpu).values() if not isinstance(value, type)):
-        return verify.note_unchecked(function, check.site, "it would run your function twice")
+    if not verify.is_inert([check.estimator._cpu.get_params(deep=False), check.args, check.kwargs]):
+        return verify.note_unchecked(function, check.site, "it would run your own code twice")
     try:
-        with verify.unnoticed(check.random_state):
+        with verify.unnoticed():
             found = _compare(check, result, error)
     except Exception as fault:
         if is_from_signal_handler(fault):

@@ -1,0 +1,212 @@
+"""Measures what calls cost on the CPU and on the GPU, and writes the file that `--fastest` goes by.
+
+usage: costs.py ACCELRUN [FILE]
+
+Run it on a quiet machine that has a GPU, with a Python that has RAPIDS. It takes two or three minutes.
+Each call is timed at growing sizes, first under plain Python and then under accelrun, until it gets slow.
+"""
+
+import copy
+import functools
+import importlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+PROBE = Path(__file__).resolve().parents[1] / "src/probe"
+sys.path.append(str(PROBE))
+
+from _accelrun.placement import Request  # noqa: E402
+from _accelrun.placement.costs import estimators  # noqa: E402
+
+ROWS = (250, 1_000, 4_000, 16_000, 64_000, 256_000, 1_000_000)
+FRAME_ROWS = (1_000, 100_000, 1_000_000, 3_000_000)
+MOST_TEXT_ROWS = 1_000_000
+#: A call is not tried at a larger size once it has taken so many seconds.
+SLOW = 0.2
+MOST_BYTES = 4e9
+
+#: Each estimator with its parameters, and the method that is timed. With 4 columns, neighbours use a tree.
+MODELS: list[tuple[str, dict[str, Any], str, int]] = [
+    ("linear_model.LinearRegression", {}, "fit", 32),
+    ("linear_model.Ridge", {}, "fit predict", 32),
+    ("linear_model.Lasso", {"alpha": 0.01}, "fit", 32),
+    ("linear_model.LogisticRegression", {}, "fit", 32),
+    ("svm.LinearSVC", {}, "fit", 32),
+    ("svm.SVC", {}, "fit predict", 32),
+    ("decomposition.PCA", {"n_components": 8}, "fit transform", 32),
+    ("cluster.KMeans", {"n_clusters": 32, "n_init": 1, "random_state": 0}, "fit", 32),
+    (
+        "ensemble.RandomForestClassifier",
+        {"n_estimators": 32, "max_depth": 12, "n_jobs": -1},
+        "fit predict",
+        32,
+    ),
+    ("neighbors.KNeighborsClassifier", {}, "predict", 32),
+    ("neighbors.KNeighborsClassifier", {"n_jobs": -1}, "predict", 4),
+    ("cluster.DBSCAN", {"eps": 5}, "fit", 32),
+    ("cluster.DBSCAN", {"eps": 0.2, "n_jobs": -1}, "fit", 4),
+    ("cluster.HDBSCAN", {}, "fit", 32),
+    ("kernel_ridge.KernelRidge", {"kernel": "rbf"}, "fit", 32),
+    ("neighbors.KernelDensity", {}, "score_samples", 32),
+    ("manifold.SpectralEmbedding", {"n_neighbors": 15}, "fit", 32),
+    ("manifold.TSNE", {}, "fit", 32),
+]
+
+#: For each library: what a script has imported anyway, and what it then takes to make a first GPU call.
+STARTS = {
+    "pandas": ("import pandas", "import cudf; cudf.Series([1]).sum()"),
+    "sklearn": (
+        "import sklearn.linear_model",
+        "import cuml, numpy as n; cuml.Ridge().fit(n.eye(9), n.ones(9))",
+    ),
+}
+
+Point = tuple[str, float, float]
+
+
+def seconds(call: Callable[[], object]) -> float:
+    """The shorter of two times, unless the first is long."""
+    times: list[float] = []
+    while len(times) < 2 and sum(times) < SLOW / 4:
+        start = time.perf_counter()
+        call()
+        if "cupy" in sys.modules and "_ACCELRUN_RUN" in os.environ:
+            sys.modules["cupy"].cuda.runtime.deviceSynchronize()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+@functools.cache
+def samples(columns: int) -> tuple[Any, Any]:
+    """Overlapping clusters, and two classes that no model tells apart perfectly."""
+    random = np.random.default_rng(0)
+    centres = random.normal(size=(16, columns))
+    features = random.normal(size=(ROWS[-1], columns)) + centres[random.integers(0, 16, ROWS[-1])]
+    score = (features - features.mean(axis=0))[:, :4].sum(axis=1) + random.normal(size=ROWS[-1])
+    return features, (score > 0).astype(int)
+
+
+def call_and_fetch(model: Any, method: str, *args: Any) -> None:
+    """Under `--fastest` a model lives on the host, and goes to the GPU and back for each call."""
+    if method != "fit" and hasattr(model, "_cpu"):
+        model = model._reconstruct_from_cpu(copy.copy(model._cpu), True)
+    getattr(model, method)(*args)
+    if method == "fit" and hasattr(model, "_cpu"):
+        model._sync_attrs_to_cpu()
+
+
+def time_estimators() -> Iterator[Point]:
+    for path, parameters, methods, columns in MODELS:
+        module, name = path.split(".")
+        model = getattr(importlib.import_module(f"sklearn.{module}"), name)(**parameters)
+        features, target = samples(columns)
+        for method in methods.split():
+            yield from time_method(model, method, features, target)
+
+
+def time_method(model: Any, method: str, features: Any, target: Any) -> Iterator[Point]:
+    name, is_accelerated, times = type(model).__name__, hasattr(model, "_cpu"), []
+    for rows in ROWS:
+        args = (features[:rows], target[:rows])[: 2 if method == "fit" else 1]
+        if method != "fit":
+            fitted = rows if name == "KNeighborsClassifier" else min(rows, 16_000)
+            call_and_fetch(model, "fit", features[:fitted], target[:fitted])
+        call = functools.partial(call_and_fetch, model, method, *args)
+        if rows == ROWS[0] and (name != "TSNE" or is_accelerated):
+            # The first call compiles kernels and starts threads.
+            call()
+        work = estimators.work(Request(f"{name}.{method}", getattr(model, "_cpu", model), args))
+        if work is None or work.gpu_bytes > MOST_BYTES:
+            return
+        times.append(seconds(call))
+        yield work.curve, work.amount, times[-1]
+        if times[-1] > max(SLOW, 2 * min(times)):
+            return
+
+
+def frame_calls(rows: int, folder: str) -> Iterator[tuple[str, Callable[[], object], float]]:
+    """Each curve's call, and its amount as `costs/frames.py` counts it: rows, cells, or a file's bytes."""
+    import pandas as pd
+
+    random = np.random.default_rng(0)
+    keys = random.integers(0, rows // 100, rows)
+    table = pd.DataFrame({"key": keys, "x": random.random(rows).round(2), "y": random.integers(0, 999, rows)})
+    table["name"] = "item " + table["key"].astype(str)
+    lookup = pd.DataFrame({"key": np.arange(rows // 100), "z": 1.0})
+    x, name, cells = table["x"], table["name"], table.size
+    csv, parquet = f"{folder}/table.csv", f"{folder}/table.parquet"
+    if rows <= MOST_TEXT_ROWS:
+        yield "write text", lambda: table.to_csv(csv, index=False), cells
+        yield "read text", lambda: pd.read_csv(csv), os.path.getsize(csv)
+    yield "write columns", lambda: table.to_parquet(parquet), cells
+    yield "read columns", lambda: pd.read_parquet(parquet), os.path.getsize(parquet)
+    yield "group", lambda: table.groupby("name").agg({"x": "mean", "y": "max"}), rows
+    yield "join", lambda: table.merge(lookup, on="key"), cells
+    yield "sort", lambda: table.sort_values(["y", "x"]), cells
+    yield "match", lambda: table.drop_duplicates(["key", "y"]), rows
+    yield "text", lambda: name.str.contains("1.3"), rows
+    yield "arithmetic", lambda: x * x, rows
+    yield "look-up", lambda: x.iloc[5], rows
+    if hasattr(table, "_fsproxy_fast"):
+        on_gpu = table._fsproxy_fast
+        yield "fetch", on_gpu.to_pandas, cells
+        yield "upload", functools.partial(sys.modules["cudf"].from_pandas, on_gpu.to_pandas()), cells
+
+
+def time_frames() -> Iterator[Point]:
+    # The smallest size comes twice, since its first round compiles kernels. The later time counts.
+    for rows in (FRAME_ROWS[0], *FRAME_ROWS):
+        with tempfile.TemporaryDirectory() as folder:
+            for curve, call, amount in frame_calls(rows, folder):
+                yield curve, amount, seconds(call)
+
+
+def measure(file: str) -> None:
+    warnings.simplefilter("ignore")
+    with open(file, "a") as points:
+        for timings in (time_frames, time_estimators):
+            for point in timings():
+                print(json.dumps(point), file=points, flush=True)
+
+
+def time_start(imported: str, first_call: str) -> float:
+    code = f"import gc, time; {imported}; gc.disable(); start = time.time(); {first_call}"
+    command = [sys.executable, "-c", f"{code}; print(time.time() - start)"]
+    return round(float(subprocess.check_output(command).split()[-1]), 2)
+
+
+def main(accelrun: str, file: str = str(PROBE / "_accelrun/placement/costs/measured.json")) -> None:
+    sides = {"cpu": [sys.executable], "gpu": [accelrun, "-q", "--device=gpu", "--python", sys.executable]}
+    curves: dict[str, dict[str, dict[float, float]]] = {}
+    for side, command in sides.items():
+        points = Path(f"{file}.{side}")
+        subprocess.run([*command, __file__, "--measure", points], check=True)
+        for curve, amount, taken in map(json.loads, points.read_text().splitlines()):
+            curves.setdefault(curve, {}).setdefault(side, {})[float(f"{amount:.3g}")] = float(f"{taken:.3g}")
+        points.unlink()
+    query = ["nvidia-smi", "--query-gpu=name,compute_cap", "--format=csv,noheader"]
+    gpu, capability = subprocess.check_output(query, text=True).splitlines()[0].split(", ")
+    machine = {"gpu": gpu, "capability": capability, "cores": len(os.sched_getaffinity(0))}
+    starts = {library: time_start(*code) for library, code in STARTS.items()}
+    lines = (
+        f"  {json.dumps(curve)}: {json.dumps({side: sorted(each.items()) for side, each in both.items()})}"
+        for curve, both in sorted(curves.items())
+    )
+    head = f'{{"machine": {json.dumps(machine)},\n "start_seconds": {json.dumps(starts)},\n "curves": {{\n'
+    Path(file).write_text(head + ",\n".join(lines) + "\n}}\n")
+
+
+if __name__ == "__main__":
+    if not 2 <= len(sys.argv) <= 3:
+        sys.exit(__doc__)
+    measure(sys.argv[2]) if sys.argv[1] == "--measure" else main(*sys.argv[1:])

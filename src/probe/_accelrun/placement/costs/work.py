@@ -1,0 +1,14 @@
+"""The size of a call, in the terms in which its costs were measured."""
+
+from typing import NamedTuple
+
+
+class Work(NamedTuple):
+    #: The name of its curves in `measured.json`.
+    curve: str
+    #: What its time on the CPU is roughly proportional to, such as rows times columns.
+    amount: float
+    #: How many threads it may use on the CPU, as `n_jobs` says it. None where more cores are no help.
+    threads: int | None = None
+    #: How much memory it needs on the GPU.
+    gpu_bytes: float = 0
