@@ -1,11 +1,12 @@
-"""Measures what calls cost on the CPU and on the GPU, and writes the file that `--fastest` goes by.
+"""Measures what calls cost on one side, and updates the file that `--fastest` goes by.
 
-usage: costs.py ACCELRUN [FILE]
+usage: costs.py cpu|gpu [ESTIMATOR…|pandas]
 
-Run it on a quiet machine that has a GPU, with a Python that has RAPIDS. It takes two or three minutes.
-Each call is timed at growing sizes, first under plain Python and then under accelrun, until it gets slow.
+Run it on a quiet machine, with a Python that has RAPIDS. The GPU's side needs ACCELRUN to name the binary.
+Each call is timed at growing sizes until it gets slow. Names narrow it down; with none it takes two minutes.
 """
 
+import collections
 import copy
 import functools
 import importlib
@@ -16,13 +17,15 @@ import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 PROBE = Path(__file__).resolve().parents[1] / "src/probe"
+FILE = PROBE / "_accelrun/placement/costs/measured.json"
+IS_ACCELERATED = "_ACCELRUN_RUN" in os.environ
 sys.path.append(str(PROBE))
 
 from _accelrun.placement import Request  # noqa: E402
@@ -32,7 +35,7 @@ ROWS = (250, 1_000, 4_000, 16_000, 64_000, 256_000, 1_000_000)
 FRAME_ROWS = (1_000, 100_000, 1_000_000, 3_000_000)
 MOST_TEXT_ROWS = 1_000_000
 #: A call is not tried at a larger size once it has taken so many seconds.
-SLOW = 0.2
+SLOW = 0.3
 MOST_BYTES = 4e9
 
 #: Each estimator with its parameters, and the method that is timed. With 4 columns, neighbours use a tree.
@@ -75,12 +78,12 @@ Point = tuple[str, float, float]
 
 
 def seconds(call: Callable[[], object]) -> float:
-    """The shorter of two times, unless the first is long."""
+    """The shorter of two times. On the GPU, a first call at a new size may compile kernels."""
     times: list[float] = []
-    while len(times) < 2 and sum(times) < SLOW / 4:
+    while len(times) < 2 and (IS_ACCELERATED or sum(times) < SLOW):
         start = time.perf_counter()
         call()
-        if "cupy" in sys.modules and "_ACCELRUN_RUN" in os.environ:
+        if IS_ACCELERATED:
             sys.modules["cupy"].cuda.runtime.deviceSynchronize()
         times.append(time.perf_counter() - start)
     return min(times)
@@ -101,37 +104,30 @@ def call_and_fetch(model: Any, method: str, *args: Any) -> None:
     if method != "fit" and hasattr(model, "_cpu"):
         model = model._reconstruct_from_cpu(copy.copy(model._cpu), True)
     getattr(model, method)(*args)
+    if getattr(model, "_gpu", True) is None:
+        raise RuntimeError("the call fell back to the CPU")
     if method == "fit" and hasattr(model, "_cpu"):
         model._sync_attrs_to_cpu()
 
 
-def time_estimators() -> Iterator[Point]:
-    for path, parameters, methods, columns in MODELS:
-        module, name = path.split(".")
-        model = getattr(importlib.import_module(f"sklearn.{module}"), name)(**parameters)
-        features, target = samples(columns)
-        for method in methods.split():
-            yield from time_method(model, method, features, target)
-
-
-def time_method(model: Any, method: str, features: Any, target: Any) -> Iterator[Point]:
-    name, is_accelerated, times = type(model).__name__, hasattr(model, "_cpu"), []
-    for rows in ROWS:
-        args = (features[:rows], target[:rows])[: 2 if method == "fit" else 1]
-        if method != "fit":
-            fitted = rows if name == "KNeighborsClassifier" else min(rows, 16_000)
-            call_and_fetch(model, "fit", features[:fitted], target[:fitted])
-        call = functools.partial(call_and_fetch, model, method, *args)
-        if rows == ROWS[0] and (name != "TSNE" or is_accelerated):
-            # The first call compiles kernels and starts threads.
-            call()
-        work = estimators.work(Request(f"{name}.{method}", getattr(model, "_cpu", model), args))
-        if work is None or work.gpu_bytes > MOST_BYTES:
-            return
-        times.append(seconds(call))
-        yield work.curve, work.amount, times[-1]
-        if times[-1] > max(SLOW, 2 * min(times)):
-            return
+def time_estimator(path: str, parameters: dict[str, Any], methods: str, columns: int) -> Iterator[Point]:
+    module, name = path.split(".")
+    model = getattr(importlib.import_module(f"sklearn.{module}"), name)(**parameters)
+    features, target = samples(columns)
+    for method in methods.split():
+        times = []
+        for rows in ROWS:
+            args = (features[:rows], target[:rows])[: 2 if method == "fit" else 1]
+            if method != "fit":
+                fitted = rows if name == "KNeighborsClassifier" else min(rows, 16_000)
+                call_and_fetch(model, "fit", features[:fitted], target[:fitted])
+            work = estimators.work(Request(f"{name}.{method}", getattr(model, "_cpu", model), args))
+            if work is None or work.gpu_bytes > MOST_BYTES:
+                break
+            times.append(seconds(functools.partial(call_and_fetch, model, method, *args)))
+            yield work.curve, work.amount, times[-1]
+            if times[-1] > max(SLOW, 2 * min(times)):
+                break
 
 
 def frame_calls(rows: int, folder: str) -> Iterator[tuple[str, Callable[[], object], float]]:
@@ -164,19 +160,10 @@ def frame_calls(rows: int, folder: str) -> Iterator[tuple[str, Callable[[], obje
 
 
 def time_frames() -> Iterator[Point]:
-    # The smallest size comes twice, since its first round compiles kernels. The later time counts.
-    for rows in (FRAME_ROWS[0], *FRAME_ROWS):
+    for rows in FRAME_ROWS:
         with tempfile.TemporaryDirectory() as folder:
             for curve, call, amount in frame_calls(rows, folder):
                 yield curve, amount, seconds(call)
-
-
-def measure(file: str) -> None:
-    warnings.simplefilter("ignore")
-    with open(file, "a") as points:
-        for timings in (time_frames, time_estimators):
-            for point in timings():
-                print(json.dumps(point), file=points, flush=True)
 
 
 def time_start(imported: str, first_call: str) -> float:
@@ -185,28 +172,45 @@ def time_start(imported: str, first_call: str) -> float:
     return round(float(subprocess.check_output(command).split()[-1]), 2)
 
 
-def main(accelrun: str, file: str = str(PROBE / "_accelrun/placement/costs/measured.json")) -> None:
-    sides = {"cpu": [sys.executable], "gpu": [accelrun, "-q", "--device=gpu", "--python", sys.executable]}
-    curves: dict[str, dict[str, dict[float, float]]] = {}
-    for side, command in sides.items():
-        points = Path(f"{file}.{side}")
-        subprocess.run([*command, __file__, "--measure", points], check=True)
-        for curve, amount, taken in map(json.loads, points.read_text().splitlines()):
-            curves.setdefault(curve, {}).setdefault(side, {})[float(f"{amount:.3g}")] = float(f"{taken:.3g}")
-        points.unlink()
-    query = ["nvidia-smi", "--query-gpu=name,compute_cap", "--format=csv,noheader"]
-    gpu, capability = subprocess.check_output(query, text=True).splitlines()[0].split(", ")
-    machine = {"gpu": gpu, "capability": capability, "cores": len(os.sched_getaffinity(0))}
-    starts = {library: time_start(*code) for library, code in STARTS.items()}
-    lines = (
-        f"  {json.dumps(curve)}: {json.dumps({side: sorted(each.items()) for side, each in both.items()})}"
-        for curve, both in sorted(curves.items())
+def save(side: str, points: Iterable[Point] = (), **facts: object) -> None:
+    """Replace the curves that these points belong to. Each curve has one line of the file."""
+    measured, new = json.loads(FILE.read_text()), collections.defaultdict(list)
+    for curve, amount, taken in points:
+        new[curve].append([float(f"{amount:.3g}"), float(f"{taken:.3g}")])
+    measured["machine"] |= facts
+    measured[side] |= new
+    parts = (
+        f'"{part}": {{\n'
+        + ",\n".join(f'  "{name}": {json.dumps(each[name])}' for name in sorted(each))
+        + "\n}"
+        for part, each in measured.items()
     )
-    head = f'{{"machine": {json.dumps(machine)},\n "start_seconds": {json.dumps(starts)},\n "curves": {{\n'
-    Path(file).write_text(head + ",\n".join(lines) + "\n}}\n")
+    FILE.write_text("{" + ",\n".join(parts) + "}\n")
+
+
+def measure(side: str, names: list[str]) -> None:
+    warnings.simplefilter("ignore")
+    if not names or "pandas" in names:
+        save(side, time_frames())
+    for model in MODELS:
+        if not names or model[0].partition(".")[2] in names:
+            save(side, time_estimator(*model))
+
+
+def main(side: str, *names: str) -> None:
+    if side == "cpu":
+        save(side, cores=len(os.sched_getaffinity(0)))
+    elif not IS_ACCELERATED:
+        query = ["nvidia-smi", "--query-gpu=name,compute_cap", "--format=csv,noheader"]
+        gpu, capability = subprocess.check_output(query, text=True).splitlines()[0].split(", ")
+        accelrun = [os.environ["ACCELRUN"], "-q", "--device=gpu", "--accel=both", "--python", sys.executable]
+        subprocess.run([*accelrun, __file__, side, *names], check=True)
+        starts = {library: time_start(*code) for library, code in STARTS.items()}
+        return save(side, gpu=gpu, capability=capability, start_seconds=starts)
+    measure(side, list(names))
 
 
 if __name__ == "__main__":
-    if not 2 <= len(sys.argv) <= 3:
+    if sys.argv[1:2] not in (["cpu"], ["gpu"]):
         sys.exit(__doc__)
-    measure(sys.argv[2]) if sys.argv[1] == "--measure" else main(*sys.argv[1:])
+    main(*sys.argv[1:])

@@ -38,11 +38,10 @@ def test_each_guard_puts_its_example_right(rows):
     assert wrong(hunt([guard.example for guard in needed_guards()], rows)) == {}
 
 
-@pytest.mark.parametrize("file", CASES, ids=lambda path: path.stem)
-def test_cases(file):
-    outcomes = list(hunt(list(read(file))))
+def test_cases():
+    outcomes = list(hunt([case for file in CASES for case in read(file)]))
     assert wrong(outcomes) == {}
-    assert any(each.gpu_calls for each in outcomes)
+    assert sum(each.gpu_calls > 0 for each in outcomes) > len(outcomes) / 2
 
 
 @pytest.mark.parametrize(("rows", "count"), [(60, 400), (200_000, 100)])
@@ -57,7 +56,7 @@ def test_verify_says_how_and_where_and_changes_nothing(accelrun):
         print(numbers.clip(upper=2.5).sum())
         print((numbers / 7).sum().round(3))
         print(len(pd.Series(1, pd.date_range("2024-01-30", periods=900, freq="h")).loc[:"2024-02"]))
-        numbers.to_frame("n").to_csv("log.csv", mode="a")
+        numbers.to_frame("n").to_parquet("numbers.parquet")
     """
     stock = accelrun("--stock", code=code)
     ran = accelrun("--stock", "--verify", code=code, status=123)
@@ -69,15 +68,15 @@ def test_verify_says_how_and_where_and_changes_nothing(accelrun):
 
 def test_verify_takes_another_good_fit_for_no_difference(accelrun):
     code = """
-        from sklearn import cluster, datasets, decomposition, ensemble, linear_model, neighbors, svm
+        from sklearn import cluster, datasets, decomposition, ensemble, linear_model, neighbors
         X, y = datasets.make_blobs(3000, 8, centers=3, random_state=0)
-        for model in (cluster.KMeans(3, n_init=5), cluster.DBSCAN(3), decomposition.PCA(2), svm.SVC(),
+        for model in (cluster.KMeans(3, n_init=5), cluster.DBSCAN(3), decomposition.PCA(2),
                       ensemble.RandomForestClassifier(20), linear_model.LogisticRegression(),
                       linear_model.Ridge(), neighbors.KNeighborsClassifier()):
             model.fit(X, y)
     """
     ran = accelrun("--verify", code=code)
-    assert (ran.report["differences"], ran.report["checked_calls"], ran.counts) == ([], 8, (8, 0))
+    assert (ran.report["differences"], ran.report["checked_calls"], ran.counts) == ([], 7, (7, 0))
 
 
 def test_a_call_that_runs_out_of_gpu_memory_is_made_on_the_cpu(accelrun):

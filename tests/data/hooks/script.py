@@ -66,13 +66,17 @@ def save_and_load():
 
 
 def use_the_rest():
+    import cupy
     import rmm.mr
-    from cuml.internals import logger
+    from cuml.internals import logger, validation
     from IPython.core.compilerop import CachingCompiler
 
     print(subprocess.run(["echo", "started"]).returncode)
     with contextlib.suppress(Exception):
         rmm.mr.available_device_memory()
+    with contextlib.suppress(Exception):
+        cupy.array([1.0])
+    validation.check_array([[1.0]], mem_type="host")
     with contextlib.redirect_stdout(io.StringIO()):
         logger.warn("a warning from C++")
     shell = type("Shell", (), {"compile": CachingCompiler()})

@@ -88,6 +88,9 @@ def is_inert(value: Any) -> bool:
 class _WhileVerifying:
     """Stands for a pattern in a warnings filter. `catch_warnings` would silence other threads too."""
 
+    #: scikit-learn reads this as it hands the filters to its workers.
+    pattern = ""
+
     def match(self, _message: str) -> bool:
         return calls.local.thread.is_verifying
 

@@ -62,6 +62,8 @@ def between(cpu: Any, gpu: Any) -> Difference | None:
         return next((_sides("values", *map(repr, pair)) for pair in pairs if pair[0] != pair[1]), None)
     if family == "a number":
         return _of_values(pandas.Series([cpu]), pandas.Series([gpu]))
+    if isinstance(cpu, (numpy.dtype, pandas.api.extensions.ExtensionDtype)):
+        return None if str(cpu) == str(gpu) else _sides("dtype", cpu, gpu)
     if not hasattr(cpu, "shape"):
         # An object such as a `Grouper` is equal only to itself, and is judged by the call that uses it.
         is_same = not any("__eq__" in vars(kind) for kind in type(cpu).__mro__[:-1]) or cpu == gpu

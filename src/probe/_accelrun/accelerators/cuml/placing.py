@@ -29,6 +29,11 @@ def rescue_calls(proxies: Any) -> None:
     patch(proxies.ProxyBase, "_call_gpu_method", after=_rescue)
 
 
+def bare(value: Any) -> Any:
+    """The frame behind a proxy of cudf.pandas. To ask the proxy itself could move its data."""
+    return getattr(value, "__dict__", {}).get("_fsproxy_wrapped", value)
+
+
 def kept_because(estimator: object) -> str | None:
     """An estimator runs where it was fitted, so the reason holds for its later calls too."""
     return vars(estimator).get(_KEPT)
@@ -45,7 +50,7 @@ def _obey(estimator: Any, method: str, /, *args: Any, **kwargs: Any) -> Any:
     # A library's estimator is placed as the user's is, since a search or a pipeline makes the user's calls.
     file = sites.of_caller().file if method in FITS else None
     name, callee = f"{type(estimator).__name__}.{method}", getattr(type(estimator._cpu), method, None)
-    request = Request(name, estimator._cpu, args, kwargs, callee, file=file)
+    request = Request(name, estimator._cpu, tuple(map(bare, args)), kwargs, callee, file=file)
     placed = _place(request)
     if placed.cpu_reason is not None:
         vars(estimator)[_KEPT] = placed.cpu_reason

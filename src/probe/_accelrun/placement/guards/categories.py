@@ -44,6 +44,12 @@ GUARDS = [
         example="c.cat.add_categories('n')",
     ),
     Guard(
+        "Series.rank",
+        when=lambda call: has(call.data, "category"),
+        why="the GPU ranks categories in another order",
+        example="k.astype(pd.CategoricalDtype(list('dcba'))).rank()",
+    ),
+    Guard(
         "Series.value_counts",
         when=lambda call: (
             call.arg("bins") is not None or has(call.data, "category") and not call.arg("dropna")

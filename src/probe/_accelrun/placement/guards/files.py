@@ -157,6 +157,11 @@ GUARDS = [
         example="(x / 3).to_frame().to_csv()",
     ),
     Guard(
+        "read_feather DataFrame.to_feather",
+        why="cuDF reads and writes this format on the CPU too, and loses some types",
+        example="I.to_frame().to_feather(TMP + '/f'); pd.read_feather(TMP + '/f')",
+    ),
+    Guard(
         "DataFrame.to_parquet",
         when=lambda call: (
             has(call.data, "zoned", "category", "span")

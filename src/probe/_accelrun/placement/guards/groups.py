@@ -82,6 +82,11 @@ def _loses_digits(call: Request, _result: Any) -> bool:
     return False
 
 
+def _overflows(call: Request, _result: Any) -> bool:
+    whole = (column for column, _ in _values(call) if has(column, "int"))
+    return any(max(abs(float(each.max())), abs(float(each.min()))) * len(each) > 2**63 for each in whole)
+
+
 def _has_a_tie(call: Request, result: Any) -> bool:
     extremes = [name[3:] for name in ("idxmax", "idxmin") if _asks_for(call, name)]
     return any(
@@ -126,6 +131,19 @@ GUARDS = [
         when=lambda call: _asks_for(call, "mean", "median") and "float32" in map(str, _dtypes(call)),
         why="on the GPU, the mean of float32 is float64",
         example="x.astype('float32').groupby(k).mean()",
+    ),
+    Guard(
+        f"{_SUMMARIES} GroupBy.mean",
+        when=lambda call: _asks_for(call, "mean"),
+        is_wrong=_overflows,
+        why="on the GPU, the mean of large whole numbers overflows",
+        example="(i + 2**61).groupby(k).mean()",
+    ),
+    Guard(
+        "GroupBy.describe",
+        mend=lambda call, result: result.astype("float64"),
+        why="on the GPU, counts and extremes stay whole numbers",
+        example="df.groupby('k2')[['i', 'g']].describe()",
     ),
     Guard(
         f"{_SUMMARIES} GroupBy.unique",

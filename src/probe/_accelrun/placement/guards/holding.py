@@ -9,6 +9,7 @@ from .traits import (
     dtypes,
     has,
     has_gaps,
+    has_nullable,
     has_unaligned,
     is_data,
     is_frame,
@@ -106,10 +107,11 @@ def _fills_with_another_kind(call: Request) -> bool:
         pairs = [(call.data[label], item) for label, item in value.items() if label in call.data.columns]
     else:
         pairs = [(call.data, item) for item in as_list(value)[:ITEMS_SEEN]]
+    check = has_gaps if call.method == "fillna" else has
     return any(
-        has_gaps(data, "text") if call.method == "fillna" else has(data, "text")
+        check(data, "int", "float") if isinstance(item, str) else check(data, "text")
         for data, item in pairs
-        if isinstance(item, (int, float)) and item == item
+        if isinstance(item, (int, float, str)) and item == item
     )
 
 
@@ -117,7 +119,8 @@ def _replaces_with_none(call: Request) -> bool:
     old = call.arg("to_replace")
     is_given = "value" in call.kwargs or len(call.args) > 1
     new = as_list(call.arg("value")) or [None] if is_given else list(old.values())
-    return any(item is None or isinstance(item, dict) and None in item.values() for item in new)
+    items = [each for item in new for each in (item.values() if isinstance(item, dict) else [item])]
+    return any(type(item).__name__ in ("NoneType", "NAType") for item in items)
 
 
 GUARDS = [
@@ -177,7 +180,7 @@ GUARDS = [
     Guard(
         "{DataFrame,Series}.{fillna,where,mask}",
         when=_fills_with_another_kind,
-        why="the GPU turns a number into text to put it in a column of text",
+        why="the GPU turns numbers into text, and text into numbers, to fit them into a column",
         example="kn.fillna(0)",
     ),
     Guard(
@@ -185,6 +188,12 @@ GUARDS = [
         when=_replaces_with_none,
         why="the GPU stores None as a gap, and pandas as an object",
         example="g.replace(0.5, None)",
+    ),
+    Guard(
+        "{DataFrame,Series}.replace",
+        when=lambda call: has_nullable(call.data),
+        why="the GPU replaces nothing in a column of the `string` type",
+        example="k.astype('string').replace({'a': 'z'})",
     ),
     Guard(
         "{DataFrame,Series,Index}.astype",

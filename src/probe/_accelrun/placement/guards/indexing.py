@@ -67,6 +67,12 @@ GUARDS = [
         example="ts.loc[:'2024-02']",
     ),
     Guard(
+        "DataFrame.*",
+        when=lambda call: call.kwargs.get("axis") == "rows",
+        why="the GPU does not know `rows` as the name of an axis",
+        example="nf.dropna(axis='rows')",
+    ),
+    Guard(
         "{Series,DataFrame}.truncate",
         when=lambda call: has(call.data.index, "time", "zoned"),
         why="the GPU compares dates in another way",

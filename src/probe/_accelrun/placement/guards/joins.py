@@ -1,17 +1,55 @@
 """Joining, concatenating and comparing whole frames."""
 
+from typing import Any
+
 from ..request import Request
 from .row import Guard
-from .traits import as_list, has_gaps, has_unaligned, is_data
+from .traits import any_has, as_list, columns, dtypes, has_gaps, has_unaligned, is_data, is_table, on_host
 
 
 def _joins_on_an_index_name(call: Request) -> bool:
-    frames = [call.data if call.data is not None else call.arg("left"), call.arg("right")]
     keys = [key for name in ("on", "left_on", "right_on") for key in as_list(call.arg(name))]
-    return any(key in frame.index.names for frame in frames for key in keys if isinstance(key, str))
+    return any(key in frame.index.names for frame in _sides(call) for key in keys if isinstance(key, str))
+
+
+def _sides(call: Request) -> list[Any]:
+    return [call.data if call.data is not None else call.arg("left"), call.arg("right")]
+
+
+def _in_pandass_order(call: Request, result: Any) -> Any:
+    left, right = (on_host(side.head(0)) for side in _sides(call))
+    return result[list(left.merge(right, *call.args[1 if call.data is not None else 2 :], **call.kwargs))]
+
+
+def _has_ordered_categories(call: Request) -> bool:
+    tables = [each for each in call.operands() if is_table(each)]
+    parts = [*tables, *(each.index for each in tables)]
+    return any(getattr(dtype, "ordered", False) for part in parts for dtype in dtypes(part))
 
 
 GUARDS = [
+    Guard(
+        "merge DataFrame.merge",
+        when=lambda call: call.arg("how") == "right",
+        mend=_in_pandass_order,
+        why="on the GPU, a right join puts its keys first",
+        example="df[['x', 'k']].merge(lk, on='k', how='right')",
+    ),
+    Guard(
+        "merge DataFrame.{merge,join}",
+        when=lambda call: any_has(call, "bool"),
+        is_wrong=lambda call, result: any(
+            str(each.dtype) == "bool" and each.hasnans for each in columns(result)
+        ),
+        why="pandas holds booleans with gaps as Python objects, and the GPU does not",
+        example="df.merge(lk, on='k', how='outer').head(9)",
+    ),
+    Guard(
+        "concat",
+        when=_has_ordered_categories,
+        why="the GPU forgets that categories are ordered",
+        example="pd.concat([c.to_frame(), c.to_frame()])",
+    ),
     Guard(
         "merge DataFrame.merge",
         when=_joins_on_an_index_name,

@@ -135,6 +135,12 @@ GUARDS = [
         example="B | b",
     ),
     Guard(
+        "Series.{__eq__,__ne__,__lt__,__le__,__gt__,__ge__,eq,ne,lt,le,gt,ge}",
+        when=lambda call: has_nullable(call.args[0]) and not has_nullable(call.data),
+        why="the GPU compares with `pandas.NA` as it does with NaN",
+        example="i != I",
+    ),
+    Guard(
         _operators("sub") + " Series.{__eq__,__ne__}",
         when=lambda call: (
             has(call.data, "bool")
@@ -148,6 +154,12 @@ GUARDS = [
         when=lambda call: any(_is_lossy(*pair) for pair in _conversions(call)),
         why="the GPU converts values that do not fit the new type in another way",
         example="kn.astype(bool)",
+    ),
+    Guard(
+        "{Series,DataFrame}.interpolate",
+        when=lambda call: has_nullable(call.data) or not call.data.index.is_monotonic_increasing,
+        why="the GPU fills gaps in the order of the index, and not in that of the rows",
+        example="g.set_axis(p).interpolate()",
     ),
     Guard(
         "to_numeric",

@@ -51,6 +51,12 @@ GUARDS = [
         example="repr(c)",
     ),
     Guard(
+        "Series.{map,apply}",
+        when=lambda call: call.args and call.args[0] is str,
+        why="the GPU writes floats with fewer digits",
+        example="(x / 3).map(str)",
+    ),
+    Guard(
         "{Series,DataFrame,Index}.astype",
         when=lambda call: not all(prints_alike(each) for each in _becomes_text(call) if has(each, "float")),
         why="the GPU writes floats with fewer digits",

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..request import Request
 from .row import Guard
-from .traits import any_has, as_list, has, has_gaps, is_frame, is_list, is_table
+from .traits import any_has, as_list, has, has_gaps, has_unaligned, is_frame, is_list, is_table
 
 
 def _frame(call: Request) -> Any:
@@ -50,8 +50,8 @@ GUARDS = [
     ),
     Guard(
         "crosstab",
-        when=_repeats_a_name,
-        why="the GPU takes two columns of the same name for one",
+        when=lambda call: _repeats_a_name(call) or has_unaligned(call),
+        why="the GPU takes two columns of the same name for one, and does not line up their rows",
         example="pd.crosstab(t.dt.month, t.dt.hour // 6)",
     ),
     Guard(
@@ -59,6 +59,12 @@ GUARDS = [
         when=lambda call: call.data.columns.name is not None,
         why="the GPU drops the name of the columns",
         example="nf.rename_axis(columns='v').add_prefix('a')",
+    ),
+    Guard(
+        "melt DataFrame.{melt,fillna}",
+        when=lambda call: (call.args[0] if call.data is None else call.data).columns.nlevels > 1,
+        why="the GPU overlooks the levels of the columns",
+        example="df.groupby('k').agg({'x': ['min', 'max']}).melt()",
     ),
     Guard(
         "Index.droplevel",
