@@ -59,6 +59,7 @@ impl Invocation<'_> {
     fn spec(&self, program: ProgramArgs, goal: Goal, ignored: &[&str]) -> Result<RunSpec> {
         let program = program.read(&self.script_args)?;
         let settings = self.settings_without(Some(&program), ignored)?;
+        settings.notice.iter().for_each(|notice| ui::warn(notice));
         Ok(RunSpec { settings, program, goal, job: Default::default() })
     }
 }

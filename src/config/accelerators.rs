@@ -31,6 +31,8 @@ pub struct AcceleratorRow {
     pub bounds: Vec<String>,
     pub preload: Vec<String>,
     #[serde(default)]
+    pub loads_first: bool,
+    #[serde(default)]
     pub reasons_hold_data: bool,
 }
 

@@ -18,6 +18,7 @@ const HARMLESS: &[&str] = &[
     "cuda",
     "device",
     "fail-on-fallback",
+    "fastest",
     "installer",
     "isolated",
     "min-gpu-share",

@@ -91,6 +91,9 @@ pub struct Settings {
     pub slurm: SlurmOptions,
     #[command(flatten)]
     pub logs: LogOption,
+    /// What a run should say of a setting that does not count.
+    #[arg(skip)]
+    pub notice: Option<String>,
     /// The strongest source of each key that is set.
     #[arg(skip)]
     sources: BTreeMap<String, SettingSource>,
@@ -115,7 +118,9 @@ impl Settings {
             statements.retain(|said| !ignored.contains(&said.name.as_str()));
         }
         apply_no_gates(&mut statements);
+        let notice = settle_fastest(&mut statements)?;
         let mut settings = Self::of_flags(keys.iter().flat_map(|key| flags_for(key, &statements)))?;
+        settings.notice = notice;
         settings.sources = statements.into_iter().rev().map(|said| (said.name, said.source)).collect();
         // A default interpreter gives way to a conda environment's or an image's own.
         if (settings.setup.conda.is_some() || settings.setup.container.is_some())
@@ -199,6 +204,35 @@ fn apply_no_gates(statements: &mut Vec<Statement>) {
         statements.retain(|said| {
             said.source == SettingSource::Flag || !(is_gate(said) || (said.name == "allow" && !keeps_allow))
         });
+    }
+}
+
+/// `--fastest` rules out `--stock` and the gates. The typed one wins, and otherwise `--fastest` gives way.
+/// Returns the notice of that.
+fn settle_fastest(statements: &mut Vec<Statement>) -> Result<Option<String>> {
+    let in_force = |name: &str| {
+        let said =
+            statements.iter().find(|said| said.name == name).filter(|said| said.values != ["false"])?;
+        Some((said.name.clone(), said.source.clone()))
+    };
+    let Some((_, ours)) = in_force("fastest") else { return Ok(None) };
+    let rivals: Vec<_> = GATES.into_iter().chain(["stock"]).filter_map(in_force).collect();
+    let typed = rivals.iter().find(|(_, source)| *source == SettingSource::Flag);
+    match (ours == SettingSource::Flag, typed, rivals.first()) {
+        (_, _, None) => Ok(None),
+        (true, Some((name, _)), _) => {
+            let why = if name == "stock" { "leaves to RAPIDS" } else { "wants on the GPU" };
+            Err(usage(format!("--fastest moves calls that --{name} {why}"), "drop one of them"))
+        }
+        (true, None, _) => {
+            statements
+                .retain(|said| said.name != "allow" && rivals.iter().all(|(name, _)| *name != said.name));
+            Ok(None)
+        }
+        (false, _, Some((name, theirs))) => {
+            statements.retain(|said| said.name != "fastest");
+            Ok(typed.is_none().then(|| format!("`fastest` ({ours}) gives way to `{name}` ({theirs})")))
+        }
     }
 }
 

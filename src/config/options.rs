@@ -105,6 +105,10 @@ pub struct RunOptions {
     #[arg(long)]
     pub warm: bool,
 
+    /// Run each call where it finishes sooner, and start the GPU only where that pays
+    #[arg(long)]
+    pub fastest: bool,
+
     /// Also work out each GPU call on the CPU, and fail with status 123 where the answers differ
     #[arg(long)]
     pub verify: bool,

@@ -31,6 +31,8 @@ pub struct Launch<'a> {
     pub console_script: Option<PathBuf>,
     pub options: &'a RunOptions,
     pub check_cuda: bool,
+    /// Under `--fastest`, the plan's accelerators that stay off.
+    pub left_off: &'a [Accelerator],
     /// For a comparison: time estimators on the CPU too, and wait for the GPU before reading the clock.
     pub stopwatch: bool,
 }
@@ -44,6 +46,12 @@ struct ProbeConfig<'a> {
     gpu_packages: Vec<&'a str>,
     profile: bool,
     stock: bool,
+    fastest: bool,
+    left_off: &'a [Accelerator],
+    cores: usize,
+    gpu_capability: Option<String>,
+    gpu_bytes: Option<u64>,
+    release: Option<String>,
     verify: bool,
     user_has_pyarrow: bool,
     users_python: Option<&'a str>,
@@ -59,9 +67,18 @@ struct ProbeConfig<'a> {
 /// A variable to set, or to remove.
 pub type Variable = (&'static str, Option<OsString>);
 
+/// The cores that a run may use, within its affinity and its container's quota.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 impl Launch<'_> {
     pub fn has_probe(&self) -> bool {
         self.plan.device == Device::Gpu || self.stopwatch
+    }
+
+    pub fn is_fastest(&self) -> bool {
+        self.options.fastest && self.plan.device == Device::Gpu
     }
 
     pub fn needs_runtime(&self) -> bool {
@@ -114,7 +131,8 @@ impl Launch<'_> {
         }
         command.extend(self.python_flags());
         if self.has_probe() {
-            let rows = self.rows();
+            // Under `--fastest` the adapters load what they need, and when.
+            let rows = if self.is_fastest() { Vec::new() } else { self.rows() };
             let launchers = rows.iter().filter_map(|row| row.launcher.as_ref());
             command.extend(launchers.flat_map(|launcher| ["-m".into(), launcher.into()]));
             if let [AcceleratorRow { launcher: Some(_), flags: Some(flags), .. }] = rows[..] {
@@ -183,6 +201,7 @@ impl Launch<'_> {
         );
         let spread =
             self.plan.gpus.iter().filter(|_| self.options.spread_workers && self.plan.gpus.len() > 1);
+        let gpu = self.plan.gpus.first();
         let config = ProbeConfig {
             folder: scratch,
             on_gpu: self.plan.device == Device::Gpu,
@@ -190,6 +209,12 @@ impl Launch<'_> {
             gpu_packages: Accelerator::all().map(Accelerator::package).collect(),
             profile: self.records_calls(),
             stock: self.options.stock,
+            fastest: self.is_fastest(),
+            left_off: self.left_off,
+            cores: cores(),
+            gpu_capability: gpu.and_then(|gpu| gpu.compute_capability).map(|number| number.to_string()),
+            gpu_bytes: gpu.and_then(|gpu| gpu.memory_mib).map(|size| size.saturating_mul(files::MIB)),
+            release: self.plan.release.map(String::from),
             verify: self.options.verify,
             user_has_pyarrow: self.user_has_pyarrow(),
             users_python: self.base.executable.to_str().filter(|_| self.stored.is_some()),

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
-pub use command::{Launch, Variable};
+pub use command::{Launch, Variable, cores};
 pub use console::{UnknownCommand, console_script};
 pub use cuda::{check_cuda, cuda_fix, cuda_refusal, harmful_variables};
 pub use process::{Ending, Status};

@@ -74,7 +74,9 @@ fn the_python_files_are_embedded_as_they_stand_and_nothing_else_is() {
     let contents = |root: &Path, only_python: bool| -> std::collections::BTreeMap<_, _> {
         let found = files::walk(root, &|_| true).into_iter().filter(|(_, metadata)| metadata.is_file());
         found
-            .filter(|(path, _)| !only_python || path.extension().is_some_and(|kind| kind == "py"))
+            .filter(|(path, _)| {
+                !only_python || path.extension().is_some_and(|kind| kind == "py" || kind == "json")
+            })
             .map(|(path, _)| (path.strip_prefix(root).unwrap().to_owned(), std::fs::read(&path).unwrap()))
             .collect()
     };

@@ -1,6 +1,7 @@
 //! Reads what the probe left in a run's folder. `journal.py` describes the format.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use schemars::JsonSchema;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::crash::{self, Crash};
 use super::findings::{Difference, DifferenceKind, Extent, Unchecked};
 use super::{Call, Counts, Engine, Origin, Place, Profile, Site, Tally, add_distinct, log};
+use crate::config::accelerators::Accelerator;
 use crate::support::files;
 
 const CHUNK: usize = 1 << 16;
@@ -52,6 +54,16 @@ enum Record {
         text: String,
     },
     Forked,
+    /// Its count and its seconds are the two sums of an `Estimate`.
+    Estimate,
+    LateStart,
+    Wanted {
+        text: Accelerator,
+    },
+    Input {
+        path: PathBuf,
+        bytes: u64,
+    },
     LateVariable {
         text: String,
     },
@@ -98,6 +110,15 @@ impl Spent {
     }
 }
 
+/// The GPU's calls, set against the costs that `--fastest` goes by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Estimate {
+    /// What they would probably have taken on the CPU.
+    pub cpu_seconds: f64,
+    /// What was lost in those that are faster there.
+    pub lost_seconds: f64,
+}
+
 #[derive(Debug, Default)]
 pub struct Journal {
     pub profile: Profile,
@@ -110,6 +131,12 @@ pub struct Journal {
     pub cuda_error: Option<String>,
     pub main_thread: Spent,
     pub workers: Spent,
+    pub estimate: Option<Estimate>,
+    /// Under `--fastest`: the time in loading RAPIDS after the script had begun, the accelerators that a
+    /// call was large enough for, and the size of each file that was read on the CPU.
+    pub late_start_seconds: f64,
+    pub wanted: Vec<Accelerator>,
+    pub inputs: BTreeMap<PathBuf, u64>,
 }
 
 fn place(file: Option<String>, line: Option<u32>) -> Option<Place> {
@@ -150,7 +177,7 @@ pub fn read(folder: Option<&Path>) -> Journal {
                             journal.count(call, count, seconds, &mut cpu_only)
                         }
                         Some(Record::Call(call)) => journal.count(call, count, seconds, &mut calls),
-                        Some(remark) => journal.take(remark, count as u64),
+                        Some(remark) => journal.take(remark, count, seconds),
                         None => is_intact = false,
                     }
                 }
@@ -221,8 +248,8 @@ impl Journal {
         });
     }
 
-    fn take(&mut self, remark: Record, calls: u64) {
-        let findings = &mut self.profile.findings;
+    fn take(&mut self, remark: Record, count: f64, seconds: f64) {
+        let (findings, calls) = (&mut self.profile.findings, count as u64);
         let note = match remark {
             Record::Call(_) => return,
             Record::Difference { .. } | Record::Unchecked { .. } if calls == 0 => return,
@@ -249,6 +276,14 @@ impl Journal {
                     .ok()
                     .and_then(|at| SystemTime::UNIX_EPOCH.checked_add(at));
             }
+            Record::Estimate => {
+                let sums = self.estimate.get_or_insert_default();
+                return (sums.cpu_seconds, sums.lost_seconds) =
+                    (sums.cpu_seconds + count, sums.lost_seconds + seconds);
+            }
+            Record::LateStart => return self.late_start_seconds += seconds,
+            Record::Wanted { text } => return self.wanted.push(text),
+            Record::Input { path, bytes } => return self.inputs.extend([(path, bytes)]),
             Record::Exception { text } => return self.exception = Some(text),
             Record::Gpu { text } => return self.gpu = Some(text),
             Record::NoCuda { text } => return self.cuda_error = Some(text),

@@ -165,10 +165,10 @@ impl Comparison {
                 warnings.push(format!("the output differs between {side} runs too: the script prints times, or sets no random seed"));
             }
         }
-        warnings.extend(
-            super::gates::lack_of_evidence(&last_gpu.report).map(|lack| format!("in the GPU's runs, {lack}")),
-        );
-        if last_gpu.report.totals.are_all_kept() {
+        // Under `--fastest`, a run with no GPU call is as it should be.
+        let lack = super::gates::lack_of_evidence(&last_gpu.report).filter(|_| !last_gpu.report.is_fastest());
+        warnings.extend(lack.map(|lack| format!("in the GPU's runs, {lack}")));
+        if last_gpu.report.totals.are_all_kept() && !last_gpu.report.is_fastest() {
             warnings.push("in the GPU's runs, all of your calls were kept on the CPU".to_owned());
         }
         Some(Self {
@@ -185,7 +185,9 @@ impl Comparison {
 
     pub fn page(&self) -> Page {
         let (tone, words) = self.whole_process.judgement();
+        let is_unused = self.gpu_report.verdict_without_gpu().is_some();
         let verdict = match tone {
+            _ if is_unused => format!("--fastest kept this script on the CPU. Against plain Python: {words}"),
             Tone::Good => format!("The GPU wins: the whole process is {words}"),
             Tone::Bad => format!("The GPU loses: the whole process is {words}"),
             _ => format!("Between the CPU and the GPU there is {words}"),
@@ -197,7 +199,7 @@ impl Comparison {
         ));
         let mut remarks: Vec<_> =
             self.warnings.iter().map(|warning| (Tone::Caution, "warning", warning.clone())).collect();
-        if let Some(time) = self.gpu_report.time.filter(|_| tone != Tone::Good) {
+        if let Some(time) = self.gpu_report.time.filter(|_| tone != Tone::Good && !is_unused) {
             remarks.push((
                 Tone::Plain,
                 "note",

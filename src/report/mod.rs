@@ -3,6 +3,7 @@
 mod advice;
 pub mod compare;
 pub mod diff;
+mod fastest;
 #[cfg(test)]
 mod fuzz;
 pub mod gates;
@@ -33,7 +34,7 @@ use crate::discover::gpu::Gpu;
 use crate::env::Shadowed;
 use crate::plan::Device;
 use crate::profile::findings::{Difference, Findings, Unchecked};
-use crate::profile::journal::Spent;
+use crate::profile::journal::{Estimate, Spent};
 use crate::profile::{Call, Counts, Origin, Place, Profile, Tally, add_distinct};
 use crate::spark::logs::Spark;
 use crate::spark::report as spark;
@@ -96,6 +97,11 @@ pub struct Report {
     pub warm: Option<bool>,
     /// Whether `--stock` was set.
     pub stock: Option<bool>,
+    /// Whether `--fastest` was set.
+    pub fastest: Option<bool>,
+    /// The accelerators that `--fastest` left off, since the script's last run had no use for them.
+    #[serde(default)]
+    pub left_off: Vec<Accelerator>,
     #[serde(default)]
     pub notes: Vec<String>,
     #[serde(default)]
@@ -141,6 +147,8 @@ pub struct Time {
     pub other_seconds: f64,
     /// Summed over other threads and processes. It overlaps the wall time, and is no part of it.
     pub workers: Spent,
+    /// Null with no GPU call, and under `--fastest` or `--stock`.
+    pub estimate: Option<Estimate>,
 }
 
 impl Report {
@@ -235,6 +243,7 @@ impl Report {
             common(&mut all.command, next.command);
             common(&mut all.warm, next.warm);
             common(&mut all.stock, next.stock);
+            common(&mut all.fastest, next.fastest);
             all.spark = spark::merge(all.spark, next.spark);
             all.versions.retain(|name, version| next.versions.get(name) == Some(version));
             add_distinct(&mut all.gaps, next.gaps);
@@ -266,6 +275,10 @@ impl Time {
             main_thread: spent(self.main_thread, other.main_thread),
             other_seconds: self.other_seconds + other.other_seconds,
             workers: spent(self.workers, other.workers),
+            estimate: self.estimate.zip(other.estimate).map(|(a, b)| Estimate {
+                cpu_seconds: a.cpu_seconds + b.cpu_seconds,
+                lost_seconds: a.lost_seconds + b.lost_seconds,
+            }),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::locate::Locator;
 use super::summary::{at, signal_name};
 use super::{Exit, Report, Time};
-use crate::config::accelerators::AccelChoice;
+use crate::config::accelerators::{AccelChoice, Accelerator};
 use crate::config::options::RunOptions;
 use crate::discover::script::Program;
 use crate::env::Environment;
@@ -25,6 +25,7 @@ pub struct RunFacts<'a> {
     pub options: &'a RunOptions,
     pub finished: &'a Finished,
     pub recorded_calls: bool,
+    pub left_off: &'a [Accelerator],
 }
 
 impl From<&Ending> for Exit {
@@ -69,17 +70,19 @@ impl Report {
         let startup = journal
             .started
             .filter(|_| facts.recorded_calls)
-            .and_then(|started| started.duration_since(ending.began).ok());
+            .and_then(|started| started.duration_since(ending.began).ok())
+            .map(|startup| startup.as_secs_f64() + journal.late_start_seconds);
         let mut report = Self {
             device: Some(plan.device),
             cpu_reason: plan.cpu_reason.clone(),
             exit: Exit { exception: journal.exception, ..Exit::from(ending) },
             wall_seconds: Some(wall),
             time: startup.map(|startup| Time {
-                startup_seconds: startup.as_secs_f64(),
+                startup_seconds: startup,
                 main_thread: journal.main_thread,
-                other_seconds: (wall - startup.as_secs_f64() - journal.main_thread.total()).max(0.0),
+                other_seconds: (wall - startup - journal.main_thread.total()).max(0.0),
                 workers: journal.workers,
+                estimate: journal.estimate.filter(|_| !options.stock && !options.fastest),
             }),
             gpus: plan.gpus.clone(),
             driver: plan.driver.clone(),
@@ -96,6 +99,7 @@ impl Report {
             command: Some(finished.command.iter().map(text::lossy).collect()),
             warm: Some(finished.warm),
             stock: Some(options.stock),
+            fastest: Some(options.fastest),
             ..Self::new(profile)
         };
         if options.verify {
@@ -130,6 +134,7 @@ impl Report {
             ));
         }
         report.admit_blind_spots(facts);
+        report.add_left_off(facts.left_off, &journal.wanted);
         report
     }
 

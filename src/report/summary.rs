@@ -98,6 +98,7 @@ pub fn context(report: &Report) -> Vec<String> {
         .chain(release)
         .chain(report.accelerators.iter().map(ToString::to_string))
         .chain((report.stock == Some(true)).then(|| "as it comes (--stock)".to_owned()))
+        .chain(report.left_off.iter().map(|off| format!("{off} off, since the last run had no large call")))
         .chain(report.spark_context())
         .collect();
     if parts.is_empty() { Vec::new() } else { vec![parts.join(", ")] }
@@ -107,6 +108,9 @@ impl Report {
     fn verdict(&self) -> (Tone, String) {
         if let Some(spark) = self.only_spark() {
             return self.spark_verdict(spark);
+        }
+        if let Some(verdict) = self.verdict_without_gpu() {
+            return verdict;
         }
         let totals = &self.totals;
         let failed = totals
@@ -164,6 +168,9 @@ impl Report {
     }
 
     pub fn kept_block(&self) -> Block {
+        if self.is_fastest() {
+            return self.kept_by_reason();
+        }
         let kept = self.calls.iter().filter(|call| call.counts.has_kept());
         Block::rows("Kept on the CPU", Tone::Plain, kept.map(kept_row))
     }
@@ -252,19 +259,7 @@ impl Report {
         remarks.extend(self.shadowed.iter().filter(|change| change.is_major()).map(|change| {
             (Tone::Caution, "warning", format!("this run used {change}, which can change results"))
         }));
-        if let Some(time) = self.time.filter(|time| {
-            self.totals.has_gpu() && time.startup_seconds > time.main_thread.total() + time.other_seconds
-        }) {
-            remarks.push((
-                Tone::Plain,
-                "note",
-                format!(
-                    "start-up ({}) outweighed the work: {}`accelrun compare` shows whether the GPU pays",
-                    text::seconds(time.startup_seconds),
-                    if self.warm == Some(true) { "" } else { "--warm cuts it, and " }
-                ),
-            ));
-        }
+        remarks.extend(self.note_on_speed().map(|note| (Tone::Plain, "note", note)));
         remarks.extend(self.notes.iter().map(|note| (Tone::Plain, "note", note.clone())));
         remarks.extend(self.gates.iter().map(|verdict| {
             let (tone, label) =

@@ -94,6 +94,7 @@ pub fn show(prepared: &Prepared, run: Option<&Program>) -> Result<Status> {
             console_script,
             options,
             check_cuda: !settings.env.skip_cuda_check,
+            left_off: &[],
             stopwatch: false,
         };
         let runtime = launch::runtime_folder();

@@ -7,6 +7,7 @@ pub mod dry_run;
 pub mod handover;
 pub mod install;
 pub mod job_files;
+mod memory;
 pub mod prepare;
 pub mod setup;
 pub mod stored;
@@ -16,13 +17,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use conclude::Delivery;
 use job_files::JobFiles;
+use memory::Memory;
 use prepare::{Prepared, Purpose};
 
 use crate::config::Settings;
 use crate::discover::script::{Program, ProgramKind};
 use crate::env::Environment;
 use crate::launch::{self, Capture, Launch, Status};
-use crate::plan::Plan;
+use crate::plan::{Device, Plan};
 use crate::profile::journal::{self, Journal};
 use crate::report::{Report, RunFacts, output};
 use crate::support::error::refusal;
@@ -105,6 +107,10 @@ impl ReadyRun<'_> {
     /// Runs it once, up to its report. A run whose output is captured is one of a comparison.
     fn launch(&self, plan: &Plan, capture: Option<Capture>) -> Result<(Status, Report)> {
         let Self { prepared, environment, program } = *self;
+        let is_fastest = prepared.settings.run.fastest && plan.device == Device::Gpu;
+        let memory = is_fastest.then(|| Memory::of(program, &prepared.needs, plan)).flatten();
+        let mut left_off = memory.as_ref().map(Memory::unused).unwrap_or_default();
+        left_off.retain(|accelerator| plan.accelerators.contains(accelerator));
         let launch = Launch {
             plan,
             python: &environment.python.executable,
@@ -114,6 +120,7 @@ impl ReadyRun<'_> {
             console_script: launch::console_script(program, &environment.python, &prepared.base)?,
             options: &prepared.settings.run,
             check_cuda: !prepared.settings.env.skip_cuda_check,
+            left_off: &left_off,
             stopwatch: capture.is_some(),
         };
         let finished = launch::run(&launch, capture)?;
@@ -137,7 +144,19 @@ impl ReadyRun<'_> {
                 ),
             });
         }
+        if let Some(memory) = memory {
+            let unused = plan.accelerators.iter().copied();
+            let unused: Vec<_> =
+                unused.filter(|it| it.row().loads_first && !journal.wanted.contains(it)).collect();
+            // A run that ended early may not have reached its large call.
+            if unused.is_empty()
+                || (ending.exit_status() == Status::SUCCESS && journal.profile.gaps.is_empty())
+            {
+                memory.keep(unused, journal.inputs.clone());
+            }
+        }
         let facts = RunFacts {
+            left_off: &left_off,
             plan,
             environment,
             program,

@@ -53,7 +53,7 @@ pub struct Prepared<'a> {
     pub found: UserEnvironment,
     purpose: Purpose,
     hardware: Hardware,
-    needs: Needs,
+    pub needs: Needs,
     lock: Option<Lock>,
 }
 

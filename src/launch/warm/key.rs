@@ -60,7 +60,8 @@ pub fn of(launch: &Launch, runtime: &Path, variables: &Variables) -> Result<Stri
             &plan.accelerators,
             &plan.driver,
             // The probe makes its patches as the server imports, and these decide which.
-            [launch.records_calls(), launch.options.stock, launch.options.verify],
+            [launch.records_calls(), launch.options.stock, launch.options.verify, launch.is_fastest()],
+            launch.left_off,
             launch.options.python_flags.fixed_at_start(),
             namespaces,
             priority,

@@ -5,14 +5,19 @@ import functools
 import os
 import re
 import sys
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from .. import imports, placement
 from ..hooks import hook, protected
-from ..record import journal
-from ..runtime import config
+from ..placement.costs import frames
+from ..placement.guards.traits import is_on_gpu
+from ..record import calls, journal
+from ..runtime import config, cuda, late_start
+
+_starting = threading.RLock()
 
 
 class BaseAdapter(ABC):
@@ -25,6 +30,9 @@ class BaseAdapter(ABC):
         self.row = row
         #: Why the probe cannot see this accelerator's calls, or None once it can.
         self._problem: str | None = "its hooks were not found"
+        self._history = placement.History()
+        #: Under `--fastest`, whether the GPU is ready for this accelerator. None until it is first wanted.
+        self._is_ready: bool | None = None
 
     @abstractmethod
     def prepare(self) -> None:
@@ -33,6 +41,10 @@ class BaseAdapter(ABC):
     @abstractmethod
     def load(self) -> None:
         """Import upstream and redirect its library. CUDA is not started, so the process can still fork."""
+
+    @abstractmethod
+    def stand_by(self) -> None:
+        """For `--fastest`, do only what can't wait for a call that pays. `load` and `connect` follow then."""
 
     @abstractmethod
     def connect(self) -> None:
@@ -97,17 +109,62 @@ class BaseAdapter(ABC):
                     )
 
     def place(self, request: placement.Request) -> placement.Placement:
-        return placement.place(request, self._mode(self._is_fork_server()))
+        mode = self._mode(self._is_fork_server())
+        if not mode.is_fastest:
+            placed = placement.place(request, mode)
+            if placed.cpu_reason is None and config.current.profile and calls.local.thread.call:
+                calls.local.thread.call.estimate = placement.estimate(request, mode)
+            return placed
+        placed = self.look_out(request)
+        if placed.cpu_reason is None and not (self._is_ready and cuda.usable() or self._start()):
+            return placement.Placement("the GPU could not be started")
+        return placed
+
+    def guard(self, request: placement.Request) -> placement.Placement:
+        return placement.place(request, self._mode(self._is_fork_server())._replace(is_fastest=False))
+
+    def look_out(self, request: placement.Request) -> placement.Placement:
+        """Place a call by its costs, and tell accelrun what the next run has to know."""
+        # Which worker gets which task differs from run to run, so a worker's past may not count.
+        is_worker = calls.local.thread.worker
+        history = self._history
+        if is_worker:
+            history = placement.History(bool(self._is_ready) and any(map(is_on_gpu, request.operands())))
+        placed = placement.place(request, self._mode(self._is_fork_server()), history)
+        if placed.history is not None and not is_worker:
+            self._history = placed.history
+        if placed.cpu_reason is None:
+            journal.tell("wanted", self.row.name)
+        elif request.function in frames.HEAVY and (path := frames.input_of(request)):
+            journal.note_input(path, frames.bytes_in(path))
+        return placed
+
+    def _start(self) -> bool:
+        with _starting:
+            if self._is_ready is None:
+                self._is_ready = False
+                self._is_ready = late_start.start(self)
+        return self._is_ready and (cuda.usable() or not config.current.check_cuda)
 
     @functools.cache  # noqa: B019
     def _mode(self, is_fork_server: bool) -> placement.Mode:
-        version = getattr(sys.modules.get(self.row.package), "__version__", "")
-        release = tuple(map(int, re.findall(r"\d+", version)[:2]))
-        return placement.Mode(self.row.imports[0], release, config.current.stock, is_fork_server)
+        settings = config.current
+        # joblib shares the cores out among its workers with this variable.
+        limit = os.environ.get("OMP_NUM_THREADS", "")
+        cores = min(settings.cores, int(limit)) if limit.isdecimal() else settings.cores
+        machine = placement.Machine(cores, settings.gpu_capability, settings.gpu_bytes)
+        release = tuple(map(int, re.findall(r"\d+", settings.release or self._version())[:2]))
+        return placement.Mode(
+            self.row.imports[0], release, settings.stock, is_fork_server, settings.fastest, machine
+        )
+
+    def _version(self) -> str:
+        return str(getattr(sys.modules.get(self.row.package), "__version__", ""))
 
     def report_if_unseen(self, where: str = "") -> bool:
         """Mark the report incomplete, if calls are to be recorded and this accelerator's cannot be."""
-        is_unseen = config.current.profile and self._problem is not None
+        is_loaded = not config.current.fastest or self.row.package in sys.modules
+        is_unseen = config.current.profile and is_loaded and self._problem is not None
         if is_unseen:
             journal.tell("gap", f"the probe could not attach to {self.row.name}{where} ({self._problem})")
         return is_unseen

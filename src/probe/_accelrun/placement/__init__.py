@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..hooks import is_from_signal_handler
-from . import guards
+from . import costs, fastest, guards
+from .costs import Machine as Machine
+from .fastest import History as History
 from .guards.row import Guard
 from .request import Request as Request
 
@@ -22,6 +24,8 @@ class Mode(NamedTuple):
     release: tuple[int, ...] = ()
     is_stock: bool = False
     is_fork_server: bool = False
+    is_fastest: bool = False
+    machine: Machine = Machine()
 
 
 class Placement(NamedTuple):
@@ -29,12 +33,14 @@ class Placement(NamedTuple):
     cpu_reason: str | None = None
     #: For the CPU, the guard that kept it there. For the GPU, the guards that have a part in it.
     guards: Sequence[Guard] = ()
+    #: Under `--fastest`, the history that the next call is to be placed with, where that has changed.
+    history: History | None = None
 
 
 GPU = Placement()
 
 
-def place(request: Request, mode: Mode) -> Placement:
+def place(request: Request, mode: Mode, history: History = History()) -> Placement:  # noqa: B008
     if mode.is_fork_server:
         # CUDA does not survive a fork, so one GPU call here would cost every worker its GPU.
         return Placement("a fork server leaves CUDA to its children")
@@ -42,8 +48,27 @@ def place(request: Request, mode: Mode) -> Placement:
         return GPU
     if request.kept_because is not None:
         return Placement(request.kept_because)
+    if mode.is_fastest:
+        reason, history = fastest.choose(request, mode.library, mode.machine, history)
+        if reason is not None:
+            return Placement(reason, (), history)
+        guarded = _guarded(request, mode)
+        return guarded if guarded.cpu_reason else guarded._replace(history=history)
     if request.is_by_library and not any(map(_is_large, request.operands())):
         return Placement("a library makes this call, on small data")
+    return _guarded(request, mode)
+
+
+def estimate(request: Request, mode: Mode) -> tuple[float, bool] | None:
+    """The seconds that a call would take on the CPU, and whether the GPU is faster, if that is known."""
+    work = fastest.work(request, mode.library)
+    if work is None or work.curve == "nothing":
+        return work and (0.0, False)
+    seconds = costs.on_cpu(work, mode.machine)
+    return seconds, seconds > costs.on_gpu(work, mode.machine)
+
+
+def _guarded(request: Request, mode: Mode) -> Placement:
     later = []
     for guard in guards.of(mode.library, mode.release, request.function):
         try:

@@ -26,6 +26,8 @@ class Request(NamedTuple):
     is_by_library: bool = False
     #: The file of the code that makes it.
     file: str | None = None
+    #: For an estimator whose fit is on the GPU, the object there that has its fitted attributes.
+    fitted: Any = None
     #: Why an earlier call kept the subject on the CPU, if one did.
     kept_because: str | None = None
 

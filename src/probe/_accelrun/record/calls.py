@@ -35,10 +35,17 @@ class Key(NamedTuple):
     worker: bool
 
 
+class LeftToCpu(NamedTuple):
+    accelerator: str | None
+    #: "kept", "cpu" or "cpu_only", as in a `Key`.
+    outcome: str
+    reason: str | None
+
+
 class Thread:
     """What one thread is in the middle of."""
 
-    __slots__ = ("call", "in_estimator", "is_verifying", "seconds", "worker")
+    __slots__ = ("call", "in_estimator", "is_verifying", "on_cpu", "seconds", "worker")
 
     def __init__(self) -> None:
         #: The innermost open call.
@@ -47,6 +54,8 @@ class Thread:
         self.in_estimator = False
         #: Whether it is working out a call a second time, which is no part of the run.
         self.is_verifying = False
+        #: Set under `--fastest`, for an estimator's call that is about to be made on the CPU.
+        self.on_cpu: LeftToCpu | None = None
         #: The running total of counted calls, which an enclosing call leaves out of its own time.
         self.seconds = 0.0
         #: Whether its time runs beside the main thread's, and so is no part of the wall time.
@@ -56,13 +65,15 @@ class Thread:
 class Call:
     """A call under way. Making one starts its clock, and makes it the thread's innermost."""
 
-    __slots__ = ("function", "is_lookup", "outcome", "outer", "reason", "seconds", "thread")
+    __slots__ = ("estimate", "function", "is_lookup", "outcome", "outer", "reason", "seconds", "thread")
 
     def __init__(self, function: str | None, is_lookup: bool = False) -> None:
         #: A call with no name is not counted. An attribute's look-up is counted only if it falls back.
         self.function, self.is_lookup = function, is_lookup
         self.outcome: str | None = None
         self.reason: str | None = None
+        #: For a call that is offered to the GPU: its seconds on the CPU, and whether the GPU is faster.
+        self.estimate: tuple[float, bool] | None = None
         thread = self.thread = local.thread
         self.outer, thread.call = thread.call, self
         self.seconds = thread.seconds - perf_counter()
@@ -94,6 +105,18 @@ class Call:
         counter[1] += seconds
         if origin != "nested":
             thread.seconds += seconds
+            if self.outcome == "gpu":
+                _compare(seconds, self.estimate)
+
+
+def _compare(seconds: float, estimate: tuple[float, bool] | None) -> None:
+    """Add up what the GPU's calls would take on the CPU, and what those that are faster there have lost."""
+    counter = _counters.get(("estimate",)) or _counters.setdefault(
+        ("estimate",), journal.append({"kind": "estimate"})
+    )
+    on_cpu, is_gpu_faster = estimate or (seconds, True)
+    counter[0] += on_cpu
+    counter[1] += 0.0 if is_gpu_faster else max(seconds - on_cpu, 0.0)
 
 
 class _Local(threading.local):
@@ -135,6 +158,13 @@ def mark(outcome: str | None, reason: str | None) -> None:
     """Keep what the accelerator says of the innermost open call."""
     if (call := local.thread.call) is not None:
         call.outcome, call.reason = outcome, reason
+
+
+def charge_to_start_up(seconds: float) -> None:
+    """Take the time of a late start out of the call that it was for."""
+    local.thread.seconds += seconds
+    if not local.thread.worker:
+        journal.append({"kind": "late_start"})[1] = seconds
 
 
 def wait_for_gpu() -> None:

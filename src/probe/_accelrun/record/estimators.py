@@ -6,7 +6,7 @@ from typing import Any
 
 from ..hooks import Arguments, around, hook
 from ..runtime import config
-from . import calls, sites
+from . import calls, journal, sites
 from .ownership import LIBRARY
 
 METHODS = (
@@ -24,6 +24,7 @@ METHODS = (
     "score_samples",
     "transform",
 )
+_NOT_ACCELERATED = calls.LeftToCpu(None, "cpu_only", None)
 _patched: set[type] = set()
 
 
@@ -98,17 +99,20 @@ class _Timer:
         return around(function, self._begin, self._end)
 
     @hook
-    def _begin(self, estimator: object, /, *args: Any, **kwargs: Any) -> calls.Call | None:
+    def _begin(self, estimator: object, /, *args: Any, **kwargs: Any) -> tuple[calls.Call, Any] | None:
         thread = calls.local.thread
         if thread.in_estimator or (thread.call and sites.of_caller().is_nested) or not _is_timed(estimator):
             return None
         call = calls.Call(f"{type(estimator).__name__}.{self.method}")
         thread.in_estimator = True
-        return call
+        return call, thread.on_cpu or _NOT_ACCELERATED
 
     @hook
-    def _end(self, call: calls.Call, _result: object, _error: object) -> None:
+    def _end(self, begun: tuple[calls.Call, Any], _result: object, error: BaseException | None) -> None:
+        call, left = begun
+        accelerator, call.outcome, call.reason = left
         call.thread.in_estimator = False
-        if call.close() and not (site := sites.of_caller()).is_nested:
-            call.outcome, call.reason = "cpu_only", None
-            call.count(None, site, "library" if site.through == LIBRARY else "user")
+        if call.close() and config.current.profile and not (site := sites.of_caller()).is_nested:
+            if accelerator and error is not None:
+                call.outcome, call.reason = "failed", journal.describe(error)
+            call.count(accelerator, site, "library" if site.through == LIBRARY else "user")

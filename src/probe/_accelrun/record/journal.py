@@ -22,6 +22,7 @@ HEADER = 24
 TEXT_LIMIT = 1000
 REASON_LENGTH = 240
 NOTES_PER_KIND = 20
+MOST_INPUTS = 200
 
 Counter = MutableSequence[float]
 
@@ -92,6 +93,14 @@ def tell(kind: str, text: str) -> None:
     if text not in seen and len(seen) < NOTES_PER_KIND:
         seen.add(text)
         append({"kind": kind, "text": text[:TEXT_LIMIT]})
+
+
+def note_input(path: str, size: int) -> None:
+    """Record a file that the script has read, by which the next run can tell that its data has grown."""
+    seen, path = _notes.setdefault("input", set()), os.path.abspath(path)
+    if path not in seen and len(seen) < MOST_INPUTS:
+        seen.add(path)
+        append({"kind": "input", "path": path, "bytes": size})
 
 
 @functools.lru_cache(maxsize=256)

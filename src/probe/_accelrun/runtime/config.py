@@ -27,6 +27,16 @@ class Config(NamedTuple):
     profile: bool = False
     #: Whether RAPIDS is left as it comes, with no guard, rescue or repair.
     stock: bool = False
+    #: Whether each call goes where it finishes sooner.
+    fastest: bool = False
+    #: Under `fastest`, the accelerators that stay off, since the script's last run had no use for them.
+    left_off: Sequence[str] = ()
+    #: What the costs of calls depend on: the cores that the run may use, and its first GPU.
+    cores: int = 1
+    gpu_capability: str | None = None
+    gpu_bytes: int | None = None
+    #: The release of RAPIDS, as in "26.10".
+    release: str | None = None
     #: Whether each GPU call of the user's is also worked out on the CPU.
     verify: bool = False
     #: Whether the user's own environment has pyarrow, which RAPIDS brings and pandas then uses for text.

@@ -28,7 +28,7 @@ def prepare(settings: str) -> None:
     # Importing RAPIDS makes a million lasting objects, and collections among them free nothing.
     gc.disable()
     patches.install()
-    for row in config.current.accelerators:
+    for row in () if config.current.fastest else config.current.accelerators:
         imports.before_search(row.package, protected(_begin_loading))
 
 
@@ -49,7 +49,7 @@ def clean_path() -> None:
 
 
 def check_cuda() -> None:
-    if not config.current.on_gpu:
+    if not config.current.on_gpu or config.current.fastest:
         return
     cuda.start()
     device = cuda.wait()
@@ -104,7 +104,7 @@ def _early_variables() -> dict[str, str]:
 
 @hook
 def _note_late_variables(early: dict[str, str]) -> None:
-    if config.current.accelerators:
+    if config.current.accelerators and not config.current.fastest:
         for name, _ in sorted(_early_variables().items() - early.items()):
             journal.tell("late_variable", name)
 
@@ -124,7 +124,9 @@ def under_launcher(entry: str) -> None:
     clean_path()
     check_cuda()
     for adapter in accelerators.chosen():
-        if adapter.row.launcher is None:
+        if config.current.fastest:
+            adapter.stand_by()
+        elif adapter.row.launcher is None:
             adapter.load()
             adapter.connect()
     # The launchers rewrite sys.argv. The true words follow the entry script and `--`.

@@ -18,7 +18,9 @@ def install(is_fork_server: Callable[[], bool] = bool) -> None:
     if not config.current.stock:
         for module in saving.CLOUDPICKLES:
             imports.after(module, protected(saving.save_methods_by_name))
+    if config.current.profile or config.current.fastest:
+        # `--fastest` learns from this whether a call is made inside another estimator's.
+        imports.after("sklearn.base", protected(estimators.attach))
     if config.current.profile:
         imports.after("subprocess", protected(children.attach))
-        imports.after("sklearn.base", protected(estimators.attach))
         imports.after("sklearn.utils.parallel", protected(tasks.attach))

@@ -10,7 +10,7 @@ from .. import accelerators, imports
 from ..accelerators.base import BaseAdapter
 from ..hooks import hook, protected
 from ..record import calls, crashes, journal
-from . import config, cuda, flags, open_files, patches
+from . import config, cuda, flags, open_files, patches, spread
 
 _loaded: list[BaseAdapter] = []
 _is_prepared = _is_fork_server = False
@@ -59,16 +59,17 @@ def _prepare(first_pid: int) -> None:
 
 
 def _load(adapter: BaseAdapter) -> None:
-    if not _is_fork_server:
-        _start_cuda()
+    is_waiting = _is_fork_server or config.current.fastest
+    if not is_waiting:
+        spread.start_cuda()
     try:
-        adapter.load()
+        adapter.stand_by() if config.current.fastest else adapter.load()
     except Exception as error:
         _give_up(adapter, error)
         return
     _loaded.append(adapter)
     adapter.report_if_unseen(" in a child process")
-    if not _is_fork_server:
+    if not is_waiting:
         _connect(adapter)
 
 
@@ -93,29 +94,7 @@ def _leave_fork_server() -> None:
     global _is_fork_server
     if _is_fork_server:
         _is_fork_server = False
-        for adapter in _loaded:
-            _start_cuda()
+        for adapter in () if config.current.fastest else _loaded:
+            spread.start_cuda()
             with flags.warnings_set_aside():
                 _connect(adapter)
-
-
-def _start_cuda() -> None:
-    settings = config.current
-    # A choice that the script made for this process stands, and so does an earlier turn.
-    if settings.spread and os.environ.get("CUDA_VISIBLE_DEVICES") == settings.visible:
-        os.environ["CUDA_VISIBLE_DEVICES"] = settings.spread[_take_turn() % len(settings.spread)]
-    cuda.start()
-
-
-def _take_turn() -> int:
-    """The lowest number that no other worker has taken."""
-    folder = config.current.folder
-    for turn in itertools.count() if folder else ():
-        try:
-            os.mkdir(f"{folder}/turn-{turn}", 0o700)
-        except FileExistsError:
-            continue
-        except OSError:
-            break
-        return turn
-    return os.getpid()

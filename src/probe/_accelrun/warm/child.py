@@ -43,7 +43,9 @@ def run(request: Request, reserved: int, written: dict[str, str], remarks: list[
     _take_files(request.files, reserved)
     _take_context(request, written)
     config.load(request.variables["_ACCELRUN_RUN"])
-    cuda.start()
+    connects = () if config.current.fastest else accelerators.chosen()
+    if not config.current.fastest:
+        cuda.start()
     given = flags.leading(request.words)
     _open_streams("-u" in given or os.environ.get("PYTHONUNBUFFERED", "0") not in ("", "0"))
     _refresh_libraries()
@@ -52,7 +54,7 @@ def run(request: Request, reserved: int, written: dict[str, str], remarks: list[
     main.check_cuda()
     try:
         with flags.warnings_set_aside():
-            for adapter in accelerators.chosen():
+            for adapter in connects:
                 adapter.connect()
     except Exception:
         traceback.print_exc()

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import accelerators
-from ..runtime import flags
+from ..runtime import config, flags
 
 CUDA_NOT_INITIALIZED = 3
 
@@ -20,7 +20,10 @@ class Preloaded:
         before = dict(os.environ)
         with _noting_reads() as names, flags.warnings_set_aside():
             for adapter in accelerators.chosen():
-                adapter.load()
+                if config.current.fastest:
+                    adapter.stand_by()
+                if adapter.row.name not in config.current.left_off:
+                    adapter.load()
             for adapter in accelerators.chosen():
                 for module in adapter.row.preload:
                     importlib.import_module(module)

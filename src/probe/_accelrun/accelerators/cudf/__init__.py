@@ -9,7 +9,7 @@ from ...hooks import hook, patch, protected
 from ...record import ownership
 from ...runtime import config
 from ..base import BaseAdapter, cuda_left_alone, noted_if_missing
-from . import callbacks, objects, pickling, placing, recording, unpickling, upstream
+from . import callbacks, objects, pickling, placing, recording, unpickling, upstream, watch
 
 #: Where the pool starts. Upstream takes 80% of the free memory, which starves workers.
 INITIAL_POOL_BYTES = 256 << 20
@@ -27,6 +27,13 @@ class Adapter(BaseAdapter):
     def load(self) -> None:
         with cuda_left_alone():
             self.connect()
+
+    def stand_by(self) -> None:
+        if self.row.name in config.current.left_off:
+            watch.attach(self.look_out)
+        else:
+            # It has to load before pandas does.
+            self.load()
 
     def connect(self) -> None:
         importlib.import_module("cudf.pandas").install()

@@ -28,7 +28,16 @@ class Adapter(BaseAdapter):
 
     def load(self) -> None:
         with cuda_left_alone():
-            importlib.import_module("cuml.accel.core").install(disable_uvm=True)
+            core: Any = importlib.import_module("cuml.accel.core")
+            if config.current.fastest:
+                # Upstream then sets itself up, and leaves scikit-learn as it is.
+                core.ACCEL.install = lambda: None
+            core.install(disable_uvm=True)
+
+    def stand_by(self) -> None:
+        from . import late
+
+        late.attach(self.row.name, self.place)
 
     def connect(self) -> None:
         core: Any = importlib.import_module("cuml.accel.core")
@@ -69,7 +78,8 @@ class Adapter(BaseAdapter):
             journal.tell("note", f"cuml.accel says: {message}")
 
     def place_calls(self, proxies: Any) -> None:
-        placing.attach(proxies, self.place)
+        # Under `--fastest`, a call reaches a proxy only once its costs have sent it there.
+        placing.attach(proxies, self.guard if config.current.fastest else self.place)
 
     def record_calls(self, proxies: Any) -> None:
         recording.attach(proxies, self.row.name)

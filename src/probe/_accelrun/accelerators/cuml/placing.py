@@ -29,6 +29,14 @@ def rescue_calls(proxies: Any) -> None:
     patch(proxies.ProxyBase, "_call_gpu_method", after=_rescue)
 
 
+def request(
+    model: Any, method: str, args: tuple[Any, ...], kwargs: dict[str, Any], file: str | None
+) -> Request:
+    """A library's call is placed as the user's is, since a search or a pipeline makes the user's calls."""
+    name, callee = f"{type(model).__name__}.{method}", getattr(type(model), method, None)
+    return Request(name, model, tuple(map(bare, args)), kwargs, callee, file=file)
+
+
 def bare(value: Any) -> Any:
     """The frame behind a proxy of cudf.pandas. To ask the proxy itself could move its data."""
     return getattr(value, "__dict__", {}).get("_fsproxy_wrapped", value)
@@ -47,27 +55,23 @@ def _forget_at_a_fit(estimator: object, method: str, /, *args: Any, **kwargs: An
 
 @hook
 def _obey(estimator: Any, method: str, /, *args: Any, **kwargs: Any) -> Any:
-    # A library's estimator is placed as the user's is, since a search or a pipeline makes the user's calls.
-    file = sites.of_caller().file if method in FITS else None
-    name, callee = f"{type(estimator).__name__}.{method}", getattr(type(estimator._cpu), method, None)
-    request = Request(name, estimator._cpu, tuple(map(bare, args)), kwargs, callee, file=file)
-    placed = _place(request)
+    call = request(estimator._cpu, method, args, kwargs, sites.of_caller().file if method in FITS else None)
+    placed = _place(call._replace(fitted=estimator._gpu))
     if placed.cpu_reason is not None:
         vars(estimator)[_KEPT] = placed.cpu_reason
         return raising(_unsupported(placed.cpu_reason))
     for guard in placed.guards:
         if guard.prepare:
             return Arguments((estimator, method, guard.prepare(args[0]), *args[1:]), kwargs)
-    return (request, placed) if placed.guards else None
+    return (call, placed) if placed.guards else None
 
 
 @hook
 def _mend(call: Any, result: Any, error: BaseException | None) -> Any:
     if error is not None or type(call) is Arguments:
         return None
-    request, placed = call
-    for guard in placed.guards:
-        result = guard.mend(request, result)
+    for guard in call[1].guards:
+        result = guard.mend(call[0], result)
     return result
 
 

@@ -1,1 +1,64 @@
-"""What a call costs on each side."""
+"""What a call costs on each side. `benches/costs.py` writes `measured.json`. Nothing here reads a clock."""
+
+import bisect
+import functools
+import json
+import os
+from typing import Any, NamedTuple
+
+from .work import Work
+
+#: Twice the cores make a parallel call 2 ** 0.75 times faster, since memory does not keep up.
+PARALLEL_GAIN = 0.75
+#: The memory bandwidth of a typical GPU of each compute capability, in GB/s. It stands for the GPU's speed.
+BANDWIDTH = {"7.0": 900, "7.5": 320, "8.0": 1550, "8.6": 600, "8.9": 500, "9.0": 3350, "10.0": 8000}
+OTHER_BANDWIDTH = 900
+
+
+class Machine(NamedTuple):
+    cores: int = 1
+    #: The GPU's compute capability and memory, where they are known.
+    capability: str | None = None
+    gpu_bytes: int | None = None
+
+
+@functools.cache
+def measured() -> dict[str, Any]:
+    """Each curve is a list of amounts and seconds, for the side `cpu` or `gpu`."""
+    with open(os.path.join(os.path.dirname(__file__), "measured.json"), "rb") as file:
+        return dict(json.JSONDecoder().decode(file.read().decode()))
+
+
+def is_measured(work: Work) -> bool:
+    return all(len(measured()[side].get(work.curve, ())) > 1 for side in ("cpu", "gpu"))
+
+
+def start_seconds(library: str) -> float:
+    """What it takes to load the library's accelerator and make a first call on the GPU."""
+    return float(measured()["machine"]["start_seconds"][library])
+
+
+def on_cpu(work: Work, machine: Machine) -> float:
+    if work.threads is None:
+        return _seconds("cpu", work, 1.0)
+    cores = machine.cores + 1 + work.threads if work.threads < 0 else min(work.threads, machine.cores)
+    return _seconds("cpu", work, (measured()["machine"]["cores"] / max(cores, 1)) ** PARALLEL_GAIN)
+
+
+def on_gpu(work: Work, machine: Machine) -> float:
+    ours, theirs = (
+        BANDWIDTH.get(each or "", OTHER_BANDWIDTH)
+        for each in (machine.capability, measured()["machine"]["capability"])
+    )
+    # A faster GPU gets no credit, since much of a call's time goes to moving its data.
+    return _seconds("gpu", work, max(theirs / ours, 1.0))
+
+
+def _seconds(side: str, work: Work, slowness: float) -> float:
+    """A straight line between the two nearest points. Only the part above a call's fixed cost is scaled."""
+    points = measured()[side][work.curve]
+    after = min(max(bisect.bisect(points, [work.amount]), 1), len(points) - 1)
+    (left, low), (right, high) = points[after - 1 : after + 1]
+    fixed = min(seconds for _, seconds in points)
+    whole = low + max(high - low, 0.0) * (work.amount - left) / (right - left)
+    return float(fixed + max(whole - fixed, 0.0) * slowness)

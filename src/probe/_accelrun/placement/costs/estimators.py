@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from ..guards.traits import is_on_gpu
 from ..request import Request
 from .work import Work
 
@@ -17,12 +18,13 @@ class Size(NamedTuple):
     """What a formula knows of a call."""
 
     model: Any
+    fitted: Any
     rows: int
     columns: float
     target: Any
 
     def classes(self) -> int:
-        first = getattr(self.target, "_fsproxy_wrapped", self.target)[:1000]
+        first = self.target.head(1000) if hasattr(self.target, "head") else self.target[:1000]
         return len(set((first.to_numpy() if hasattr(first, "to_numpy") else first).tolist()))
 
 
@@ -97,15 +99,15 @@ FITS = [
 #: For the other methods, such as `predict`.
 USES = [
     Formula("Ridge LinearRegression Lasso ElasticNet LogisticRegression LinearSVC LinearSVR", _cells),
-    Formula("SVC SVR", lambda size: _pairs(size.rows, len(size.model.support_), size)),
+    Formula("SVC SVR", lambda size: _pairs(size.rows, len(size.fitted.support_), size)),
     Formula("PCA TruncatedSVD IncrementalPCA KMeans", _gram, "all"),
     Formula(
         "KNeighborsClassifier KNeighborsRegressor NearestNeighbors",
-        lambda size: _pairs(size.rows, size.model.n_samples_fit_, size),
+        lambda size: _pairs(size.rows, size.fitted.n_samples_fit_, size),
         "all",
         has_tree=True,
     ),
-    Formula("KernelDensity", lambda size: _pairs(size.rows, len(size.model.tree_.data), size)),
+    Formula("KernelDensity", lambda size: _pairs(size.rows, len(size.fitted.tree_.data), size)),
     Formula(
         "RandomForestClassifier RandomForestRegressor",
         lambda size: size.rows * size.model.n_estimators * _depth(size.model, 1e5),
@@ -126,23 +128,23 @@ def work(call: Request) -> Work | None:
     model, is_fit = call.subject, "fit" in call.method
     formula = _FORMULAS.get((type(model).__name__, is_fit))
     data = call.args[0] if call.args else call.kwargs.get("X")
-    shape = _shape(data, model)
+    fitted = model if call.fitted is None else call.fitted
+    shape = _shape(data, fitted)
     if formula is None or shape is None:
         return None
     rows, columns = shape
-    size = Size(model, rows, columns, call.args[1] if len(call.args) > 1 else call.kwargs.get("y"))
+    size = Size(model, fitted, rows, columns, call.args[1] if len(call.args) > 1 else call.kwargs.get("y"))
     curve = f"{formula.estimators.split()[0]}.{'fit' if is_fit else 'use'}"
     cores = formula.cores
     if formula.has_tree and columns <= TREE_COLUMNS and model.algorithm != "brute":
         curve, cores = f"{curve} with few columns", "n_jobs"
     threads = {"one": None, "all": -1, "n_jobs": getattr(model, "n_jobs", None) or 1}[cores]
     needed = 8 * (COPIES * rows * columns + (rows**2 if curve == "KernelRidge.fit" else 0))
-    return Work(curve, formula.amount(size), threads, needed)
+    return Work(curve, formula.amount(size), threads, needed, rows * columns if is_on_gpu(data) else 0)
 
 
 def _shape(data: Any, model: Any) -> tuple[int, float] | None:
     """A sparse matrix counts as having only the columns that its rows use."""
-    data = getattr(data, "_fsproxy_wrapped", data)
     if data is None and hasattr(model, "n_samples_fit_"):
         return model.n_samples_fit_, model.n_features_in_
     if type(data) is list and data and type(data[0]) in (list, tuple):

@@ -12,3 +12,8 @@ class Work(NamedTuple):
     threads: int | None = None
     #: How much memory it needs on the GPU.
     gpu_bytes: float = 0
+    #: How many cells of its data lie on each side, and would have to be moved for a call on the other.
+    cells_on_gpu: float = 0
+    cells_on_host: float = 0
+    #: For a frame, the cells that it reads or works on. The script is likely to go on using them.
+    cells: float = 0

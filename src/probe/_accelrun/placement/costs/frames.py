@@ -1,0 +1,81 @@
+"""How much work a pandas call is, by its kind and the size of its data."""
+
+import os
+from typing import Any
+
+from ..guards.traits import is_data, is_frame, is_on_gpu
+from ..request import Request
+from .work import Work
+
+#: The calls that can take long enough to earn the GPU's start-up, by their curves.
+HEAVY = {
+    name: curve
+    for curve, names in {
+        "read text": "read_csv read_json",
+        "read columns": "read_parquet read_orc",
+        "write text": "DataFrame.to_csv",
+        "write columns": "DataFrame.to_parquet",
+        "group": "DataFrame.groupby Series.groupby DataFrame.pivot_table pivot_table crosstab to_datetime",
+        "join": "merge DataFrame.merge DataFrame.join",
+        "sort": "DataFrame.sort_values Series.sort_values DataFrame.sort_index Series.rank",
+        "match": "DataFrame.drop_duplicates DataFrame.duplicated DataFrame.value_counts Series.value_counts",
+        "text": "str.contains str.replace str.extract str.split str.match",
+    }.items()
+    for name in names.split()
+}
+#: The curves whose amount is rows. That of the readers is a file's bytes, and that of the others is cells.
+BY_ROWS = ("group", "match", "text")
+#: How many bytes of a file make one cell, in the files that were measured.
+BYTES_PER_CELL = {"read text": 6.0, "read columns": 1.5}
+#: A cell takes about so much of the GPU's memory, with the copies that a call makes.
+GPU_BYTES_PER_CELL = 32
+#: Of a folder of files, so many are looked at.
+MOST_FILES = 10_000
+
+
+def input_of(call: Request) -> str | None:
+    """The file or the folder that a reader is given, if it is on this machine."""
+    source = call.args[0] if call.args else next(iter(call.kwargs.values()), None)
+    if HEAVY.get(call.function) not in BYTES_PER_CELL or not isinstance(source, (str, os.PathLike)):
+        return None
+    path = os.path.expanduser(os.fsdecode(source))
+    return path if os.path.isfile(path) or os.path.isdir(path) else None
+
+
+def bytes_in(path: str) -> int:
+    if not os.path.isdir(path):
+        return os.path.getsize(path)
+    files = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
+    return sum(os.lstat(file).st_size for file, _ in zip(files, range(MOST_FILES), strict=False))
+
+
+def _cells(data: Any) -> int:
+    return int(len(data) * (data.shape[1] if is_frame(data) else 1))
+
+
+def work(call: Request) -> Work:
+    curve = HEAVY.get(call.function)
+    if curve in BYTES_PER_CELL:
+        path = input_of(call)
+        size = bytes_in(path) if path and call.kwargs.get("nrows") is None else 0
+        cells = 0 if call.kwargs.get("chunksize") else size / BYTES_PER_CELL[curve]
+        threads = -1 if curve == "read columns" else None
+        return Work(curve, cells * BYTES_PER_CELL[curve], threads, cells * GPU_BYTES_PER_CELL, cells=cells)
+    data = [each for each in call.operands() if is_data(each)]
+    on_gpu = sum(_cells(each) for each in data if is_on_gpu(each))
+    on_host = sum(_cells(each) for each in data if not is_on_gpu(each))
+    rows, cells = max(map(len, data), default=0), on_gpu + on_host
+    curve = curve or _light_curve(call)
+    amount = rows if curve in BY_ROWS else cells
+    return Work(curve, amount, None, cells * GPU_BYTES_PER_CELL, on_gpu, on_host, cells)
+
+
+def _light_curve(call: Request) -> str:
+    owner, key = call.function.partition(".")[0], call.args[0] if call.args else None
+    if call.method in ("__getitem__", "__setitem__") and owner != "DataFrame":
+        row = key[0] if type(key) is tuple and key else key
+        if owner != "GroupBy" and (isinstance(row, str) or not hasattr(row, "__len__")):
+            return "look-up"
+    if call.callee is None or call.method == "__len__" or (call.method == "__getitem__" and type(key) is str):
+        return "nothing"
+    return {"GroupBy": "group", "str": "text"}.get(owner, "arithmetic")

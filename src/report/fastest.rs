@@ -1,0 +1,88 @@
+//! What a report says of `--fastest`: what it did, or that it would have helped.
+
+use std::collections::BTreeMap;
+
+use super::Report;
+use super::page::{Block, Row, Tone};
+use super::summary::{cells, labelled};
+use crate::config::accelerators::Accelerator;
+use crate::profile::{Call, Counts};
+use crate::support::text;
+
+/// `--fastest` is suggested where it should save this many seconds, and this part of the wall time.
+const LEAST_GAIN: (f64, f64) = (0.5, 0.2);
+/// The part of a run's start-up that plain Python would not have. The rest is pandas and scikit-learn.
+const RAPIDS_SHARE_OF_START: f64 = 0.6;
+const NAMES_PER_ROW: usize = 1;
+
+impl Report {
+    pub(super) fn is_fastest(&self) -> bool {
+        self.fastest == Some(true)
+    }
+
+    /// Notes the accelerators that stayed off, and those among them that the run turned out to have work for.
+    pub(super) fn add_left_off(&mut self, left_off: &[Accelerator], wanted: &[Accelerator]) {
+        for accelerator in left_off {
+            let library = &accelerator.row().imports[0];
+            self.add_gap(format!("{library} ran as in plain Python, so its calls were not counted"));
+            if wanted.contains(accelerator) {
+                self.notes.push(format!(
+                    "{accelerator} was off, since the last run had no large call. This one had, so the next will use it"
+                ));
+            }
+        }
+        self.accelerators.retain(|accelerator| !left_off.contains(accelerator));
+        self.left_off = left_off.to_vec();
+    }
+
+    /// The verdict of a run in which `--fastest` had no use for the GPU.
+    pub(super) fn verdict_without_gpu(&self) -> Option<(Tone, String)> {
+        let totals = &self.totals;
+        let is_by_choice = totals.has_kept() || !self.left_off.is_empty();
+        (self.is_fastest() && is_by_choice && !totals.has_gpu() && !totals.has_cpu())
+            .then(|| (Tone::Plain, "--fastest kept this run on the CPU".to_owned()))
+    }
+
+    /// One row for each reason, since there is nothing to do about any single call.
+    pub(super) fn kept_by_reason(&self) -> Block {
+        let mut reasons: BTreeMap<&[String], Vec<Call>> = BTreeMap::new();
+        for call in self.calls.iter().filter(|call| call.counts.has_kept()) {
+            reasons.entry(&call.kept_reasons).or_default().push(call.clone());
+        }
+        let slowest_first = |a: &Counts, b: &Counts| {
+            b.kept_seconds.unwrap_or_default().total_cmp(&a.kept_seconds.unwrap_or_default())
+        };
+        let mut groups: Vec<_> =
+            reasons.into_iter().map(|(why, calls)| (Counts::total(&calls), why, calls)).collect();
+        groups.sort_by(|a, b| slowest_first(&a.0, &b.0));
+        let rows = groups.into_iter().map(|(total, why, mut calls)| {
+            calls.sort_by(|a, b| slowest_first(&a.counts, &b.counts));
+            let names = text::first_few(calls.into_iter().map(|call| call.function), NAMES_PER_ROW);
+            Row {
+                details: labelled("why", why),
+                ..Row::new(&names, cells(total.kept_calls, total.kept_seconds))
+            }
+        });
+        Block::rows("Kept on the CPU", Tone::Plain, rows)
+    }
+
+    /// What to try where the GPU seems to have cost more than it gave.
+    pub(super) fn note_on_speed(&self) -> Option<String> {
+        let time = self.time.filter(|_| self.totals.has_gpu() && !self.is_fastest())?;
+        let warm = if self.warm == Some(true) { "" } else { "--warm cuts it, and " };
+        let start = (time.startup_seconds > time.main_thread.total() + time.other_seconds).then(|| {
+            format!("start-up ({}) outweighed the work: {warm}", text::seconds(time.startup_seconds))
+        });
+        let compare = |start: String| start + "`accelrun compare` shows whether the GPU pays";
+        let Some(estimate) = time.estimate else { return start.map(compare) };
+        let on_gpu = time.main_thread.gpu_seconds + time.workers.gpu_seconds;
+        let without_gpu = RAPIDS_SHARE_OF_START * time.startup_seconds + on_gpu - estimate.cpu_seconds;
+        let least = LEAST_GAIN.0.max(LEAST_GAIN.1 * self.wall_seconds?);
+        // A job with gates wants its calls on the GPU, however small they are.
+        if without_gpu.max(estimate.lost_seconds) >= least && self.gates.is_empty() {
+            let advice = "--fastest would probably be quicker: it keeps small calls on the CPU";
+            return Some(start.unwrap_or_default() + advice);
+        }
+        start.filter(|_| without_gpu > 0.0).map(compare)
+    }
+}
