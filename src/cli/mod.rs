@@ -53,13 +53,14 @@ impl Invocation<'_> {
     fn settings_without(&self, program: Option<&Program>, ignored: &[&str]) -> Result<Settings> {
         let (inline, folder) =
             (program.and_then(|program| program.metadata.toml_file.as_ref()), program.map(Program::folder));
-        self.load(Layers::All { inline, folder: folder.as_deref(), ignored })
+        let settings = self.load(Layers::All { inline, folder: folder.as_deref(), ignored })?;
+        settings.notice.iter().filter(|_| program.is_some()).for_each(|notice| ui::warn(notice));
+        Ok(settings)
     }
 
     fn spec(&self, program: ProgramArgs, goal: Goal, ignored: &[&str]) -> Result<RunSpec> {
         let program = program.read(&self.script_args)?;
         let settings = self.settings_without(Some(&program), ignored)?;
-        settings.notice.iter().for_each(|notice| ui::warn(notice));
         Ok(RunSpec { settings, program, goal, job: Default::default() })
     }
 }

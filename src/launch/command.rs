@@ -31,6 +31,7 @@ pub struct Launch<'a> {
     pub console_script: Option<PathBuf>,
     pub options: &'a RunOptions,
     pub check_cuda: bool,
+    pub expects_workers: bool,
     /// Under `--fastest`, the plan's accelerators that stay off.
     pub left_off: &'a [Accelerator],
     /// For a comparison: time estimators on the CPU too, and wait for the GPU before reading the clock.
@@ -59,6 +60,7 @@ struct ProbeConfig<'a> {
     small_pool: bool,
     check_cuda: bool,
     synchronize: bool,
+    expects_workers: bool,
     spread: Vec<&'a str>,
     visible: Option<String>,
     own: &'a [String],
@@ -222,6 +224,7 @@ impl Launch<'_> {
             small_pool: memory_mode.is_none(),
             check_cuda: self.check_cuda,
             synchronize: self.stopwatch,
+            expects_workers: self.expects_workers,
             spread: spread.filter_map(|gpu| gpu.uuid.as_deref()).collect(),
             visible: self
                 .plan

@@ -86,3 +86,27 @@ impl Report {
         start.filter(|_| without_gpu > 0.0).map(compare)
     }
 }
+
+#[test]
+fn fastest_is_suggested_only_where_it_should_help() {
+    use crate::profile::journal::{Estimate, Spent};
+    let note = |gpu_seconds: f64, estimate: Option<(f64, f64)>| {
+        let time = super::Time {
+            startup_seconds: 3.0,
+            main_thread: Spent { gpu_seconds, ..Spent::default() },
+            estimate: estimate.map(|(cpu_seconds, lost_seconds)| Estimate { cpu_seconds, lost_seconds }),
+            ..super::Time::default()
+        };
+        let totals = Counts { gpu_calls: Some(1), ..Counts::ZERO };
+        let report =
+            Report { totals, time: Some(time), wall_seconds: Some(3.0 + gpu_seconds), ..Report::default() };
+        report
+            .note_on_speed()
+            .map(|note| ["start-up", "--fastest", "compare"].map(|word| note.contains(word)))
+    };
+    assert_eq!(note(0.3, Some((25.0, 0.0))), None);
+    assert_eq!(note(0.3, Some((0.1, 0.2))), Some([true, true, false]));
+    assert_eq!(note(0.3, Some((1.9, 0.0))), Some([true, false, true]));
+    assert_eq!(note(12.0, Some((30.0, 9.0))), Some([false, true, false]));
+    assert_eq!(note(0.3, None), Some([true, false, true]));
+}

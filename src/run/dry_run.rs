@@ -94,6 +94,7 @@ pub fn show(prepared: &Prepared, run: Option<&Program>) -> Result<Status> {
             console_script,
             options,
             check_cuda: !settings.env.skip_cuda_check,
+            expects_workers: false,
             left_off: &[],
             stopwatch: false,
         };

@@ -120,6 +120,7 @@ impl ReadyRun<'_> {
             console_script: launch::console_script(program, &environment.python, &prepared.base)?,
             options: &prepared.settings.run,
             check_cuda: !prepared.settings.env.skip_cuda_check,
+            expects_workers: prepared.needs.mentions_workers && !prepared.needs.waits_for_any_child,
             left_off: &left_off,
             stopwatch: capture.is_some(),
         };

@@ -10,6 +10,7 @@ mod compatibility;
 mod completions;
 mod detection;
 mod doctor;
+mod fastest;
 mod faults;
 mod fidelity;
 mod formats;

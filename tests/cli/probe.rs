@@ -244,9 +244,14 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
         |file| sandbox.read(file).lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
     let mut tried = std::collections::BTreeSet::new();
     // The cheapest way to reach a hook comes first. A warm run skips those that run as RAPIDS loads.
-    for (options, part) in
-        [("--warm", "main"), ("--warm --verify", "main"), ("", "main"), ("--warm", "fork-server")]
-    {
+    for (options, part) in [
+        ("--warm", "main"),
+        ("--warm --verify", "main"),
+        ("", "main"),
+        ("--warm", "fork-server"),
+        ("", "fork-server"),
+        ("--fastest", "small"),
+    ] {
         let plain = sandbox.command(&*RAPIDS).args(["script.py", part]).ran().prints("called");
         let gaps_with = |broken: &str| {
             sandbox.write("broken", broken);
@@ -263,11 +268,12 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
                 "{broken}"
             );
             let report = sandbox.json("r.json");
-            assert_eq!(report["complete"], broken.is_empty(), "{broken}: {}", report["gaps"]);
+            let is_whole = broken.is_empty() && report["left_off"] == json!([]);
+            assert_eq!(report["complete"], is_whole, "{broken}: {}", report["gaps"]);
             report["gaps"].to_string()
         };
-        if options.contains("--warm") {
-            // This run starts the warm server, whose own hooks a later run does not reach.
+        if !options.is_empty() {
+            // This run starts the warm server, or is remembered. Later runs reach other hooks than it does.
             gaps_with("");
         }
         gaps_with("");

@@ -202,14 +202,15 @@ impl std::ops::Deref for WarmSandbox {
 }
 
 /// Has each interpreter that starts a run under an accelerator's launcher note that in a file.
-const NOTE_COLD_STARTS: &str = "import os, sys; 'COLD_STARTS' in os.environ and '-m' in sys.orig_argv \
+const NOTE_COLD_STARTS: &str = "import os, sys; 'COLD_STARTS' in os.environ \
+    and ('-m' in sys.orig_argv or '\"fastest\":true' in os.environ.get('_ACCELRUN_RUN', '')) \
     and any(word.endswith('/entry.py') for word in sys.orig_argv) \
     and (file := open(os.environ['COLD_STARTS'], 'a'), print(ascii(sys.orig_argv), file=file), file.close())\n";
 
 /// Runs a test under the accelerators, and checks that its runs were all warm, or were not.
 pub fn run_cold_or_warm(test: fn(&Sandbox), is_warm: bool) {
     let hook = site_packages(&RAPIDS).join("cold_starts.pth");
-    if !hook.exists() {
+    if std::fs::read_to_string(&hook).ok().as_deref() != Some(NOTE_COLD_STARTS) {
         std::fs::write(hook, NOTE_COLD_STARTS).unwrap();
     }
     let mut sandbox = Sandbox::with_rapids();

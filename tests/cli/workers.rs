@@ -47,6 +47,26 @@ fn so_is_every_other_kind_of_worker(sandbox: &Sandbox) {
 }
 
 #[test]
+fn a_warm_runs_workers_start_warm_and_are_its_own_children() {
+    let sandbox = WarmSandbox(Sandbox::with_rapids());
+    let script = "import multiprocessing, os, sys\n\
+                  def look():\n    is_warm = 'cuml' in sys.modules\n    import threadpoolctl\n    \
+                  threads = max([pool['num_threads'] for pool in threadpoolctl.threadpool_info()], default=0)\n    \
+                  return is_warm, os.getppid(), os.environ['MINE'], os.path.basename(os.getcwd()), threads\n\
+                  def show(status): print(look()[0], look()[1] == multiprocessing.parent_process().pid); sys.exit(status)\n\
+                  def spawn():\n    child = multiprocessing.get_context('spawn').Process(target=show, args=[7])\n    \
+                  child.start(); child.join(); print(child.exitcode)\n\
+                  if __name__ == '__main__':\n    import joblib\n    os.environ['MINE'] = 'set'; os.chdir('inner')\n    \
+                  with joblib.parallel_config('loky', inner_max_num_threads=1):\n        \
+                  print(joblib.Parallel(2)([joblib.delayed(look)()]) == [(True, os.getpid(), 'set', 'inner', 1)])\n    \
+                  spawn(); os.environ['PYTHONHASHSEED'] = '1'; spawn()";
+    sandbox.write("s.py", script);
+    sandbox.write("inner/empty", "");
+    let ran = sandbox.run("--warm --accel cuml s.py").ok().omits("left running");
+    assert_eq!(ran.stdout, "True\nTrue True\n7\nFalse True\n7\n");
+}
+
+#[test]
 fn a_child_loads_what_it_uses_in_the_parents_order_and_with_its_memory_settings() {
     let sandbox = Sandbox::with_rapids();
     let show = "import os, sys; print([name for name in sys.modules if name in ('cudf.pandas', 'cuml.accel')], os.environ['CUDF_PANDAS_RMM_MODE'])";
@@ -79,7 +99,7 @@ fn a_fork_server_leaves_cuda_to_its_children() {
         .says("a fork server leaves CUDA to its children");
 }
 
-/// With no GPU, a fit that cuML takes on raises, and one that is kept on the CPU succeeds.
+/// With no GPU and `--stock`, a fit that cuML takes on raises, and one that is kept on the CPU succeeds.
 #[test]
 fn only_the_fork_server_itself_is_kept_off_the_gpu_whether_or_not_calls_are_recorded() {
     let sandbox = Sandbox::with_rapids();

@@ -62,9 +62,10 @@ impl Survey<'_> {
         if found.dynamic {
             self.hide("some imports are decided at run time".to_owned());
         }
-        self.needs.starts_processes |= ["subprocess", "os.system", "os.exec", "os.popen", "\n!"]
-            .iter()
-            .any(|sign| source.contains(sign));
+        let has_any = |signs: &[&str]| signs.iter().any(|sign| source.contains(sign));
+        self.needs.starts_processes |= has_any(&["subprocess", "os.system", "os.exec", "os.popen", "\n!"]);
+        self.needs.mentions_workers |= has_any(&["n_jobs", "joblib", "multiprocessing", "ProcessPool"]);
+        self.needs.waits_for_any_child |= has_any(&["os.wait", "import wait"]);
         for module in found.modules.into_iter().collect::<BTreeSet<_>>() {
             self.follow(&module, folder);
         }

@@ -68,6 +68,9 @@ pub struct Needs {
     /// Why there may be more.
     pub hidden: Option<String>,
     pub starts_processes: bool,
+    pub mentions_workers: bool,
+    /// Such a script must be given no child that it does not know of.
+    pub waits_for_any_child: bool,
     /// The local modules that were followed.
     pub files: BTreeSet<PathBuf>,
     /// The folders on `sys.path` that they were found in.

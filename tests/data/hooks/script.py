@@ -96,7 +96,12 @@ elif __name__ == "__main__" and sys.argv[1] == "main":
     use_libraries()
     save_and_load()
     raise KeyError("the end")
+elif __name__ == "__main__" and sys.argv[1] == "small":
+    use_libraries()
+    print(len(importlib.import_module("pandas").Series([1]).value_counts()))
 elif __name__ == "__main__":
+    joblib = importlib.import_module("joblib")
+    print(joblib.Parallel(2)([joblib.delayed(abs)(-1)]))
     multiprocessing.set_forkserver_preload(["script"])
     child = multiprocessing.get_context("forkserver").Process(target=print, args=["in the child"])
     child.start()

@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+from typing import Any
 
 from ..runtime import config
 from .base import BaseAdapter
@@ -12,3 +13,10 @@ def chosen() -> list[BaseAdapter]:
     """The adapters of the run's accelerators, in loading order."""
     rows = config.current.accelerators
     return [importlib.import_module(f"{__name__}.{row.name}").Adapter(row) for row in rows]
+
+
+def bare(value: Any) -> Any:
+    """The data behind any accelerator's proxy, wherever it lies. To ask the proxy itself could move it."""
+    for adapter in chosen():
+        value = adapter.bare(value)
+    return value

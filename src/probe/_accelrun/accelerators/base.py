@@ -31,7 +31,8 @@ class BaseAdapter(ABC):
         #: Why the probe cannot see this accelerator's calls, or None once it can.
         self._problem: str | None = "its hooks were not found"
         self._history = placement.History()
-        #: Under `--fastest`, whether the GPU is ready for this accelerator. None until it is first wanted.
+        self._starts_late = config.current.fastest
+        #: Where it starts late, whether the GPU is ready for it. None until it is first wanted.
         self._is_ready: bool | None = None
 
     @abstractmethod
@@ -66,6 +67,10 @@ class BaseAdapter(ABC):
     def host_copy(self, value: Any) -> Any:
         """A copy for the CPU of one of this accelerator's objects. Any other value passes through."""
 
+    def bare(self, value: Any) -> Any:
+        """The data behind one of this accelerator's proxies. Any other value passes through."""
+        return value
+
     def set_aside(self) -> contextlib.AbstractContextManager[object]:
         """Within this block, the library that the accelerator stands in for is the real one."""
         return contextlib.nullcontext()
@@ -84,6 +89,10 @@ class BaseAdapter(ABC):
     def watch_calls(self, is_fork_server: Callable[[], bool] = bool) -> None:
         self._is_fork_server = is_fork_server
         imports.after(self.proxy_module, protected(self._attach))
+
+    def start_late(self, is_fork_server: Callable[[], bool]) -> None:
+        """Connect to CUDA only at the first call that is placed on the GPU."""
+        self._starts_late, self._is_fork_server = True, is_fork_server
 
     @hook
     def _attach(self, proxies: Any) -> None:
@@ -110,14 +119,13 @@ class BaseAdapter(ABC):
 
     def place(self, request: placement.Request) -> placement.Placement:
         mode = self._mode(self._is_fork_server())
-        if not mode.is_fastest:
-            placed = placement.place(request, mode)
-            if placed.cpu_reason is None and config.current.profile and calls.local.thread.call:
-                calls.local.thread.call.estimate = placement.estimate(request, mode)
+        placed = self.look_out(request) if mode.is_fastest else placement.place(request, mode)
+        if placed.cpu_reason is not None:
             return placed
-        placed = self.look_out(request)
-        if placed.cpu_reason is None and not (self._is_ready and cuda.usable() or self._start()):
+        if self._starts_late and not ((self._is_ready and cuda.usable()) or self._start()):
             return placement.Placement("the GPU could not be started")
+        if not mode.is_fastest and (call := calls.local.thread.call):
+            call.estimate = placement.estimate(request, mode)
         return placed
 
     def guard(self, request: placement.Request) -> placement.Placement:

@@ -160,6 +160,11 @@ def mark(outcome: str | None, reason: str | None) -> None:
         call.outcome, call.reason = outcome, reason
 
 
+def leave_to_cpu(how: LeftToCpu | None) -> None:
+    """Say how the estimator's call that is about to be timed came to be on the CPU, or that it is over."""
+    local.thread.on_cpu = how
+
+
 def charge_to_start_up(seconds: float) -> None:
     """Take the time of a late start out of the call that it was for."""
     local.thread.seconds += seconds

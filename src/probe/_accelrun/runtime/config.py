@@ -50,6 +50,8 @@ class Config(NamedTuple):
     check_cuda: bool = False
     #: Whether to wait for the GPU before reading the clock.
     synchronize: bool = False
+    #: Whether the script looks as if it starts workers, for which a warm run then prepares.
+    expects_workers: bool = False
     #: The GPUs to spread workers over.
     spread: Sequence[str] = ()
     #: CUDA_VISIBLE_DEVICES as the run began.

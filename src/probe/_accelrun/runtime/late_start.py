@@ -1,4 +1,4 @@
-"""Under `--fastest`, starts CUDA and an accelerator in the middle of a run, for the first call that pays."""
+"""Starts CUDA and an accelerator at the first GPU call: under `--fastest`, and in a warm run's worker."""
 
 import gc
 from time import perf_counter
@@ -20,10 +20,16 @@ def start(adapter: Any) -> bool:
             adapter.load()
             device = cuda.wait()
             if not cuda.usable():
-                journal.tell("forked" if cuda.is_lost_to_fork() else "no_cuda", device.error or "")
+                if cuda.is_lost_to_fork():
+                    journal.tell("forked", "")
+                elif calls.in_main_process():
+                    journal.tell("no_cuda", device.error or "")
+                elif config.current.check_cuda:
+                    journal.tell("note", f"CUDA could not start in a child process: {device.error}")
                 return not config.current.check_cuda
             adapter.connect()
-        journal.tell("gpu", device.name or "")
+        if calls.in_main_process():
+            journal.tell("gpu", device.name or "")
         adapter.report_if_unseen()
         return True
     except Exception as error:

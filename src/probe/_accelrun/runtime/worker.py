@@ -38,6 +38,21 @@ def accelerate(module: str, first_pid: int) -> None:
             gc.enable()
 
 
+def start_warm(words: list[str]) -> None:
+    """For a worker that has its imports already. It starts CUDA at its first GPU call, if it makes one."""
+    global _is_fork_server
+    _is_fork_server = _has_a_fork_servers_command(words)
+    os.register_at_fork(after_in_child=protected(_leave_fork_server))
+    for adapter in accelerators.chosen():
+        adapter.start_late(lambda: _is_fork_server)
+    protected(crashes.watch)(str(os.getpid()))
+    calls.start()
+
+
+def _has_a_fork_servers_command(words: list[str]) -> bool:
+    return any("multiprocessing.forkserver import" in word for word in words)
+
+
 def _triggers(adapter: BaseAdapter) -> list[str]:
     return [*adapter.row.imports, adapter.row.package]
 
@@ -46,8 +61,7 @@ def _prepare(first_pid: int) -> None:
     global _is_prepared, _is_fork_server
     _is_prepared = True
     # A fork server's children have its command line too, and differ only in their process id.
-    has_its_command = any("multiprocessing.forkserver import" in word for word in sys.orig_argv)
-    _is_fork_server = has_its_command and os.getpid() == first_pid
+    _is_fork_server = _has_a_fork_servers_command(sys.orig_argv) and os.getpid() == first_pid
     if _is_fork_server:
         os.register_at_fork(after_in_child=protected(_leave_fork_server))
     patches.install(lambda: _is_fork_server)

@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import ctypes
 import fcntl
+import functools
 import gc
 import importlib
 import io
@@ -17,7 +18,9 @@ from typing import Any, NoReturn
 from .. import accelerators
 from ..hooks import protected
 from ..record import journal, sites
-from ..runtime import config, cuda, flags, main, open_files, program
+from ..runtime import config, cuda, flags, main, open_files, program, worker
+from . import nursery
+from .preload import RESERVED, Preloaded
 
 #: Python's status when it cannot flush a standard stream.
 FLUSH_FAILED = 120
@@ -39,15 +42,19 @@ class Request:
         self.files: dict[int, int] = dict(zip(fields["files"], files, strict=True))
 
 
-def run(request: Request, reserved: int, written: dict[str, str], remarks: list[journal.Remark]) -> NoReturn:
-    _take_files(request.files, reserved)
-    _take_context(request, written)
+def run(request: Request, preloaded: Preloaded, remarks: list[journal.Remark]) -> NoReturn:
+    _take_files(request.files)
+    _take_context(request, preloaded.written)
     config.load(request.variables["_ACCELRUN_RUN"])
+    # Such workers start CUDA at a call that is placed, and `--spread-workers` has to come before that.
+    if config.current.expects_workers and not (config.current.stock or config.current.spread):
+        can_serve = functools.partial(_can_serve, preloaded, dict(os.environ))
+        nursery.open_for(can_serve, _become_worker, list(request.files))
     connects = () if config.current.fastest else accelerators.chosen()
     if not config.current.fastest:
         cuda.start()
     given = flags.leading(request.words)
-    _open_streams("-u" in given or os.environ.get("PYTHONUNBUFFERED", "0") not in ("", "0"))
+    _open_streams("-u" in given)
     _refresh_libraries()
     for remark in remarks:
         journal.tell(remark.kind, remark.text)
@@ -59,21 +66,57 @@ def run(request: Request, reserved: int, written: dict[str, str], remarks: list[
     except Exception:
         traceback.print_exc()
         os._exit(main.REFUSED)
-    preloaded = set(sys.modules)
+    imported = set(sys.modules)
     # The exception is not kept, since its traceback would keep the script's objects from being released.
     status = program.exit_status(main.run(request.words))
     if "-i" in given:
         flags.prompt()
         main.join_threads()
-    _exit(status, preloaded)
+    _exit(status, imported)
 
 
-def _take_files(files: dict[int, int], reserved: int) -> None:
-    floor = max(reserved, *files) + 1
+def _can_serve(preloaded: Preloaded, at_start: dict[str, str], order: nursery.Order) -> bool:
+    """A worker starts cold if the script has changed a variable that counts as Python or a library loads."""
+    changed = {
+        name for name, _ in at_start.items() ^ order.variables.items() if not name.endswith("_THREADS")
+    }
+    counts = (name in preloaded.read or name.startswith(("PYTHON", "LD_", "_ACCELRUN")) for name in changed)
+    return not any(counts) and not preloaded.has_any_of(order.numbers)
+
+
+def _become_worker(order: nursery.Order, files: list[int]) -> NoReturn:
+    _take_files(dict(zip(order.numbers, files, strict=True)))
+    os.chdir(order.folder)
+    os.environ.clear()
+    os.environ.update(order.variables)
+    _open_streams("-u" in flags.leading(order.words))
+    _refresh_libraries()
+    _limit_threads()
+    worker.start_warm(order.words)
+    imported = set(sys.modules)
+    ending = program.run(order.words)
+    if ending is not None and not isinstance(ending, SystemExit):
+        program.show(ending)
+    main.join_threads()
+    _exit(program.exit_status(ending), imported)
+
+
+def _limit_threads() -> None:
+    """joblib shares the cores out with variables, which libraries that are loaded already have not seen."""
+    if "threadpoolctl" in sys.modules:
+        variables = {"openmp": "OMP_NUM_THREADS", "blas": "OPENBLAS_NUM_THREADS"}
+        limits = {kind: os.environ.get(name, "") for kind, name in variables.items()}
+        sys.modules["threadpoolctl"].threadpool_limits(
+            {k: int(n) for k, n in limits.items() if n.isdecimal()}
+        )
+
+
+def _take_files(files: dict[int, int]) -> None:
+    floor = max(RESERVED, *files) + 1
     moved = {number: fcntl.fcntl(file, fcntl.F_DUPFD, floor) for number, file in files.items()}
     for file in files.values():
         os.close(file)
-    os.closerange(3, reserved)
+    os.closerange(3, RESERVED)
     for number, file in moved.items():
         os.dup2(file, number)
         os.close(file)
@@ -91,8 +134,9 @@ def _take_context(request: Request, written: dict[str, str]) -> None:
         signal.signal(number, signal.SIG_IGN if number in request.ignored_signals else default)
 
 
-def _open_streams(unbuffered: bool) -> None:
+def _open_streams(has_flag: bool) -> None:
     """Open the standard streams as Python does. The server's own stay open for whoever holds them."""
+    unbuffered = has_flag or os.environ.get("PYTHONUNBUFFERED", "0") not in ("", "0")
     for number, name in enumerate(("stdin", "stdout", "stderr")):
         model = getattr(sys, name)
         is_raw = unbuffered and number > 0

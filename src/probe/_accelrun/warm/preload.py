@@ -6,13 +6,15 @@ import gc
 import importlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from .. import accelerators
 from ..runtime import config, flags
 
 CUDA_NOT_INITIALIZED = 3
+#: Descriptors below this are kept from the imports, since a client may bring files of these numbers.
+RESERVED = 64
 
 
 class Preloaded:
@@ -34,7 +36,12 @@ class Preloaded:
         self.written = {name: value for name, value in os.environ.items() if before.get(name) != value}
         files = (vars(module).get("__file__") for module in list(sys.modules.values()) if module)
         self._stamps = {file: _stamp(file) for file in files if isinstance(file, str)}
+        self._descriptors = set(map(int, os.listdir("/proc/self/fd")))
         gc.freeze()
+
+    def has_any_of(self, descriptors: Iterable[int]) -> bool:
+        """Whether a library holds a file under one of these numbers."""
+        return any(number >= RESERVED and number in self._descriptors for number in descriptors)
 
     def is_stale_for(self, variables: dict[str, str]) -> bool:
         return any(variables.get(name) != value for name, value in self.read.items()) or any(

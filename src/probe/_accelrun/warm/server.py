@@ -18,12 +18,10 @@ import warnings
 from ..record import journal
 from ..runtime import config, patches
 from . import child
-from .preload import Preloaded
+from .preload import RESERVED, Preloaded
 
 IDLE_SECONDS = float(os.environ.get("ACCELRUN_WARM_IDLE_SECONDS") or 900)
 MOST_FILES = 250
-#: Descriptors below this are kept from the imports, since a client may bring files of these numbers.
-RESERVED = 64
 
 
 class Server:
@@ -41,7 +39,6 @@ class Server:
         config.load(os.environ["_ACCELRUN_RUN"])
         patches.install()
         self.preloaded = Preloaded()
-        self.library_files = set(map(int, os.listdir("/proc/self/fd")))
         os.chdir("/")
         self.runs: dict[int, socket.socket] = {}
         self.last_active = time.monotonic()
@@ -105,7 +102,7 @@ class Server:
             if self.preloaded.is_stale_for(request.variables):
                 self.retire()
                 _say(client, "stale")
-            elif any(number >= RESERVED and number in self.library_files for number in request.files):
+            elif self.preloaded.has_any_of(request.files):
                 _say(client, "cold")
             else:
                 self.start(client, request, own_files)
@@ -137,7 +134,7 @@ class Server:
                     other.close()
                 for file in own_files:
                     os.close(file)
-                child.run(request, RESERVED, self.preloaded.written, remarks)
+                child.run(request, self.preloaded, remarks)
         finally:
             os._exit(125)
 

@@ -62,6 +62,9 @@ class Adapter(BaseAdapter):
 
         return verifying.host_copy(value)
 
+    def bare(self, value: Any) -> Any:
+        return upstream.bare(value) if upstream.proxies and upstream.is_proxy(value) else value
+
     def set_aside(self) -> AbstractContextManager[object]:
         return upstream.real_pandas()
 

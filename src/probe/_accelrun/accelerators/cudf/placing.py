@@ -114,7 +114,7 @@ def _keep(reason: str, shortcut: Callable[[], Any] | None, func: Any, /, *args: 
 def _on_pandas(func: Any, /, *args: Any, **kwargs: Any) -> tuple[Any, bool]:
     """The dispatcher's CPU path."""
     given = args[upstream.first :]
-    slow_args, slow_kwargs = upstream.proxies._slow_arg(given), upstream.proxies._slow_arg(kwargs)
+    slow_args, slow_kwargs = upstream.proxies._slow_arg(given), kwargs and upstream.proxies._slow_arg(kwargs)
     with upstream.real_pandas():
         result = func(*slow_args, **slow_kwargs)
     try:

@@ -48,8 +48,10 @@ def attach(module: Any) -> None:
 
 def real_pandas() -> contextlib.AbstractContextManager[object]:
     """Within this block, `import pandas` gives the real one."""
-    accelerator: Any = sys.modules.get("cudf.pandas.module_accelerator")
-    return accelerator.disable_module_accelerator() if accelerator else contextlib.nullcontext()
+    for finder in sys.meta_path:
+        if type(finder).__name__ == "ModuleAccelerator":
+            return finder.disabled()  # type: ignore[attr-defined,no-any-return]
+    return contextlib.nullcontext()
 
 
 def is_proxy(value: object) -> bool:

@@ -27,8 +27,8 @@ _accelerator = ""
 #: The public module of each class that cuML may stand in for.
 _modules: dict[type, str] = {}
 _patched: set[tuple[type, str]] = set()
-#: Its attribute `is_busy` says that the thread is inside a call that has been placed.
-_thread = threading.local()
+#: The threads that are inside a call which was sent to the GPU.
+_busy: set[int] = set()
 
 
 def attach(accelerator: str, place: Callable[[Request], Placement]) -> None:
@@ -64,21 +64,21 @@ class _Placer:
         # An estimator that another one uses inside itself is left alone, as cuml.accel leaves it.
         if type(estimator) not in _modules or thread.in_estimator or thread.is_verifying:
             return None
-        if getattr(_thread, "is_busy", False):
+        if threading.get_ident() in _busy:
             return None
         placed = _place(placing.request(estimator, self.method, args, kwargs, sites.of_caller().file))
         if placed.cpu_reason is None:
             return Instead(functools.partial(_on_gpu, self.method))
-        thread.on_cpu = calls.LeftToCpu(_accelerator, "kept", placed.cpu_reason)
+        calls.leave_to_cpu(calls.LeftToCpu(_accelerator, "kept", placed.cpu_reason))
         return True
 
     @hook
     def end(self, *_: object) -> None:
-        calls.local.thread.on_cpu = None
+        calls.leave_to_cpu(None)
 
 
 def _on_gpu(method: str, estimator: Any, /, *args: Any, **kwargs: Any) -> Any:
-    _thread.is_busy = True
+    _busy.add(threading.get_ident())
     try:
         proxy = _proxy(estimator, has_to_know_its_fit=method == "partial_fit" or method not in placing.FITS)
         if proxy is None:
@@ -88,7 +88,8 @@ def _on_gpu(method: str, estimator: Any, /, *args: Any, **kwargs: Any) -> Any:
             _take_fit(estimator, proxy)
         return estimator if result is proxy else result
     finally:
-        _thread.is_busy, calls.local.thread.on_cpu = False, None
+        _busy.discard(threading.get_ident())
+        calls.leave_to_cpu(None)
 
 
 def _proxy(estimator: Any, has_to_know_its_fit: bool) -> Any:
@@ -98,7 +99,7 @@ def _proxy(estimator: Any, has_to_know_its_fit: bool) -> Any:
         if is_from_signal_handler(error):
             raise
         reason = f"the GPU could not take the model ({journal.describe(error)})"
-        calls.local.thread.on_cpu = calls.LeftToCpu(_accelerator, "cpu", reason)
+        calls.leave_to_cpu(calls.LeftToCpu(_accelerator, "cpu", reason))
         return None
 
 

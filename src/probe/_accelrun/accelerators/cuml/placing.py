@@ -6,6 +6,7 @@ Upstream takes its CPU path when its GPU path raises `UnsupportedOnGPU`.
 from collections.abc import Callable
 from typing import Any
 
+from ... import accelerators
 from ...hooks import Arguments, Instead, hook, is_from_signal_handler, patch, raising
 from ...placement import Placement, Request
 from ...record import journal, sites
@@ -34,12 +35,7 @@ def request(
 ) -> Request:
     """A library's call is placed as the user's is, since a search or a pipeline makes the user's calls."""
     name, callee = f"{type(model).__name__}.{method}", getattr(type(model), method, None)
-    return Request(name, model, tuple(map(bare, args)), kwargs, callee, file=file)
-
-
-def bare(value: Any) -> Any:
-    """The frame behind a proxy of cudf.pandas. To ask the proxy itself could move its data."""
-    return getattr(value, "__dict__", {}).get("_fsproxy_wrapped", value)
+    return Request(name, model, tuple(map(accelerators.bare, args)), kwargs, callee, file=file)
 
 
 def kept_because(estimator: object) -> str | None:

@@ -3,10 +3,10 @@
 import sys
 from typing import Any
 
+from ... import accelerators
 from ...hooks import Arguments, Instead, hook, patch
 from ...placement.guards.traits import dtypes, has_nullable, is_on_gpu, is_table, kind
 from ...runtime import cuda
-from .placing import bare
 
 LEAST_BYTES = 1 << 20
 #: The array and its new form are both on the GPU for a moment, and the new one's type may be wider.
@@ -22,8 +22,8 @@ def attach() -> None:
 
 @hook
 def _leave_on_the_gpu(given: Any = None, *args: Any, **options: Any) -> Arguments | None:
-    """cuML fetches a proxy's frame to the host, and uploads it again. It takes cuDF's own as it is."""
-    frame = bare(given)
+    """cuML fetches a proxy's frame to the host, and uploads it again. It takes the frame itself as it is."""
+    frame = accelerators.bare(given)
     if options.get("mem_type") == "host" or not (is_table(frame) and is_on_gpu(frame)):
         return None
     are_numbers = all(kind(dtype) in ("int", "float") for dtype in dtypes(frame)) and not has_nullable(frame)

@@ -158,7 +158,7 @@ GUARDS = [
     ),
     Guard(
         "read_feather DataFrame.to_feather",
-        why="cuDF reads and writes this format on the CPU too, and loses some types",
+        why="the GPU gains nothing for this format, and loses some types",
         example="I.to_frame().to_feather(TMP + '/f'); pd.read_feather(TMP + '/f')",
     ),
     Guard(

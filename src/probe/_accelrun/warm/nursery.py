@@ -1,0 +1,155 @@
+"""Starts a warm run's workers warm too, as forks of a copy that the run made of itself before CUDA started.
+
+joblib and multiprocessing wait for a worker as for a child of their own. So the copy forks twice, the
+process in the middle ends, and the run adopts the orphan.
+"""
+
+import contextlib
+import ctypes
+import fcntl
+import functools
+import json
+import os
+import signal
+import socket
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, NoReturn
+
+from .. import imports
+from ..hooks import Instead, hook, patch, protected
+
+_SET_SUBREAPER, _GET_SUBREAPER = 36, 37
+_MESSAGE_BYTES, _MOST_FILES = 1 << 20, 250
+#: What the command line of a worker or a fork server has in it. A resource tracker is left to start cold.
+_WORKERS = ("spawn import spawn_main", "forkserver import main", "popen_loky_posix")
+
+
+class Order(NamedTuple):
+    """A worker that is wanted."""
+
+    #: What would follow `python`.
+    words: list[str]
+    folder: str
+    variables: dict[str, str]
+    #: The number that each descriptor is to have.
+    numbers: list[int]
+
+
+class _Link(NamedTuple):
+    channel: socket.socket
+    #: By these, a fork of the run and a script that has closed every descriptor are noticed.
+    pid: int
+    inode: int
+    can_serve: Callable[[Order], bool]
+
+
+#: Takes an order and the descriptors that came with it.
+BecomeWorker = Callable[[Order, list[int]], NoReturn]
+
+_link: _Link
+_lock = threading.Lock()
+
+
+def open_for(
+    can_serve: Callable[[Order], bool], become_worker: BecomeWorker, runs_files: Iterable[int]
+) -> None:
+    global _link
+    # A script may close every descriptor, and a low number would soon be one of its own files.
+    floor = max(200, *runs_files) + 1
+    pair = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    ours, theirs = (socket.socket(fileno=fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, floor)) for end in pair)
+    for end in pair:
+        end.close()
+    if _fork() == 0:
+        try:
+            ours.close()
+            _serve(theirs, become_worker, runs_files)
+        finally:
+            os._exit(0)
+    theirs.close()
+    _link = _Link(ours, os.getpid(), os.fstat(ours.fileno()).st_ino, can_serve)
+    imports.after("multiprocessing.util", protected(_watch_multiprocessing))
+    imports.after("joblib.externals.loky.backend.fork_exec", protected(_watch_joblib))
+
+
+def _fork() -> int:
+    with warnings.catch_warnings():
+        # The other threads are the idle pools of BLAS and Arrow, which prepare for a fork.
+        warnings.simplefilter("ignore", DeprecationWarning)
+        return os.fork()
+
+
+def _serve(channel: socket.socket, become_worker: BecomeWorker, runs_files: Iterable[int]) -> None:
+    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Whoever reads from the run's pipes should not have to wait for this process too.
+    null = os.open(os.devnull, os.O_RDWR)
+    for number in runs_files:
+        os.dup2(null, number)
+    while True:
+        message, files, _, _ = socket.recv_fds(channel, _MESSAGE_BYTES, _MOST_FILES)
+        if not message:
+            return
+        reader, writer = os.pipe()
+        if (middle := _fork()) == 0:
+            if (worker := _fork()) == 0:
+                for number in (reader, writer, channel.detach()):
+                    os.close(number)
+                signal.signal(signal.SIGINT, on_interrupt)
+                become_worker(Order(*json.loads(message)), files)
+            os.write(writer, str(worker).encode())
+            os._exit(0)
+        for number in (writer, *files):
+            os.close(number)
+        os.waitpid(middle, 0)
+        with open(reader, "rb", buffering=0) as answer:
+            channel.send(answer.read(32) or b"0")
+
+
+@hook
+def _watch_multiprocessing(util: Any) -> None:
+    patch(util, "spawnv_passfds", _for_multiprocessing)
+
+
+@hook
+def _watch_joblib(module: Any) -> None:
+    patch(module, "fork_exec", _for_joblib)
+
+
+@hook
+def _for_multiprocessing(_path: object, command: list[Any], files: Iterable[int]) -> Instead | None:
+    return _order(command, files, {})
+
+
+@hook
+def _for_joblib(
+    command: list[Any], files: Iterable[int], env: Mapping[str, str] | None = None
+) -> Instead | None:
+    return _order(command, files, env or {})
+
+
+def _order(command: list[Any], files: Iterable[int], more_variables: Mapping[str, str]) -> Instead | None:
+    """None has the worker started in the usual way."""
+    program, *words = map(os.fsdecode, command)
+    order = Order(words, os.getcwd(), {**os.environ, **more_variables}, sorted({0, 1, 2, *map(int, files)}))
+    is_a_worker = program == sys.executable and any(sign in word for word in words for sign in _WORKERS)
+    if not is_a_worker or os.getpid() != _link.pid or not _link.can_serve(order):
+        return None
+    with _lock, contextlib.suppress(OSError, ValueError), _adopting():
+        if os.fstat(_link.channel.fileno()).st_ino == _link.inode:
+            socket.send_fds(_link.channel, [json.dumps(order).encode()], order.numbers)
+            if pid := int(_link.channel.recv(32)):
+                return Instead(lambda *args, **kwargs: pid)
+    return None
+
+
+def _adopting() -> contextlib.ExitStack:
+    """Within this block, the orphans among this process's descendants become its children."""
+    prctl, before = ctypes.CDLL(None).prctl, ctypes.c_int()
+    if prctl(_GET_SUBREAPER, ctypes.byref(before), 0, 0, 0) or prctl(_SET_SUBREAPER, 1, 0, 0, 0):
+        raise OSError("this system lets no process adopt orphans")
+    block = contextlib.ExitStack()
+    block.callback(functools.partial(prctl, _SET_SUBREAPER, before.value, 0, 0, 0))
+    return block

@@ -1,0 +1,132 @@
+"""Where `--fastest` sends a call. The objects here have only the sizes and parameters that it looks at."""
+
+from types import SimpleNamespace
+
+import pytest
+from _accelrun.placement import History, Machine, Mode, Request, costs, fastest, place
+from _accelrun.placement.costs import estimators, frames
+from _accelrun.placement.costs.work import Work
+
+H100 = Machine(16, "9.0", 80 << 30)
+STARTED = History(has_started=True)
+
+
+def fit(name, rows, columns, **parameters):
+    model = type(name, (), {"algorithm": "auto", **parameters})()
+    return Request(f"{name}.fit", model, (SimpleNamespace(shape=(rows, columns)),))
+
+
+def k_means(rows):
+    return fit("KMeans", rows, 64, n_clusters=200, n_init=1)
+
+
+def choose(call, history=History(), machine=H100):  # noqa: B008
+    return fastest.choose(call, "sklearn" if call.method == "fit" else "pandas", machine, history)
+
+
+class HostFrame:
+    iloc, ndim = None, 2
+
+    def __init__(self, rows):
+        self.shape = (rows, 8)
+
+    def __len__(self):
+        return self.shape[0]
+
+
+class GpuFrame(HostFrame):
+    to_pandas = None
+
+
+def test_a_call_has_to_earn_the_start_up_and_later_ones_need_not():
+    assert choose(k_means(100))[0] == fastest.IS_SMALL
+    assert choose(k_means(20_000))[0] == fastest.DOES_NOT_PAY
+    assert choose(k_means(500_000)) == (None, STARTED)
+    assert [choose(k_means(rows), STARTED)[0] for rows in (100, 20_000)] == [fastest.IS_SMALL, None]
+
+
+def test_calls_that_are_each_too_short_earn_it_together():
+    history, reasons = History(), []
+    for _ in range(20):
+        reason, history = choose(k_means(20_000), history)
+        reasons.append(reason)
+    first = reasons.index(None)
+    assert 1 < first < 19 and set(reasons[first:]) == {None}
+
+
+def test_cores_parameters_and_the_gpu_count():
+    def forest(jobs):
+        return fit(
+            "RandomForestClassifier",
+            20_000,
+            30,
+            n_estimators=100,
+            max_depth=12,
+            max_features="sqrt",
+            n_jobs=jobs,
+        )
+
+    assert [choose(forest(jobs))[0] is None for jobs in (None, -1)] == [True, False]
+    assert choose(forest(-1), machine=H100._replace(cores=1))[0] is None
+    work = Work("KMeans.fit", 1e9)
+    assert costs.on_gpu(work, H100._replace(capability="7.5")) > 5 * costs.on_gpu(work, H100)
+
+
+def test_cliffs_are_avoided():
+    assert [choose(fit("SVC", 50_000, 30, kernel=each))[0] for each in ("rbf", "linear")] == [
+        None,
+        fastest.IS_A_CLIFF,
+    ]
+    assert choose(k_means(500_000), machine=H100._replace(gpu_bytes=500 << 20))[0] == fastest.IS_TOO_LARGE
+    assert choose(fit("IsolationForest", 10**7, 30))[0] == fastest.IS_UNKNOWN
+
+
+def test_a_guard_outranks_the_costs_and_starts_nothing(tmp_path):
+    (tmp_path / "s.py").write_text("model.rank_")
+    call = fit("LinearRegression", 10**7, 100)._replace(file=str(tmp_path / "s.py"))
+    mode = Mode("sklearn", (26, 10), is_fastest=True, machine=H100._replace(cores=1))
+    placed = place(call, mode)
+    assert "rank_" in placed.cpu_reason and placed.history is None
+    assert place(call._replace(file=None), mode).history == STARTED
+
+
+@pytest.mark.parametrize(
+    ("megabytes", "reason"), [(0.01, fastest.IS_SMALL), (5, fastest.DOES_NOT_PAY), (200, None)]
+)
+def test_a_reader_goes_by_the_size_of_its_file(tmp_path, megabytes, reason):
+    with open(tmp_path / "file", "wb") as file:
+        file.truncate(int(megabytes * 1e6))
+    for path in (tmp_path / "file", str(tmp_path)):
+        assert choose(Request("read_csv", args=(path,)))[0] == reason
+    assert choose(Request("read_csv", args=(path,), kwargs={"nrows": 5}))[0] == fastest.IS_SMALL
+
+
+def test_a_loop_over_cells_takes_its_frame_off_the_gpu_once_that_is_cheaper():
+    def look_ups(frame):
+        call = Request(
+            "loc.__getitem__", args=((5, "x"),), callee=len, parent=Request("DataFrame.loc", frame)
+        )
+        reason, history, count = None, STARTED, 0
+        while reason is None:
+            (reason, history), count = choose(call, history), count + 1
+        return count
+
+    assert look_ups(HostFrame(10**7)) == 1
+    assert look_ups(GpuFrame(100)) < 5 < 100 < look_ups(GpuFrame(10**7))
+
+
+def test_light_calls_follow_their_data():
+    reasons = [
+        choose(Request("DataFrame.__add__", kind(10**7), (1,), callee=len), STARTED)[0]
+        for kind in (GpuFrame, HostFrame)
+    ]
+    assert reasons == [None, fastest.IS_ELSEWHERE]
+
+
+def test_every_curve_that_a_formula_names_is_measured_on_both_sides():
+    names = {*frames.HEAVY.values(), "arithmetic", "look-up"}
+    for kind, formulas in (("fit", estimators.FITS), ("use", estimators.USES)):
+        for formula in formulas:
+            name = f"{formula.estimators.split()[0]}.{kind}"
+            names |= {name, f"{name} with few columns"} if formula.has_tree else {name}
+    assert {name for name in names if not costs.is_measured(Work(name, 1))} == set()
