@@ -126,7 +126,7 @@ def time_estimator(path: str, parameters: dict[str, Any], methods: str, columns:
                 break
             times.append(seconds(functools.partial(call_and_fetch, model, method, *args)))
             yield work.curve, work.amount, times[-1]
-            if times[-1] > max(SLOW, 2 * min(times)):
+            if times[-1] > max(SLOW, 4 * min(times)):
                 break
 
 

@@ -5,6 +5,9 @@ usage: speed.py [--accelrun PATH] [--python PATH] [--runs N] GROUP...
 gpu      whole runs, cold and warm. Needs a GPU, and RAPIDS in --python
 workers  the same, for a script with worker processes
 probe    what counting calls costs, on a GPU too
+fastest  --fastest against the better of plain Python and accelrun without it. Needs a GPU, and 15 minutes
+small    the part of that which --fastest keeps on the CPU, against plain Python. Needs RAPIDS in --python
+upload   PCA's call, against --stock. Needs a GPU
 models   `accelrun compare` on each of examples/benchmarks. Needs a GPU
 cpu      accelrun's own time and memory, and `report` on a 1 GB log
 install  a cold install of cuML with uv, against pip. Downloads several GB for each run
@@ -30,6 +33,9 @@ PROJECT = Path(__file__).resolve().parents[1]
 WORKLOADS = PROJECT / "tests/data/workloads"
 CUML = ["-m", "cuml.accel", "--profile"]
 CUDF = ["-m", "cudf.pandas"]
+SMALL = ["estimators.py", "frames.py", "workers.py", "chatty.py"]
+SMALL += ["jobs/row_loop.py", "jobs/linear_svc.py", "jobs/small_lasso_loop.py"]
+LARGE = ("jobs/large_groups.py", "jobs/tabular_model.py", "jobs/small_search.py")
 
 Words = Sequence[str | Path]
 Measure = Callable[[], float]
@@ -92,12 +98,12 @@ def whole_run(
 
 
 def gpu(accelrun: str, python: str, runs: int, scratch: Path) -> None:
-    whole_run(accelrun, python, runs, "estimators.py", CUML, (0.95, 0.30))
+    whole_run(accelrun, python, runs, "estimators.py", CUML, (0.95, 0.20))
     whole_run(accelrun, python, runs, "frames.py", CUDF, (None, 0.35))
 
 
 def workers(accelrun: str, python: str, runs: int, scratch: Path) -> None:
-    whole_run(accelrun, python, runs, "workers.py", CUML, (1.0, 0.60))
+    whole_run(accelrun, python, runs, "workers.py", CUML, (1.0, 0.30))
 
 
 def probe(accelrun: str, python: str, runs: int, scratch: Path) -> None:
@@ -106,7 +112,54 @@ def probe(accelrun: str, python: str, runs: int, scratch: Path) -> None:
 
     ours = [accelrun, "--python", python, "--device", "gpu"]
     probed, unprofiled = in_turn(runs, own_figure(ours), own_figure([python, *CUDF]))
-    show("chatty.py's own figure", probed, unprofiled, 1.10)
+    show("chatty.py's own figure", probed, unprofiled, 1.05)
+
+
+def with_jobs_data(python: str, scratch: Path) -> None:
+    os.environ["JOBS_DATA"] = str(scratch / "data")
+    output([python, WORKLOADS / "jobs/make_data.py"])
+
+
+def fastest(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    """The round that is not timed is the one that --fastest remembers."""
+    with_jobs_data(python, scratch)
+    ours = [accelrun, "--python", python, "--device", "gpu"]
+    scripts = [WORKLOADS / name for name in (*SMALL, *LARGE)] + sorted(
+        PROJECT.glob("examples/benchmarks/*.py")
+    )
+    for script in scripts:
+        commands: list[Words] = [[*ours, "--fastest", script], [*ours, script], [python, script]]
+        placed, *others = in_turn(runs, *map(timed, commands))
+        needs_both = script.name == "small_search.py"
+        show(script.name, placed, min(others), 0.90 if needs_both else round(1.10 + 0.1 / min(others), 2))
+
+
+def small(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    with_jobs_data(python, scratch)
+    ours = [accelrun, "--python", python, "--device", "gpu", "--fastest"]
+    for script in (WORKLOADS / name for name in SMALL):
+
+        def first_run(script: Path = script) -> float:
+            # Another argument makes it a run that is not remembered.
+            return timed([*ours, script, str(time.time())])()
+
+        first, second, plain = in_turn(runs, first_run, timed([*ours, script]), timed([python, script]))
+        factor, allowance = (2.0, 2.5) if "import pandas" in script.read_text() else (1.10, 0.1)
+        show(f"{script.name}, first", first, plain, round(factor + allowance / plain, 2))
+        show(f"{script.name}, second", second, plain, round(1.10 + 0.1 / plain, 2))
+
+
+def upload(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    def call(*options: str) -> Measure:
+        def measure() -> float:
+            words = [accelrun, "--python", python, "--json", str(scratch / "r.json"), *options]
+            output([*words, PROJECT / "examples/benchmarks/pca.py"])
+            return float(json.loads((scratch / "r.json").read_text())["totals"]["gpu_seconds"])
+
+        return measure
+
+    ours, stock = in_turn(runs, call(), call("--stock"))
+    show("PCA's call", ours, stock, 0.30)
 
 
 def models(accelrun: str, python: str, runs: int, scratch: Path) -> None:
@@ -173,7 +226,10 @@ def calls(accelrun: str, python: str, runs: int, scratch: Path) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (gpu, workers, probe, models, cpu, install, calls)}
+    groups = {
+        group.__name__: group
+        for group in (gpu, workers, probe, fastest, small, upload, models, cpu, install, calls)
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--accelrun", default=str(PROJECT / "target/release/accelrun"))
     parser.add_argument("--python", default=sys.executable)

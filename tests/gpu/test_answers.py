@@ -44,7 +44,7 @@ def test_cases():
     assert sum(each.gpu_calls > 0 for each in outcomes) > len(outcomes) / 2
 
 
-@pytest.mark.parametrize(("rows", "count"), [(60, 400), (200_000, 100)])
+@pytest.mark.parametrize(("rows", "count"), [(60, 400), (300_000, 100)])
 def test_generated_cases(rows, count):
     assert wrong(hunt(list(generate.cases(0, count)), rows)) == {}
 
