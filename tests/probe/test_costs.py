@@ -82,11 +82,11 @@ def test_cliffs_are_avoided():
 
 
 def test_a_guard_outranks_the_costs_and_starts_nothing(tmp_path):
-    (tmp_path / "s.py").write_text("model.rank_")
-    call = fit("LinearRegression", 10**7, 100)._replace(file=str(tmp_path / "s.py"))
+    (tmp_path / "s.py").write_text("model.dual_gap_")
+    call = fit("Lasso", 10**7, 100)._replace(file=str(tmp_path / "s.py"))
     mode = Mode("sklearn", (26, 10), is_fastest=True, machine=H100._replace(cores=1))
     placed = place(call, mode)
-    assert "rank_" in placed.cpu_reason and placed.history is None
+    assert "dual_gap_" in placed.cpu_reason and placed.history is None
     assert place(call._replace(file=None), mode).history == STARTED
 
 
@@ -123,10 +123,10 @@ def test_light_calls_follow_their_data():
     assert reasons == [None, fastest.IS_ELSEWHERE]
 
 
-def test_every_curve_that_a_formula_names_is_measured_on_both_sides():
+def test_the_benchmark_and_the_formulas_name_the_same_curves():
     names = {*frames.HEAVY.values(), "arithmetic", "look-up"}
     for kind, formulas in (("fit", estimators.FITS), ("use", estimators.USES)):
         for formula in formulas:
             name = f"{formula.estimators.split()[0]}.{kind}"
             names |= {name, f"{name} with few columns"} if formula.has_tree else {name}
-    assert {name for name in names if not costs.is_measured(Work(name, 1))} == set()
+    assert names == set(costs.measured()["cpu"]) >= set(costs.measured()["gpu"]) - {"fetch", "upload"}
