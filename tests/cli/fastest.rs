@@ -115,3 +115,15 @@ fn it_rules_out_stock_and_the_gates_and_the_typed_one_wins() {
         assert_eq!(outcome(&format!("fastest = true\n{key}"), ""), (false, true, true), "{key}");
     }
 }
+
+#[test]
+fn the_watch_on_plain_pandas_leaves_its_warnings_and_pickles_as_they_are() {
+    let sandbox = Sandbox::with_rapids();
+    let script = "import pandas, pickle, warnings\nwith warnings.catch_warnings(record=True) as shown:\n    \
+                  pandas.Series(['a']).str.contains('(a)')\n\
+                  print([(each.filename[-4:], each.lineno) for each in shown])\n\
+                  print(pickle.loads(pickle.dumps(pandas.io.parsers.readers.read_csv)) is pandas.read_csv)";
+    sandbox.write("s.py", script);
+    run(&sandbox, "s.py");
+    assert_eq!(run(&sandbox, "s.py").0.stdout, "[('s.py', 3)]\nTrue\n");
+}

@@ -50,7 +50,7 @@ fn so_is_every_other_kind_of_worker(sandbox: &Sandbox) {
 fn a_warm_runs_workers_start_warm_and_are_its_own_children() {
     let sandbox = WarmSandbox(Sandbox::with_rapids());
     let script = "import multiprocessing, os, sys\n\
-                  def look():\n    is_warm = 'cuml' in sys.modules\n    import threadpoolctl\n    \
+                  def look():\n    is_warm = 'cuml' in sys.modules\n    import threadpoolctl, numba\n    numba.get_num_threads(); numba.njit(lambda: 1)()\n    \
                   threads = max([pool['num_threads'] for pool in threadpoolctl.threadpool_info()], default=0)\n    \
                   return is_warm, os.getppid(), os.environ['MINE'], os.path.basename(os.getcwd()), threads\n\
                   def show(status): print(look()[0], look()[1] == multiprocessing.parent_process().pid); sys.exit(status)\n\
@@ -59,11 +59,11 @@ fn a_warm_runs_workers_start_warm_and_are_its_own_children() {
                   if __name__ == '__main__':\n    import joblib\n    os.environ['MINE'] = 'set'; os.chdir('inner')\n    \
                   with joblib.parallel_config('loky', inner_max_num_threads=1):\n        \
                   print(joblib.Parallel(2)([joblib.delayed(look)()]) == [(True, os.getpid(), 'set', 'inner', 1)])\n    \
-                  spawn(); os.environ['PYTHONHASHSEED'] = '1'; spawn()";
+                  spawn(); mask = os.umask(0o77); spawn(); os.umask(mask); os.environ['TZ'] = 'UTC-9'; spawn()";
     sandbox.write("s.py", script);
     sandbox.write("inner/empty", "");
     let ran = sandbox.run("--warm --accel cuml s.py").ok().omits("left running");
-    assert_eq!(ran.stdout, "True\nTrue True\n7\nFalse True\n7\n");
+    assert_eq!(ran.stdout, "True\nTrue True\n7\nFalse True\n7\nFalse True\n7\n");
 }
 
 #[test]

@@ -130,3 +130,15 @@ def test_the_benchmark_and_the_formulas_name_the_same_curves():
             name = f"{formula.estimators.split()[0]}.{kind}"
             names |= {name, f"{name} with few columns"} if formula.has_tree else {name}
     assert names == set(costs.measured()["cpu"]) >= set(costs.measured()["gpu"]) - {"fetch", "upload"}
+
+
+def test_a_large_forest_is_not_taken_to_the_gpu_for_a_few_rows():
+    def predict(rows):
+        trees = [SimpleNamespace(tree_=SimpleNamespace(node_count=5_000))] * 100
+        call = fit("RandomForestClassifier", rows, 20, n_estimators=100, max_depth=None, n_jobs=None)
+        vars(call.subject).update(estimators_=trees)
+        return fastest.choose(
+            call._replace(function="RandomForestClassifier.predict"), "sklearn", H100, STARTED
+        )
+
+    assert [predict(rows)[0] for rows in (1, 10**6)] == [fastest.IS_SMALL, None]

@@ -3,21 +3,16 @@
 import contextlib
 import functools
 import os
-import re
 import sys
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .. import imports, placement
+from .. import imports
 from ..hooks import hook, protected
-from ..placement.costs import frames
-from ..placement.guards.traits import is_on_gpu
-from ..record import calls, journal
-from ..runtime import config, cuda, late_start
-
-_starting = threading.RLock()
+from ..record import journal
+from ..runtime import config, late_start
+from .placer import Placer
 
 
 class BaseAdapter(ABC):
@@ -30,10 +25,7 @@ class BaseAdapter(ABC):
         self.row = row
         #: Why the probe cannot see this accelerator's calls, or None once it can.
         self._problem: str | None = "its hooks were not found"
-        self._history = placement.History()
-        self._starts_late = config.current.fastest
-        #: Where it starts late, whether the GPU is ready for it. None until it is first wanted.
-        self._is_ready: bool | None = None
+        self.placer = Placer(row, functools.partial(late_start.start, self))
 
     @abstractmethod
     def prepare(self) -> None:
@@ -53,7 +45,7 @@ class BaseAdapter(ABC):
 
     @abstractmethod
     def place_calls(self, proxies: Any) -> None:
-        """Patch `proxy_module` to ask `place` about each call, and to obey the answer."""
+        """Patch `proxy_module` to ask `placer` about each call, and to obey the answer."""
 
     @abstractmethod
     def keep_answers(self, proxies: Any) -> None:
@@ -88,11 +80,8 @@ class BaseAdapter(ABC):
 
     def watch_calls(self, is_fork_server: Callable[[], bool] = bool) -> None:
         self._is_fork_server = is_fork_server
+        self.placer.ask(is_fork_server)
         imports.after(self.proxy_module, protected(self._attach))
-
-    def start_late(self, is_fork_server: Callable[[], bool]) -> None:
-        """Connect to CUDA only at the first call that is placed on the GPU."""
-        self._starts_late, self._is_fork_server = True, is_fork_server
 
     @hook
     def _attach(self, proxies: Any) -> None:
@@ -116,58 +105,6 @@ class BaseAdapter(ABC):
                     journal.tell(
                         "gap", f"the answers of {self.row.name} are not all guarded or verified ({why})"
                     )
-
-    def place(self, request: placement.Request) -> placement.Placement:
-        mode = self._mode(self._is_fork_server())
-        placed = self.look_out(request) if mode.is_fastest else placement.place(request, mode)
-        if placed.cpu_reason is not None:
-            return placed
-        if self._starts_late and not ((self._is_ready and cuda.usable()) or self._start()):
-            return placement.Placement("the GPU could not be started")
-        if not mode.is_fastest and (call := calls.local.thread.call):
-            call.estimate = placement.estimate(request, mode)
-        return placed
-
-    def guard(self, request: placement.Request) -> placement.Placement:
-        return placement.place(request, self._mode(self._is_fork_server())._replace(is_fastest=False))
-
-    def look_out(self, request: placement.Request) -> placement.Placement:
-        """Place a call by its costs, and tell accelrun what the next run has to know."""
-        # Which worker gets which task differs from run to run, so a worker's past may not count.
-        is_worker = calls.local.thread.worker
-        history = self._history
-        if is_worker:
-            history = placement.History(bool(self._is_ready) and any(map(is_on_gpu, request.operands())))
-        placed = placement.place(request, self._mode(self._is_fork_server()), history)
-        if placed.history is not None and not is_worker:
-            self._history = placed.history
-        if placed.cpu_reason is None:
-            journal.tell("wanted", self.row.name)
-        elif request.function in frames.HEAVY and (path := frames.input_of(request)):
-            journal.note_input(path, frames.bytes_in(path))
-        return placed
-
-    def _start(self) -> bool:
-        with _starting:
-            if self._is_ready is None:
-                self._is_ready = False
-                self._is_ready = late_start.start(self)
-        return self._is_ready and (cuda.usable() or not config.current.check_cuda)
-
-    @functools.cache  # noqa: B019
-    def _mode(self, is_fork_server: bool) -> placement.Mode:
-        settings = config.current
-        # joblib shares the cores out among its workers with this variable.
-        limit = os.environ.get("OMP_NUM_THREADS", "")
-        cores = min(settings.cores, int(limit)) if limit.isdecimal() else settings.cores
-        machine = placement.Machine(cores, settings.gpu_capability, settings.gpu_bytes)
-        release = tuple(map(int, re.findall(r"\d+", settings.release or self._version())[:2]))
-        return placement.Mode(
-            self.row.imports[0], release, settings.stock, is_fork_server, settings.fastest, machine
-        )
-
-    def _version(self) -> str:
-        return str(getattr(sys.modules.get(self.row.package), "__version__", ""))
 
     def report_if_unseen(self, where: str = "") -> bool:
         """Mark the report incomplete, if calls are to be recorded and this accelerator's cannot be."""

@@ -60,12 +60,15 @@ def choose(call: Request, library: str, machine: Machine, history: History) -> t
             return None, history._replace(streak=streak)
         return IS_SMALL, history._replace(streak=0.0)
     saving += _moving("fetch", size.cells_on_gpu, machine)
+    price = _moving("upload", size.cells_on_host, machine)
+    if library != "pandas":
+        # A frame stays on the GPU, but a model is taken there anew for each call.
+        saving, price = saving - price, 0.0
     ahead = CALLS_AHEAD * _saving(Work("sort", size.cells), machine) if is_heavy and size.cells else 0.0
     if saving + ahead <= 0:
         return IS_SMALL, history
     if size.curve.startswith("SVC") and call.subject.kernel != "rbf":
         return IS_A_CLIFF, history
-    price = _moving("upload", size.cells_on_host, machine)
     if not history.has_started:
         price += costs.start_seconds(library)
     if history.forgone + saving + ahead >= price:

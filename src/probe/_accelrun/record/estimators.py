@@ -99,8 +99,10 @@ class _Timer:
         return around(function, self._begin, self._end)
 
     @hook
-    def _begin(self, estimator: object, /, *args: Any, **kwargs: Any) -> tuple[calls.Call, Any] | None:
+    def _begin(self, estimator: object = None, /, *args: Any, **kwargs: Any) -> tuple[calls.Call, Any] | None:
         thread = calls.local.thread
+        if estimator is None:
+            return None
         if thread.in_estimator or (thread.call and sites.of_caller().is_nested) or not _is_timed(estimator):
             return None
         call = calls.Call(f"{type(estimator).__name__}.{self.method}")

@@ -44,7 +44,7 @@ def start_warm(words: list[str]) -> None:
     _is_fork_server = _has_a_fork_servers_command(words)
     os.register_at_fork(after_in_child=protected(_leave_fork_server))
     for adapter in accelerators.chosen():
-        adapter.start_late(lambda: _is_fork_server)
+        adapter.placer.ask(lambda: _is_fork_server, starts_late=True)
     protected(crashes.watch)(str(os.getpid()))
     calls.start()
 

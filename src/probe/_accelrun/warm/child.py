@@ -24,6 +24,7 @@ from .preload import RESERVED, Preloaded
 
 #: Python's status when it cannot flush a standard stream.
 FLUSH_FAILED = 120
+_READ_AT_START = ("PYTHON", "LD_", "LC_", "LANG", "TZ", "_ACCELRUN")
 
 
 class Request:
@@ -48,7 +49,7 @@ def run(request: Request, preloaded: Preloaded, remarks: list[journal.Remark]) -
     config.load(request.variables["_ACCELRUN_RUN"])
     # Such workers start CUDA at a call that is placed, and `--spread-workers` has to come before that.
     if config.current.expects_workers and not (config.current.stock or config.current.spread):
-        can_serve = functools.partial(_can_serve, preloaded, dict(os.environ))
+        can_serve = functools.partial(_can_serve, preloaded, dict(os.environ), _inherited())
         nursery.open_for(can_serve, _become_worker, list(request.files))
     connects = () if config.current.fastest else accelerators.chosen()
     if not config.current.fastest:
@@ -75,13 +76,20 @@ def run(request: Request, preloaded: Preloaded, remarks: list[journal.Remark]) -
     _exit(status, imported)
 
 
-def _can_serve(preloaded: Preloaded, at_start: dict[str, str], order: nursery.Order) -> bool:
-    """A worker starts cold if the script has changed a variable that counts as Python or a library loads."""
+def _can_serve(preloaded: Preloaded, at_start: dict[str, str], inherited: str, order: nursery.Order) -> bool:
+    """A worker starts cold once the script has changed what it inherits, or a variable read at import."""
     changed = {
         name for name, _ in at_start.items() ^ order.variables.items() if not name.endswith("_THREADS")
     }
-    counts = (name in preloaded.read or name.startswith(("PYTHON", "LD_", "_ACCELRUN")) for name in changed)
-    return not any(counts) and not preloaded.has_any_of(order.numbers)
+    counts = (name in preloaded.read or name.startswith(_READ_AT_START) for name in changed)
+    return not any(counts) and _inherited() == inherited and not preloaded.has_any_of(order.numbers)
+
+
+def _inherited() -> str:
+    """The state that a child takes from this process, beside its files, folder and variables."""
+    with open("/proc/self/status", "rb") as status, open("/proc/self/limits", "rb") as limits:
+        kept = [line for line in status if line.startswith((b"Umask", b"Uid", b"Gid", b"Groups", b"SigIgn"))]
+        return repr((kept, limits.read(), os.sched_getaffinity(0), os.nice(0), os.getpgid(0)))
 
 
 def _become_worker(order: nursery.Order, files: list[int]) -> NoReturn:
@@ -103,12 +111,14 @@ def _become_worker(order: nursery.Order, files: list[int]) -> NoReturn:
 
 def _limit_threads() -> None:
     """joblib shares the cores out with variables, which libraries that are loaded already have not seen."""
-    if "threadpoolctl" in sys.modules:
-        variables = {"openmp": "OMP_NUM_THREADS", "blas": "OPENBLAS_NUM_THREADS"}
-        limits = {kind: os.environ.get(name, "") for kind, name in variables.items()}
-        sys.modules["threadpoolctl"].threadpool_limits(
-            {k: int(n) for k, n in limits.items() if n.isdecimal()}
-        )
+    common = os.environ.get("OMP_NUM_THREADS", "")
+    limits = {"openmp": common, "blas": os.environ.get("OPENBLAS_NUM_THREADS", common)}
+    if pools := sys.modules.get("threadpoolctl"):
+        pools.threadpool_limits({kind: int(limit) for kind, limit in limits.items() if limit.isdecimal()})
+    if "numba.np.ufunc.parallel" in sys.modules:
+        numba = sys.modules["numba.core.config"]
+        numba.reload_config()
+        vars(sys.modules["numba.np.ufunc.parallel"]).update(NUM_THREADS=numba.NUMBA_NUM_THREADS)
 
 
 def _take_files(files: dict[int, int]) -> None:

@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, NoReturn
 
 from .. import imports
-from ..hooks import Instead, hook, patch, protected
+from ..hooks import Instead, hook, is_from_signal_handler, patch, protected
 
 _SET_SUBREAPER, _GET_SUBREAPER = 36, 37
 _MESSAGE_BYTES, _MOST_FILES = 1 << 20, 250
@@ -137,12 +137,26 @@ def _order(command: list[Any], files: Iterable[int], more_variables: Mapping[str
     is_a_worker = program == sys.executable and any(sign in word for word in words for sign in _WORKERS)
     if not is_a_worker or os.getpid() != _link.pid or not _link.can_serve(order):
         return None
-    with _lock, contextlib.suppress(OSError, ValueError), _adopting():
-        if os.fstat(_link.channel.fileno()).st_ino == _link.inode:
-            socket.send_fds(_link.channel, [json.dumps(order).encode()], order.numbers)
-            if pid := int(_link.channel.recv(32)):
-                return Instead(lambda *args, **kwargs: pid)
-    return None
+    try:
+        with _lock, _adopting():
+            pid = _exchange(order)
+    except OSError as error:
+        if is_from_signal_handler(error):
+            raise
+        return None
+    return Instead(lambda *args, **kwargs: pid) if pid else None
+
+
+def _exchange(order: Order) -> int:
+    if os.fstat(_link.channel.fileno()).st_ino != _link.inode:
+        return 0
+    try:
+        socket.send_fds(_link.channel, [json.dumps(order).encode()], order.numbers)
+        return int(_link.channel.recv(32) or 0)
+    except BaseException:
+        # An answer that is left unread would be taken for the next order's.
+        _link.channel.close()
+        raise
 
 
 def _adopting() -> contextlib.ExitStack:

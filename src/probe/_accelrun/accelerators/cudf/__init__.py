@@ -30,7 +30,7 @@ class Adapter(BaseAdapter):
 
     def stand_by(self) -> None:
         if self.row.name in config.current.left_off:
-            watch.attach(self.look_out)
+            watch.attach(self.placer.by_costs)
         else:
             # It has to load before pandas does.
             self.load()
@@ -40,7 +40,7 @@ class Adapter(BaseAdapter):
 
     def place_calls(self, proxies: Any) -> None:
         upstream.attach(proxies)
-        placing.attach(proxies, self.place)
+        placing.attach(proxies, self.placer.place)
 
     def record_calls(self, proxies: Any) -> None:
         upstream.attach(proxies)

@@ -37,7 +37,7 @@ class Adapter(BaseAdapter):
     def stand_by(self) -> None:
         from . import late
 
-        late.attach(self.row.name, self.place)
+        late.attach(self.row.name, self.placer.place)
 
     def connect(self) -> None:
         core: Any = importlib.import_module("cuml.accel.core")
@@ -79,7 +79,7 @@ class Adapter(BaseAdapter):
 
     def place_calls(self, proxies: Any) -> None:
         # Under `--fastest`, a call reaches a proxy only once its costs have sent it there.
-        placing.attach(proxies, self.guard if config.current.fastest else self.place)
+        placing.attach(proxies, self.placer.by_guards if config.current.fastest else self.placer.place)
 
     def record_calls(self, proxies: Any) -> None:
         recording.attach(proxies, self.row.name)

@@ -59,7 +59,7 @@ class _Placer:
         self.method = method
 
     @hook
-    def begin(self, estimator: Any, /, *args: Any, **kwargs: Any) -> Instead | bool | None:
+    def begin(self, estimator: Any = None, /, *args: Any, **kwargs: Any) -> Instead | bool | None:
         thread = calls.local.thread
         # An estimator that another one uses inside itself is left alone, as cuml.accel leaves it.
         if type(estimator) not in _modules or thread.in_estimator or thread.is_verifying:
@@ -110,11 +110,10 @@ def _proxy_class(cls: type) -> Any:
 
 
 def _take_fit(estimator: Any, proxy: Any) -> None:
-    """The estimator keeps its own parameters, of which the proxy has copies, and loses any earlier fit."""
+    """The estimator keeps its own parameters, of which the proxy has copies."""
     proxy._sync_attrs_to_cpu()
     parameters = estimator.get_params(deep=False)
-    for name in [name for name in vars(estimator) if name.endswith("_") and name not in parameters]:
-        del vars(estimator)[name]
+    vars(estimator).pop("feature_names_in_", None)
     vars(estimator).update(
         {name: value for name, value in vars(proxy._cpu).items() if name not in parameters}
     )

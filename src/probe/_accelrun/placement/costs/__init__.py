@@ -38,6 +38,7 @@ def start_seconds(library: str) -> float:
     return float(measured()["machine"]["start_seconds"][library])
 
 
+@functools.lru_cache(maxsize=256)
 def on_cpu(work: Work, machine: Machine) -> float:
     if work.threads is None:
         return _seconds("cpu", work, 1.0)
@@ -45,6 +46,7 @@ def on_cpu(work: Work, machine: Machine) -> float:
     return _seconds("cpu", work, (measured()["machine"]["cores"] / max(cores, 1)) ** PARALLEL_GAIN)
 
 
+@functools.lru_cache(maxsize=256)
 def on_gpu(work: Work, machine: Machine) -> float:
     ours, theirs = (
         BANDWIDTH.get(each or "", OTHER_BANDWIDTH)
@@ -54,11 +56,18 @@ def on_gpu(work: Work, machine: Machine) -> float:
     return _seconds("gpu", work, max(theirs / ours, 1.0))
 
 
+@functools.cache
+def _curve(side: str, name: str) -> list[tuple[float, float]]:
+    """Less work takes no longer than more, so a point that says otherwise was disturbed."""
+    points = measured()[side][name]
+    return [(amount, min(seconds for _, seconds in points[at:])) for at, (amount, _) in enumerate(points)]
+
+
 def _seconds(side: str, work: Work, slowness: float) -> float:
     """A straight line between the two nearest points. Only the part above a call's fixed cost is scaled."""
-    points = measured()[side][work.curve]
-    after = min(max(bisect.bisect(points, [work.amount]), 1), len(points) - 1)
+    points = _curve(side, work.curve)
+    after = min(max(bisect.bisect(points, (work.amount,)), 1), len(points) - 1)
     (left, low), (right, high) = points[after - 1 : after + 1]
-    fixed = min(seconds for _, seconds in points)
-    whole = low + max(high - low, 0.0) * (work.amount - left) / (right - left)
+    fixed = points[0][1]
+    whole = low + (high - low) * (work.amount - left) / (right - left)
     return float(fixed + max(whole - fixed, 0.0) * slowness)

@@ -12,6 +12,8 @@ from .work import Work
 TREE_COLUMNS = 15
 #: cuML holds about so many copies of its input.
 COPIES = 3
+#: A node of a tree takes as long to convert as so many cells take to upload.
+CELLS_PER_NODE = 200
 
 
 class Size(NamedTuple):
@@ -140,7 +142,16 @@ def work(call: Request) -> Work | None:
         curve, cores = f"{curve} with few columns", "n_jobs"
     threads = {"one": None, "all": -1, "n_jobs": getattr(model, "n_jobs", None) or 1}[cores]
     needed = 8 * (COPIES * rows * columns + (rows**2 if curve == "KernelRidge.fit" else 0))
-    return Work(curve, formula.amount(size), threads, needed, rows * columns if is_on_gpu(data) else 0)
+    on_gpu, model_cells = rows * columns if is_on_gpu(data) else 0, 0 if is_fit else _cells_of(model)
+    return Work(curve, formula.amount(size), threads, needed + 8 * model_cells, on_gpu, model_cells)
+
+
+def _cells_of(model: Any) -> int:
+    """The size of what a fitted model has to take to the GPU for each call."""
+    learnt = vars(model)
+    nodes = sum(tree.tree_.node_count for tree in learnt.get("estimators_", ()))
+    rows = learnt.get("n_samples_fit_") or len(learnt.get("support_", ()))
+    return int(nodes * CELLS_PER_NODE + rows * learnt.get("n_features_in_", 0))
 
 
 def _shape(data: Any, model: Any) -> tuple[int, float] | None:
