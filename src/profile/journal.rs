@@ -119,6 +119,15 @@ pub struct Estimate {
     pub lost_seconds: f64,
 }
 
+impl Estimate {
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            cpu_seconds: self.cpu_seconds + other.cpu_seconds,
+            lost_seconds: self.lost_seconds + other.lost_seconds,
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Journal {
     pub profile: Profile,
@@ -277,9 +286,8 @@ impl Journal {
                     .and_then(|at| SystemTime::UNIX_EPOCH.checked_add(at));
             }
             Record::Estimate => {
-                let sums = self.estimate.get_or_insert_default();
-                return (sums.cpu_seconds, sums.lost_seconds) =
-                    (sums.cpu_seconds + count, sums.lost_seconds + seconds);
+                let more = Estimate { cpu_seconds: count, lost_seconds: seconds };
+                return self.estimate = Some(self.estimate.unwrap_or_default().plus(more));
             }
             Record::LateStart => return self.late_start_seconds += seconds,
             Record::Wanted { text } => return self.wanted.push(text),

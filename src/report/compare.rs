@@ -166,10 +166,12 @@ impl Comparison {
             }
         }
         // Under `--fastest`, a run with no GPU call is as it should be.
-        let lack = super::gates::lack_of_evidence(&last_gpu.report).filter(|_| !last_gpu.report.is_fastest());
-        warnings.extend(lack.map(|lack| format!("in the GPU's runs, {lack}")));
-        if last_gpu.report.totals.are_all_kept() && !last_gpu.report.is_fastest() {
-            warnings.push("in the GPU's runs, all of your calls were kept on the CPU".to_owned());
+        if !last_gpu.report.is_fastest() {
+            let lack = super::gates::lack_of_evidence(&last_gpu.report);
+            warnings.extend(lack.map(|lack| format!("in the GPU's runs, {lack}")));
+            if last_gpu.report.totals.are_all_kept() {
+                warnings.push("in the GPU's runs, all of your calls were kept on the CPU".to_owned());
+            }
         }
         Some(Self {
             schema: SCHEMA,

@@ -275,10 +275,7 @@ impl Time {
             main_thread: spent(self.main_thread, other.main_thread),
             other_seconds: self.other_seconds + other.other_seconds,
             workers: spent(self.workers, other.workers),
-            estimate: self.estimate.zip(other.estimate).map(|(a, b)| Estimate {
-                cpu_seconds: a.cpu_seconds + b.cpu_seconds,
-                lost_seconds: a.lost_seconds + b.lost_seconds,
-            }),
+            estimate: self.estimate.zip(other.estimate).map(|(a, b)| a.plus(b)),
         }
     }
 }

@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::accelerators::Accelerator;
 use crate::discover::script::{Needs, Program};
-use crate::launch;
+use crate::launch::{self, Status};
 use crate::plan::Plan;
+use crate::profile::journal::Journal;
 use crate::support::files;
 
 const MOST_ENTRIES: usize = 500;
@@ -47,7 +48,17 @@ impl Memory {
         if has_grown { Vec::new() } else { entry.unused }
     }
 
-    pub fn keep(&self, unused: Vec<Accelerator>, inputs: BTreeMap<PathBuf, u64>) {
+    /// Takes in a finished run of the script.
+    pub fn learn(&self, plan: &Plan, journal: &Journal, status: Status) {
+        let is_unused = |it: &Accelerator| it.row().loads_first && !journal.wanted.contains(it);
+        let unused: Vec<_> = plan.accelerators.iter().copied().filter(is_unused).collect();
+        // A run that ended early may not have reached its large call.
+        if unused.is_empty() || (status == Status::SUCCESS && journal.profile.gaps.is_empty()) {
+            self.keep(unused, journal.inputs.clone());
+        }
+    }
+
+    fn keep(&self, unused: Vec<Accelerator>, inputs: BTreeMap<PathBuf, u64>) {
         if unused.is_empty() {
             return self.forget();
         }
@@ -59,7 +70,7 @@ impl Memory {
         entries.into_iter().rev().skip(MOST_ENTRIES).for_each(|(_, path)| Self(path).forget());
     }
 
-    pub fn forget(&self) {
+    fn forget(&self) {
         // Another run may have removed it already.
         let _ = std::fs::remove_file(&self.0);
     }

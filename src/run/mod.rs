@@ -146,15 +146,7 @@ impl ReadyRun<'_> {
             });
         }
         if let Some(memory) = memory {
-            let unused = plan.accelerators.iter().copied();
-            let unused: Vec<_> =
-                unused.filter(|it| it.row().loads_first && !journal.wanted.contains(it)).collect();
-            // A run that ended early may not have reached its large call.
-            if unused.is_empty()
-                || (ending.exit_status() == Status::SUCCESS && journal.profile.gaps.is_empty())
-            {
-                memory.keep(unused, journal.inputs.clone());
-            }
+            memory.learn(plan, &journal, ending.exit_status());
         }
         let facts = RunFacts {
             left_off: &left_off,

@@ -4,7 +4,7 @@ import functools
 from types import FunctionType
 from typing import Any
 
-from ..hooks import Arguments, around, hook
+from ..hooks import Arguments, Function, around, hook
 from ..runtime import config
 from . import calls, journal, sites
 from .ownership import LIBRARY
@@ -57,12 +57,19 @@ def _patch(estimator: type) -> None:
             continue
         _patched.add(cls)
         for name in METHODS:
-            member = vars(cls).get(name)
-            if isinstance(member, FunctionType):
-                setattr(cls, name, _Timer(name).wrap(member))
-            elif member is not None and isinstance(getattr(member, "fn", None), FunctionType):
-                # scikit-learn's `available_if` keeps the method in this attribute.
-                member.fn = _Timer(name).wrap(member.fn)
+            if name in vars(cls):
+                timer = _Timer(name)
+                patch_method(cls, name, timer.begin, timer.end)
+
+
+def patch_method(cls: type, name: str, before: Function, after: Function) -> None:
+    """Put hooks around a method that this very class defines."""
+    member = vars(cls)[name]
+    if isinstance(member, FunctionType):
+        setattr(cls, name, around(member, before, after))
+    elif isinstance(getattr(member, "fn", None), FunctionType):
+        # scikit-learn's `available_if` keeps the method in this attribute.
+        member.fn = around(member.fn, before, after)
 
 
 @functools.cache
@@ -95,11 +102,8 @@ class _Timer:
     def __init__(self, method: str) -> None:
         self.method = method
 
-    def wrap(self, function: FunctionType) -> Any:
-        return around(function, self._begin, self._end)
-
     @hook
-    def _begin(self, estimator: object = None, /, *args: Any, **kwargs: Any) -> tuple[calls.Call, Any] | None:
+    def begin(self, estimator: object = None, /, *args: Any, **kwargs: Any) -> tuple[calls.Call, Any] | None:
         thread = calls.local.thread
         if estimator is None:
             return None
@@ -110,7 +114,7 @@ class _Timer:
         return call, thread.on_cpu or _NOT_ACCELERATED
 
     @hook
-    def _end(self, begun: tuple[calls.Call, Any], _result: object, error: BaseException | None) -> None:
+    def end(self, begun: tuple[calls.Call, Any], _result: object, error: BaseException | None) -> None:
         call, left = begun
         accelerator, call.outcome, call.reason = left
         call.thread.in_estimator = False

@@ -17,8 +17,8 @@ from ..record.sites import Site
 from ..runtime import config
 from .differences import Difference
 
-_INERT_PACKAGES = "builtins datetime decimal math pathlib re zoneinfo dateutil pytz"
-_INERT_PACKAGES += " numpy scipy pandas pyarrow sklearn cupy"
+_INERT_PACKAGES = {"builtins", "datetime", "decimal", "math", "pathlib", "re", "zoneinfo", "dateutil", "pytz"}
+_INERT_PACKAGES |= {"numpy", "scipy", "pandas", "pyarrow", "sklearn", "cupy"}
 _counters: dict[tuple[object, ...], journal.Counter] = {}
 
 
@@ -82,7 +82,8 @@ def is_inert(value: Any) -> bool:
         return False
     is_code = isinstance(value, (type, FunctionType, BuiltinFunctionType))
     module = (value if is_code else type(value)).__module__ or ""
-    return module.partition(".")[0] in (*_INERT_PACKAGES.split(), *config.current.gpu_packages)
+    package = module.partition(".")[0]
+    return package in _INERT_PACKAGES or package in config.current.gpu_packages
 
 
 class _WhileVerifying:

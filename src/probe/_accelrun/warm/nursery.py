@@ -14,15 +14,15 @@ import signal
 import socket
 import sys
 import threading
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, NoReturn
 
 from .. import imports
 from ..hooks import Instead, hook, is_from_signal_handler, patch, protected
+from . import forks
 
 _SET_SUBREAPER, _GET_SUBREAPER = 36, 37
-_MESSAGE_BYTES, _MOST_FILES = 1 << 20, 250
+_MESSAGE_BYTES = 1 << 20
 #: What the command line of a worker or a fork server has in it. A resource tracker is left to start cold.
 _WORKERS = ("spawn import spawn_main", "forkserver import main", "popen_loky_posix")
 
@@ -63,7 +63,7 @@ def open_for(
     ours, theirs = (socket.socket(fileno=fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, floor)) for end in pair)
     for end in pair:
         end.close()
-    if _fork() == 0:
+    if forks.fork() == 0:
         try:
             ours.close()
             _serve(theirs, become_worker, runs_files)
@@ -75,13 +75,6 @@ def open_for(
     imports.after("joblib.externals.loky.backend.fork_exec", protected(_watch_joblib))
 
 
-def _fork() -> int:
-    with warnings.catch_warnings():
-        # The other threads are the idle pools of BLAS and Arrow, which prepare for a fork.
-        warnings.simplefilter("ignore", DeprecationWarning)
-        return os.fork()
-
-
 def _serve(channel: socket.socket, become_worker: BecomeWorker, runs_files: Iterable[int]) -> None:
     on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Whoever reads from the run's pipes should not have to wait for this process too.
@@ -89,12 +82,12 @@ def _serve(channel: socket.socket, become_worker: BecomeWorker, runs_files: Iter
     for number in runs_files:
         os.dup2(null, number)
     while True:
-        message, files, _, _ = socket.recv_fds(channel, _MESSAGE_BYTES, _MOST_FILES)
+        message, files, _, _ = socket.recv_fds(channel, _MESSAGE_BYTES, forks.MOST_FILES)
         if not message:
             return
         reader, writer = os.pipe()
-        if (middle := _fork()) == 0:
-            if (worker := _fork()) == 0:
+        if (middle := forks.fork()) == 0:
+            if (worker := forks.fork()) == 0:
                 for number in (reader, writer, channel.detach()):
                     os.close(number)
                 signal.signal(signal.SIGINT, on_interrupt)

@@ -13,15 +13,13 @@ import signal
 import socket
 import struct
 import time
-import warnings
 
 from ..record import journal
 from ..runtime import config, patches
-from . import child
+from . import child, forks
 from .preload import RESERVED, Preloaded
 
 IDLE_SECONDS = float(os.environ.get("ACCELRUN_WARM_IDLE_SECONDS") or 900)
-MOST_FILES = 250
 
 
 class Server:
@@ -96,7 +94,7 @@ class Server:
             if user != os.geteuid():
                 raise PermissionError
             _say(client, "ready")
-            files = socket.recv_fds(client, 1, MOST_FILES)[1]
+            files = socket.recv_fds(client, 1, forks.MOST_FILES)[1]
             with client.makefile("rb") as reader:
                 request = child.Request(json.loads(reader.readline()), files)
             if self.preloaded.is_stale_for(request.variables):
@@ -115,11 +113,7 @@ class Server:
 
     def start(self, client: socket.socket, request: child.Request, own_files: list[int]) -> None:
         remarks = journal.remarks()
-        with warnings.catch_warnings():
-            # The other threads are the idle pools of BLAS and Arrow, which prepare for a fork.
-            warnings.simplefilter("ignore", DeprecationWarning)
-            pid = os.fork()
-        if pid:
+        if pid := forks.fork():
             self.runs[pid] = client
             _say(client, pid)
             return

@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 from ...hooks import hook, patch
+from ...placement.guards.traits import is_table
 from ...record import calls, journal, ownership, sites
 from ...record.ownership import PLUMBING, USER
 from ...runtime import config, cuda
@@ -56,7 +57,7 @@ def _end(call: calls.Call, answer: Any, error: BaseException | None) -> None:
 
 def _is_work(lookup: calls.Call, answer: Any) -> bool:
     """A kept attribute such as `dt.quarter` is counted, and one such as `loc` or `shape` is not."""
-    return lookup.outcome == "kept" and hasattr(type(answer[0]), "iloc")
+    return lookup.outcome == "kept" and is_table(answer[0])
 
 
 @hook

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ... import verify
 from ...hooks import hook, is_from_signal_handler, patch
 from ...placement import Request
-from ...placement.guards.traits import is_function, is_on_gpu
+from ...placement.guards.traits import is_function, is_on_gpu, is_table
 from ...record import calls, journal, sites
 from ...runtime import cuda
 from ...verify import differences
@@ -56,7 +56,7 @@ def host_copy(value: Any) -> Any:
 
 def _fetched(proxy: Any) -> Any:
     data = upstream.bare(proxy)
-    if not hasattr(type(data), "iloc"):
+    if not is_table(data):
         return proxy._fsproxy_fast_to_slow()
     if not is_on_gpu(data):
         return data.copy()

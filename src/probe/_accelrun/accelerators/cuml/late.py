@@ -9,15 +9,14 @@ import importlib
 import importlib.util
 import threading
 from collections.abc import Callable
-from types import FunctionType
 from typing import Any
 
 from ... import imports
-from ...hooks import Instead, around, hook, is_from_signal_handler, protected
+from ...hooks import Instead, hook, is_from_signal_handler, protected
 from ...placement import Placement, Request
 from ...placement.costs.estimators import NAMES
 from ...record import calls, journal, sites
-from ...record.estimators import METHODS
+from ...record.estimators import METHODS, patch_method
 from . import placing
 
 _SKLEARN = "cluster covariance decomposition ensemble kernel_ridge linear_model manifold neighbors svm"
@@ -47,11 +46,8 @@ def _patch_classes(module: Any) -> None:
             if owner is None or (owner, name) in _patched:
                 continue
             _patched.add((owner, name))
-            member, placer = vars(owner)[name], _Placer(name)
-            if isinstance(member, FunctionType):
-                setattr(owner, name, around(member, placer.begin, placer.end))
-            elif isinstance(getattr(member, "fn", None), FunctionType):
-                member.fn = around(member.fn, placer.begin, placer.end)
+            placer = _Placer(name)
+            patch_method(owner, name, placer.begin, placer.end)
 
 
 class _Placer:

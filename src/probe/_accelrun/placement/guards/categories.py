@@ -4,7 +4,7 @@ from typing import Any
 
 from ..request import Request
 from .row import Guard
-from .traits import has, has_gaps, is_function, is_list, is_table
+from .traits import has, has_gaps, is_list, is_table
 
 
 def _with_its_name(call: Request, result: Any) -> Any:
@@ -59,9 +59,7 @@ GUARDS = [
     ),
     Guard(
         "Series.{map,apply}",
-        when=lambda call: (
-            has(call.data, "category") and (callable(call.args[0]) or is_function(call.args[0]))
-        ),
+        when=lambda call: has(call.data, "category") and callable(call.args[0]),
         why="the GPU does not pass gaps in categories to the function",
         example="c.map(str)",
     ),
