@@ -26,10 +26,14 @@ const SESSION: usize = 2;
 /// The parent or the session of a process that is still running.
 fn relative(pid: Pid, field: usize) -> Option<Pid> {
     let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let stat = String::from_utf8_lossy(&stat);
+    relative_in(&String::from_utf8_lossy(&stat), field)
+}
+
+fn relative_in(stat: &str, field: usize) -> Option<Pid> {
     let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
     fields.next().filter(|state| *state != "Z")?;
-    Pid::from_raw(fields.nth(field)?.parse().ok()?)
+    // Linux gives -1 as the session of a process that is being reaped.
+    Pid::from_raw(fields.nth(field)?.parse().ok().filter(|number| *number > 0)?)
 }
 
 fn children() -> Vec<Pid> {
@@ -111,4 +115,20 @@ fn end(be_patient: bool, remaining: &dyn Fn() -> Vec<Pid>) -> usize {
         tell(libc::SIGKILL);
     }
     if be_patient { told } else { 0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_process_that_is_being_reaped_has_no_relatives() {
+        let running = "70 (a) b) S 50 70 60 0 -1";
+        assert_eq!(relative_in(running, PARENT), Pid::from_raw(50));
+        assert_eq!(relative_in(running, SESSION), Pid::from_raw(60));
+        for reaped in ["70 (true) X 0 -1 -1 0 -1", "70 (true) R 0 -1 -1 0 -1"] {
+            assert_eq!(relative_in(reaped, PARENT), None);
+            assert_eq!(relative_in(reaped, SESSION), None);
+        }
+    }
 }
