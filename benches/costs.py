@@ -3,7 +3,7 @@
 usage: costs.py cpu|gpu [ESTIMATOR…|pandas]
 
 Run it on a quiet machine, with a Python that has RAPIDS. The GPU's side needs ACCELRUN to name the binary.
-Each call is timed at growing sizes until it gets slow. Names narrow it down; with none it takes two minutes.
+Each call is timed at growing sizes until it gets slow. Names narrow it down; all take a minute or two.
 """
 
 import collections
@@ -63,6 +63,9 @@ MODELS: list[tuple[str, dict[str, Any], str, int]] = [
     ("neighbors.KernelDensity", {}, "score_samples", 32),
     ("manifold.SpectralEmbedding", {"n_neighbors": 15}, "fit", 32),
     ("manifold.TSNE", {}, "fit", 32),
+    ("preprocessing.StandardScaler", {}, "fit transform", 32),
+    ("preprocessing.OneHotEncoder", {}, "fit transform", 4),
+    ("ensemble.IsolationForest", {"n_jobs": -1, "contamination": 0.1}, "fit", 32),
 ]
 
 #: For each library: what a script has imported anyway, and what it then takes to make a first GPU call.
@@ -114,6 +117,8 @@ def time_estimator(path: str, parameters: dict[str, Any], methods: str, columns:
     module, name = path.split(".")
     model = getattr(importlib.import_module(f"sklearn.{module}"), name)(**parameters)
     features, target = samples(columns)
+    if name == "OneHotEncoder":
+        features = features.clip(-2, 2).astype(int)
     for method in methods.split():
         times = []
         for rows in ROWS:
@@ -194,7 +199,10 @@ def measure(side: str, names: list[str]) -> None:
         save(side, time_frames())
     for model in MODELS:
         if not names or model[0].partition(".")[2] in names:
-            save(side, time_estimator(*model))
+            try:
+                save(side, time_estimator(*model))
+            except Exception as error:
+                print(f"{model[0]} was not measured: {error!r}", file=sys.stderr)
 
 
 def main(side: str, *names: str) -> None:

@@ -10,6 +10,7 @@ import fcntl
 import functools
 import json
 import os
+import resource
 import signal
 import socket
 import sys
@@ -58,7 +59,7 @@ def open_for(
 ) -> None:
     global _link
     # A script may close every descriptor, and a low number would soon be one of its own files.
-    floor = max(200, *runs_files) + 1
+    floor = max(min(200, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2), *runs_files) + 1
     pair = socket.socketpair(type=socket.SOCK_SEQPACKET)
     ours, theirs = (socket.socket(fileno=fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, floor)) for end in pair)
     for end in pair:

@@ -19,7 +19,8 @@ from ...record import calls, journal, sites
 from ...record.estimators import METHODS, patch_method
 from . import placing
 
-_SKLEARN = "cluster covariance decomposition ensemble kernel_ridge linear_model manifold neighbors svm"
+_SKLEARN = "cluster covariance decomposition ensemble kernel_ridge linear_model manifold neighbors"
+_SKLEARN += " preprocessing svm"
 
 _place: Callable[[Request], Placement]
 _accelerator = ""

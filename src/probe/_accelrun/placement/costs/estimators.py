@@ -97,6 +97,9 @@ FITS = [
     Formula("SpectralEmbedding SpectralClustering", _all_pairs),
     Formula("TSNE UMAP", lambda size: size.rows, "all"),
     Formula("RandomForestClassifier RandomForestRegressor", _forest, "n_jobs"),
+    Formula("IsolationForest", lambda size: size.rows * size.model.n_estimators, "n_jobs"),
+    Formula("StandardScaler MinMaxScaler MaxAbsScaler", _cells),
+    Formula("OneHotEncoder TargetEncoder", _cells),
 ]
 #: For the other methods, such as `predict`.
 USES = [
@@ -115,6 +118,8 @@ USES = [
         lambda size: size.rows * size.model.n_estimators * _depth(size.model, 1e5),
         "n_jobs",
     ),
+    Formula("StandardScaler MinMaxScaler MaxAbsScaler", _cells),
+    Formula("OneHotEncoder TargetEncoder", _cells),
 ]
 _FORMULAS = {
     (name, is_fit): formula

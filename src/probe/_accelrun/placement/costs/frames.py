@@ -29,8 +29,6 @@ BY_ROWS = ("group", "match", "text")
 BYTES_PER_CELL = {"read text": 6.0, "read columns": 1.5}
 #: A cell takes about so much of the GPU's memory, with the copies that a call makes.
 GPU_BYTES_PER_CELL = 32
-#: Of a folder of files, so many are looked at.
-MOST_FILES = 10_000
 
 
 def input_of(call: Request) -> str | None:
@@ -46,7 +44,7 @@ def bytes_in(path: str) -> int:
     if not os.path.isdir(path):
         return os.path.getsize(path)
     files = (os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
-    return sum(os.lstat(file).st_size for file, _ in zip(files, range(MOST_FILES), strict=False))
+    return sum(os.lstat(file).st_size for file in files)
 
 
 def _cells(data: Any) -> int:

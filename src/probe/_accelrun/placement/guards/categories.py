@@ -4,7 +4,7 @@ from typing import Any
 
 from ..request import Request
 from .row import Guard
-from .traits import has, has_gaps, is_list, is_table
+from .traits import has, has_gaps, is_list, is_table, on_host
 
 
 def _with_its_name(call: Request, result: Any) -> Any:
@@ -15,6 +15,14 @@ def _with_its_name(call: Request, result: Any) -> Any:
 def _has_unsorted_edges(call: Request) -> bool:
     edges = call.arg("bins")
     return is_list(edges) and list(edges) != sorted(edges)
+
+
+def _has_other_intervals(call: Request, result: Any) -> bool:
+    """The intervals follow from the column's extremes alone, so pandas can give its own from those."""
+    column = call.arg("x")
+    options = {name: call.arg(name) for name in ("right", "precision", "include_lowest", "duplicates")}
+    right = call.callee([column.min(), column.max()], on_host(call.arg("bins")), **options).categories
+    return not on_host((result[0] if isinstance(result, tuple) else result).cat.categories).equals(right)
 
 
 GUARDS = [
@@ -29,6 +37,13 @@ GUARDS = [
         mend=_with_its_name,
         why="the GPU drops the column's name",
         example="pd.cut(x, 4)",
+    ),
+    Guard(
+        "cut",
+        when=lambda call: call.arg("labels") is None,
+        is_wrong=_has_other_intervals,
+        why="pandas rounds the edges of intervals to significant digits, and the GPU to decimal places",
+        example="pd.cut(x / 100, 4).cat.categories",
     ),
     Guard(
         "{cat,Index}.codes",
