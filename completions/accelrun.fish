@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_accelrun_global_optspecs
-    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm fastest verify stock own= no-profile no-managed-memory spread-workers save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only report-to= q/quiet v/verbose color= h/help V/version
+    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm fastest verify forecast stock own= no-profile no-managed-memory spread-workers save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only report-to= q/quiet v/verbose color= h/help V/version
 end
 
 function __fish_accelrun_needs_command
@@ -79,6 +79,7 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l dry-run -d 'Print the
 complete -c accelrun -n "__fish_accelrun_needs_command" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
@@ -162,6 +163,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l dry-run -d 'Pr
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
@@ -290,6 +292,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l dry-run -d
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
@@ -490,6 +493,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
@@ -566,6 +570,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
@@ -707,6 +712,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l dry-run -d 'Pr
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
@@ -776,6 +782,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l dry-run -d
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'

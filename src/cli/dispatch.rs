@@ -51,8 +51,12 @@ pub fn command(command: Command, invocation: &Invocation) -> Result<Status> {
             "--verify would spoil the times that `compare` takes",
             "check the answers in a run of their own: `accelrun --verify SCRIPT`",
         )),
+        Command::Compare { .. } if explicit.is_typed("forecast") => Err(usage(
+            "`compare` measures on a GPU, and --forecast does without one",
+            "for a forecast, run `accelrun --forecast SCRIPT`",
+        )),
         Command::Compare { program, rounds, .. } => {
-            let mut spec = invocation.spec(program, Goal::Compare(rounds), &["verify"])?;
+            let mut spec = invocation.spec(program, Goal::Compare(rounds), &["verify", "forecast"])?;
             spec.settings.insist_on_gpu("compare")?;
             run::execute(&spec)
         }
@@ -64,12 +68,19 @@ pub fn command(command: Command, invocation: &Invocation) -> Result<Status> {
                 Stdout::Free,
                 &inputs,
             )?;
-            Ok(delivery.conclude(load_all(&files)?, Status::SUCCESS))
+            let report = load_all(&files)?;
+            delivery.gates.check_baseline(report.forecast.is_some())?;
+            Ok(delivery.conclude(report, Status::SUCCESS))
         }
         Command::Diff { old, new, .. } => {
             let outputs =
                 Outputs::check(&invocation.settings(None)?.explicit_outputs(), Stdout::Free, &[&old, &new])?;
-            let diff = Diff::between(&load(&old)?, &load(&new)?);
+            let (old, new) = (load(&old)?, load(&new)?);
+            if let Some(mismatch) = old.mismatch(new.forecast.is_some()) {
+                let message = format!("these reports can't be compared: {mismatch}");
+                return Err(usage(message, "save both with --forecast, or both without it"));
+            }
+            let diff = Diff::between(&old, &new);
             outputs.deliver(&diff, &diff.page())?;
             Ok(Status::Code(if diff.regression { GATE_FAILED } else { 0 }))
         }

@@ -20,6 +20,8 @@ pub struct AcceleratorRow {
     pub name: String,
     pub title: String,
     pub imports: Vec<String>,
+    #[serde(default, skip_serializing)]
+    pub used_by: Vec<String>,
     pub package: String,
     pub launcher: Option<String>,
     #[serde(skip_serializing)]
@@ -32,6 +34,8 @@ pub struct AcceleratorRow {
     pub preload: Vec<String>,
     #[serde(default)]
     pub loads_first: bool,
+    #[serde(default)]
+    pub data_decides: bool,
     #[serde(default)]
     pub reasons_hold_data: bool,
 }

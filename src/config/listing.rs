@@ -142,7 +142,7 @@ impl Settings {
                 offline, installer, nvidia_index, skip_cuda_check, dry_run
             }),
             fields!(Run, self.run => RunOptions {
-                timeout, warm, fastest, verify, stock, own, no_profile, no_managed_memory, spread_workers, save_notebook;
+                timeout, warm, fastest, verify, forecast, stock, own, no_profile, no_managed_memory, spread_workers, save_notebook;
                 python_flags
             }),
             fields!(Run, self.run.python_flags => PythonFlags { unbuffered, interactive, optimize, no_bytecode, xoption, warnings }),

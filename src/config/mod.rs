@@ -119,9 +119,14 @@ impl Settings {
         }
         apply_no_gates(&mut statements);
         let notice = settle_fastest(&mut statements)?;
+        settle_forecast(&mut statements)?;
         let mut settings = Self::of_flags(keys.iter().flat_map(|key| flags_for(key, &statements)))?;
         settings.notice = notice;
         settings.sources = statements.into_iter().rev().map(|said| (said.name, said.source)).collect();
+        if settings.run.forecast {
+            settings.env.device = DeviceChoice::Cpu;
+            settings.sources.insert("device".to_owned(), SettingSource::Command("--forecast"));
+        }
         // A default interpreter gives way to a conda environment's or an image's own.
         if (settings.setup.conda.is_some() || settings.setup.container.is_some())
             && !settings.is_typed("python")
@@ -148,6 +153,10 @@ impl Settings {
     /// Whether a key was given on the command line.
     pub fn is_typed(&self, name: &str) -> bool {
         self.sources.get(name) == Some(&SettingSource::Flag)
+    }
+
+    pub fn is_set_by(&self, name: &str, command: &'static str) -> bool {
+        self.sources.get(name) == Some(&SettingSource::Command(command))
     }
 
     /// Who set a key, in words: `--cuda`, `ACCELRUN_CUDA`, or `cuda in FILE, line N`.
@@ -234,6 +243,29 @@ fn settle_fastest(statements: &mut Vec<Statement>) -> Result<Option<String>> {
             Ok(typed.is_none().then(|| format!("`fastest` ({ours}) gives way to `{name}` ({theirs})")))
         }
     }
+}
+
+/// A forecast runs on the CPU, and needs the calls. A setting that is typed against it wins over one that is not.
+fn settle_forecast(statements: &mut Vec<Statement>) -> Result<()> {
+    let ours = statements.iter().find(|said| said.name == "forecast").filter(|said| said.values == ["true"]);
+    let Some(is_typed) = ours.map(|said| said.source == SettingSource::Flag) else { return Ok(()) };
+    let is_rival = |said: &Statement| match said.name.as_str() {
+        "device" => said.values.iter().any(|value| value.eq_ignore_ascii_case("gpu")),
+        name => ["verify", "no-profile"].contains(&name) && said.values == ["true"],
+    };
+    match statements.iter().find(|said| is_rival(said) && said.source == SettingSource::Flag) {
+        Some(rival) if is_typed => {
+            let conflict = match rival.name.as_str() {
+                "device" => "uses no GPU, and --device gpu asks for one",
+                "verify" => "makes no GPU call for --verify to check",
+                _ => "needs the calls that --no-profile leaves unrecorded",
+            };
+            return Err(usage(format!("--forecast {conflict}"), "drop one of them"));
+        }
+        Some(_) => statements.retain(|said| said.name != "forecast"),
+        None => statements.retain(|said| !is_rival(said) && said.name != "warm"),
+    }
+    Ok(())
 }
 
 fn from_flag(key: &Key, matches: &ArgMatches) -> Option<Statement> {

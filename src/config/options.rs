@@ -113,6 +113,10 @@ pub struct RunOptions {
     #[arg(long)]
     pub verify: bool,
 
+    /// Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain
+    #[arg(long)]
+    pub forecast: bool,
+
     /// Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises
     #[arg(long, hide_short_help = true)]
     pub stock: bool,

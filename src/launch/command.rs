@@ -34,6 +34,8 @@ pub struct Launch<'a> {
     pub expects_workers: bool,
     /// Under `--fastest`, the plan's accelerators that stay off.
     pub left_off: &'a [Accelerator],
+    /// Under `--fastest`, those that start before the script does.
+    pub ahead: &'a [Accelerator],
     /// For a comparison: time estimators on the CPU too, and wait for the GPU before reading the clock.
     pub stopwatch: bool,
 }
@@ -49,6 +51,8 @@ struct ProbeConfig<'a> {
     stock: bool,
     fastest: bool,
     left_off: &'a [Accelerator],
+    ahead: &'a [Accelerator],
+    forecast: bool,
     cores: usize,
     gpu_capability: Option<String>,
     gpu_bytes: Option<u64>,
@@ -76,7 +80,7 @@ pub fn cores() -> usize {
 
 impl Launch<'_> {
     pub fn has_probe(&self) -> bool {
-        self.plan.device == Device::Gpu || self.stopwatch
+        self.plan.device == Device::Gpu || self.stopwatch || self.options.forecast
     }
 
     pub fn is_fastest(&self) -> bool {
@@ -98,7 +102,7 @@ impl Launch<'_> {
     }
 
     fn rows(&self) -> Vec<&'static AcceleratorRow> {
-        self.plan.accelerators.iter().map(|accelerator| accelerator.row()).collect()
+        self.plan.accelerators_in_view().iter().map(|accelerator| accelerator.row()).collect()
     }
 
     fn python_flags(&self) -> Vec<OsString> {
@@ -134,7 +138,7 @@ impl Launch<'_> {
         command.extend(self.python_flags());
         if self.has_probe() {
             // Under `--fastest` the adapters load what they need, and when.
-            let rows = if self.is_fastest() { Vec::new() } else { self.rows() };
+            let rows = if self.is_fastest() || self.options.forecast { Vec::new() } else { self.rows() };
             let launchers = rows.iter().filter_map(|row| row.launcher.as_ref());
             command.extend(launchers.flat_map(|launcher| ["-m".into(), launcher.into()]));
             if let [AcceleratorRow { launcher: Some(_), flags: Some(flags), .. }] = rows[..] {
@@ -211,8 +215,10 @@ impl Launch<'_> {
             gpu_packages: Accelerator::all().map(Accelerator::package).collect(),
             profile: self.records_calls(),
             stock: self.options.stock,
-            fastest: self.is_fastest(),
+            fastest: self.is_fastest() || (self.options.fastest && self.options.forecast),
             left_off: self.left_off,
+            ahead: self.ahead,
+            forecast: self.options.forecast,
             cores: cores(),
             gpu_capability: gpu.and_then(|gpu| gpu.compute_capability).map(|number| number.to_string()),
             gpu_bytes: gpu.and_then(|gpu| gpu.memory_mib).map(|size| size.saturating_mul(files::MIB)),

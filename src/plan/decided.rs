@@ -39,6 +39,8 @@ pub struct Plan {
     pub cuda: Option<Cuda>,
     pub release: Option<Release>,
     pub accelerators: Vec<Accelerator>,
+    /// Under `--forecast`, those that a GPU run would use.
+    pub foreseen: Vec<Accelerator>,
     /// Whether the launchers of this release take their flag to profile.
     pub has_profiler: bool,
     pub gpus: Vec<Gpu>,
@@ -125,6 +127,11 @@ impl Packages {
 impl Plan {
     pub fn choose(&mut self, what: &'static str, value: impl ToString, reason: impl Into<String>) {
         self.choices.push(Choice { what, value: value.to_string(), reason: reason.into() });
+    }
+
+    /// Those that the run uses, or that its forecast is about.
+    pub fn accelerators_in_view(&self) -> &[Accelerator] {
+        if self.device == Device::Gpu { &self.accelerators } else { &self.foreseen }
     }
 
     /// The same environment, with the accelerators off.

@@ -11,6 +11,9 @@ use crate::support::error::refusal;
 
 pub(super) fn choose(facts: &Facts, has_gpu_work: bool, plan: &mut Plan) -> Result<Device> {
     let options = facts.options;
+    if facts.forecasts {
+        return Ok(use_cpu(plan, "a forecast needs no GPU".to_owned(), false));
+    }
     if options.device == DeviceChoice::Cpu {
         return Ok(use_cpu(plan, format!("{} asks for the CPU", (facts.origin)("device")), false));
     }
@@ -46,6 +49,8 @@ pub(super) fn choose(facts: &Facts, has_gpu_work: bool, plan: &mut Plan) -> Resu
         None if options.device == DeviceChoice::Gpu => {
             let otherwise = if facts.installing {
                 "name the other machine's CUDA with --cuda"
+            } else if facts.compares {
+                "see what a GPU would gain with `accelrun --forecast SCRIPT`"
             } else {
                 "run on the CPU with `accelrun --device cpu`"
             };

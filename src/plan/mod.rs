@@ -26,7 +26,7 @@ use crate::discover::python::Python;
 use crate::discover::python::requirement::Requirement;
 use crate::discover::script::lock::Lock;
 use crate::discover::script::requirements::Requested;
-use crate::discover::script::{KNOWN_IMPORTS, Needs};
+use crate::discover::script::{KNOWN_IMPORTS, Needs, package_of};
 
 pub struct Facts<'a> {
     pub options: &'a EnvOptions,
@@ -42,6 +42,10 @@ pub struct Facts<'a> {
     pub for_elsewhere: bool,
     /// Whether the environment is only being prepared.
     pub installing: bool,
+    /// Whether the run stays on the CPU to forecast a GPU's.
+    pub forecasts: bool,
+    /// Whether it is `compare` that asks for the GPU.
+    pub compares: bool,
     pub rejected: &'a [Rejected],
 }
 
@@ -76,15 +80,17 @@ pub fn resolve(facts: &Facts) -> Result<Plan> {
     wanted.extend(family::gpu_modules().filter(|module| facts.needs.imports.contains(*module)));
     wanted.sort_unstable();
     wanted.dedup();
+    let names: Vec<_> = accelerators.iter().map(ToString::to_string).collect();
+    let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
     let stack = match device::choose(facts, !wanted.is_empty(), &mut plan)? {
+        Device::Cpu if facts.forecasts => {
+            plan.choose("forecast for", names, reason);
+            plan.foreseen = accelerators;
+            None
+        }
         Device::Cpu => None,
         Device::Gpu => {
-            let names: Vec<_> = accelerators.iter().map(ToString::to_string).collect();
-            plan.choose(
-                "accelerators",
-                if names.is_empty() { "none".to_owned() } else { names.join(", ") },
-                reason,
-            );
+            plan.choose("accelerators", names, reason);
             plan.accelerators = accelerators;
             Some(stack::choose(facts, &wanted, &mut plan)?)
         }
@@ -111,6 +117,16 @@ pub fn resolve(facts: &Facts) -> Result<Plan> {
     Ok(plan)
 }
 
+/// An import of the script's whose package needs the accelerator's library, directly or not.
+fn library_that_uses<'a>(facts: &Facts<'a>, accelerator: Accelerator) -> Option<&'a str> {
+    let wanted = package_of(&accelerator.row().imports[0]);
+    let uses_it = |module: &&String| {
+        let needed = facts.python.closure(Requirement::parse(&package_of(module)));
+        needed.contains(&wanted) || accelerator.row().used_by.contains(module)
+    };
+    facts.needs.imports.iter().find(uses_it).map(String::as_str)
+}
+
 /// The accelerators that the imports call for, and why.
 fn accelerators(facts: &Facts) -> (Vec<Accelerator>, String) {
     let (needs, all) = (facts.needs, facts.options.accel.candidates());
@@ -126,7 +142,17 @@ fn accelerators(facts: &Facts) -> (Vec<Accelerator>, String) {
         triggers.filter(|(module, _)| needs.imports.contains(*module)).unzip();
     chosen.dedup();
     if !chosen.is_empty() {
-        return (chosen, format!("the script imports {}", modules.join(", ")));
+        let mut reason = format!("the script imports {}", modules.join(", "));
+        for accelerator in all.iter().filter(|one| !one.row().used_by.is_empty()) {
+            if let Some(library) =
+                library_that_uses(facts, *accelerator).filter(|_| !chosen.contains(accelerator))
+            {
+                reason += &format!(", and {library} uses {}", accelerator.row().imports[0]);
+                chosen.push(*accelerator);
+            }
+        }
+        chosen.sort();
+        return (chosen, reason);
     }
     let is_native = |module: &&String| family::gpu_modules().any(|known| known == *module);
     let why =

@@ -69,6 +69,8 @@ impl Case {
             requested,
             lock: lock.as_ref(),
             installing: *installing,
+            forecasts: false,
+            compares: false,
             for_elsewhere: *installing && options.cuda.is_some(),
             rejected: &self.rejected,
         })

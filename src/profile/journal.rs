@@ -9,17 +9,41 @@ use serde::{Deserialize, Serialize};
 
 use super::crash::{self, Crash};
 use super::findings::{Difference, DifferenceKind, Extent, Unchecked};
+use super::rest::{Activity, Repeated, Sampled, TinyCalls};
 use super::{Call, Counts, Engine, Origin, Place, Profile, Site, Tally, add_distinct, log};
 use crate::config::accelerators::Accelerator;
 use crate::support::files;
 
 const CHUNK: usize = 1 << 16;
 const HEADER: usize = 24;
+/// A call on the CPU that takes less is tiny. For one on the GPU, the probe says so by the size of its work.
+const TINY_CALL_SECONDS: f64 = 0.002;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Record {
     Call(CallRecord),
+    /// In a forecast, the same calls' time with a GPU: its count under `--fastest`, its seconds as the run is set.
+    Likely(CallRecord),
+    /// Its seconds are what the accelerator would take to start.
+    Forecast {
+        accelerator: Accelerator,
+        gpu: String,
+        release: String,
+    },
+    Sample {
+        activity: Activity,
+        package: Option<String>,
+        file: Option<String>,
+        line: Option<u32>,
+    },
+    /// Its count is the uploads that followed this line's fetches, and its seconds are those of both.
+    Transfer {
+        file: String,
+        line: u32,
+    },
+    /// Its count is the process's peak, in bytes.
+    GpuMemory,
     Checked,
     Difference {
         function: String,
@@ -36,6 +60,9 @@ enum Record {
         reason: String,
     },
     Started {
+        at: f64,
+    },
+    Ended {
         at: f64,
     },
     Exception {
@@ -56,7 +83,11 @@ enum Record {
     Forked,
     /// Its count and its seconds are the two sums of an `Estimate`.
     Estimate,
-    LateStart,
+    LateStart {
+        at: f64,
+        worker: bool,
+    },
+    NotAhead,
     Wanted {
         text: Accelerator,
     },
@@ -74,12 +105,16 @@ struct CallRecord {
     /// None for an estimator that no accelerator stands in for.
     accelerator: Option<Engine>,
     function: String,
+    name: Option<String>,
+    package: Option<String>,
     outcome: CallOutcome,
     reason: Option<String>,
     file: Option<String>,
     line: Option<u32>,
     origin: Origin,
     worker: bool,
+    #[serde(default)]
+    is_small: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -128,12 +163,32 @@ impl Estimate {
     }
 }
 
+/// What the calls that an accelerator would see would take with a GPU.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Likely {
+    pub seconds: f64,
+    pub seconds_if_fastest: f64,
+}
+
+/// What a forecast goes by.
+#[derive(Debug, Default)]
+pub struct Outlook {
+    /// The GPU that the costs were measured on, and the release of RAPIDS that the probe knows.
+    pub gpu: Option<String>,
+    pub release: Option<String>,
+    pub start_seconds: BTreeMap<Accelerator, f64>,
+    pub main_thread: Likely,
+    pub workers: Likely,
+}
+
 #[derive(Debug, Default)]
 pub struct Journal {
     pub profile: Profile,
     /// Whether the launcher got as far as the user's program, and when.
     pub has_started: bool,
     pub started: Option<SystemTime>,
+    /// When the user's program was over, and Python began to exit.
+    pub ended: Option<SystemTime>,
     pub exception: Option<String>,
     pub crashes: Vec<Crash>,
     pub gpu: Option<String>,
@@ -141,15 +196,29 @@ pub struct Journal {
     pub main_thread: Spent,
     pub workers: Spent,
     pub estimate: Option<Estimate>,
+    pub samples: Vec<Sampled>,
+    pub tiny_calls: Vec<TinyCalls>,
+    pub round_trips: Vec<Repeated>,
+    /// When each worker began to load RAPIDS, and how long that took.
+    pub worker_starts: Vec<(f64, f64)>,
+    /// The sum of each process's peak.
+    pub gpu_bytes: Option<u64>,
+    pub outlook: Outlook,
     /// Under `--fastest`: the time in loading RAPIDS after the script had begun, the accelerators that a
     /// call was large enough for, and the size of each file that was read on the CPU.
     pub late_start_seconds: f64,
     pub wanted: Vec<Accelerator>,
     pub inputs: BTreeMap<PathBuf, u64>,
+    /// Whether the script would behave otherwise if RAPIDS and CUDA started before it.
+    pub needs_late_start: bool,
 }
 
 fn place(file: Option<String>, line: Option<u32>) -> Option<Place> {
     Some(Place::new(file?, line?))
+}
+
+fn moment(unix_seconds: f64) -> Option<SystemTime> {
+    SystemTime::UNIX_EPOCH.checked_add(Duration::try_from_secs_f64(unix_seconds).ok()?)
 }
 
 /// Each record of one file, with its count and its seconds.
@@ -186,6 +255,7 @@ pub fn read(folder: Option<&Path>) -> Journal {
                             journal.count(call, count, seconds, &mut cpu_only)
                         }
                         Some(Record::Call(call)) => journal.count(call, count, seconds, &mut calls),
+                        Some(Record::Likely(call)) => journal.foresee(call, count, seconds, &mut calls),
                         Some(remark) => journal.take(remark, count, seconds),
                         None => is_intact = false,
                     }
@@ -209,7 +279,62 @@ pub fn read(folder: Option<&Path>) -> Journal {
     journal
 }
 
+impl CallRecord {
+    fn into_call(self, counts: Counts) -> Call {
+        let (mut reasons, mut kept_reasons, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+        match self.outcome {
+            CallOutcome::Failed => errors.extend(self.reason),
+            CallOutcome::Kept => kept_reasons.extend(self.reason),
+            _ => reasons.extend(self.reason),
+        }
+        let site = place(self.file, self.line).map(|place| Site {
+            place,
+            counts,
+            reasons: reasons.clone(),
+            kept_reasons: kept_reasons.clone(),
+        });
+        Call {
+            accelerator: self.accelerator.unwrap_or_default(),
+            function: self.function,
+            name: self.name.unwrap_or_default(),
+            package: self.package.filter(|_| self.accelerator.is_none()),
+            origin: self.origin,
+            counts,
+            reasons,
+            kept_reasons,
+            errors,
+            sites: site.into_iter().collect(),
+            ..Call::default()
+        }
+    }
+}
+
 impl Journal {
+    fn foresee(&mut self, record: CallRecord, seconds_if_fastest: f64, seconds: f64, tally: &mut Tally) {
+        if record.outcome == CallOutcome::Failed {
+            return;
+        }
+        let likely = if record.worker { &mut self.outlook.workers } else { &mut self.outlook.main_thread };
+        likely.seconds += seconds;
+        likely.seconds_if_fastest += seconds_if_fastest;
+        if record.outcome == CallOutcome::Gpu {
+            if record.is_small {
+                self.note_tiny_calls(&record, 0, seconds);
+            }
+            tally.add(record.into_call(Counts { likely_gpu_seconds: Some(seconds), ..Counts::ZERO }));
+        }
+    }
+
+    fn note_tiny_calls(&mut self, record: &CallRecord, times: u64, seconds: f64) {
+        let place = place(record.file.clone(), record.line);
+        if let (Some(place), Some(engine), Origin::User, false) =
+            (place, record.accelerator, record.origin, record.worker)
+        {
+            let are_on_gpu = record.outcome == CallOutcome::Gpu;
+            self.tiny_calls.push(TinyCalls { calls: Repeated { place, times, seconds }, engine, are_on_gpu });
+        }
+    }
+
     fn count(&mut self, record: CallRecord, count: f64, seconds: f64, tally: &mut Tally) {
         // The process died between writing a record and counting its first call.
         let Some(count) = Some(count as u64).filter(|count| *count > 0) else { return };
@@ -231,36 +356,40 @@ impl Journal {
             CallOutcome::CpuOnly => spent.cpu_only_seconds += seconds,
             CallOutcome::Failed => {}
         }
-        let (mut reasons, mut kept_reasons, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-        match record.outcome {
-            CallOutcome::Failed => errors.extend(record.reason),
-            CallOutcome::Kept => kept_reasons.extend(record.reason),
-            _ => reasons.extend(record.reason),
+        let is_tiny = match record.outcome {
+            CallOutcome::Gpu => record.is_small,
+            CallOutcome::Cpu | CallOutcome::Kept => seconds < TINY_CALL_SECONDS * count as f64,
+            CallOutcome::Failed | CallOutcome::CpuOnly => false,
+        };
+        if is_tiny {
+            // A forecast counts their time with a GPU, which has a record of its own.
+            let is_foreseen = record.is_small && !self.outlook.start_seconds.is_empty();
+            self.note_tiny_calls(&record, count, if is_foreseen { 0.0 } else { seconds });
         }
-        let site = place(record.file, record.line).map(|place| Site {
-            place,
-            counts,
-            reasons: reasons.clone(),
-            kept_reasons: kept_reasons.clone(),
-        });
-        let (accelerator, sites) = (record.accelerator.unwrap_or_default(), site.into_iter().collect());
-        tally.add(Call {
-            accelerator,
-            function: record.function,
-            origin: record.origin,
-            counts,
-            reasons,
-            kept_reasons,
-            errors,
-            sites,
-            ..Call::default()
-        });
+        tally.add(record.into_call(counts));
     }
 
     fn take(&mut self, remark: Record, count: f64, seconds: f64) {
         let (findings, calls) = (&mut self.profile.findings, count as u64);
         let note = match remark {
-            Record::Call(_) => return,
+            Record::Call(_) | Record::Likely(_) => return,
+            Record::Forecast { accelerator, gpu, release } => {
+                (self.outlook.gpu, self.outlook.release) = (Some(gpu), Some(release));
+                return self.outlook.start_seconds.extend([(accelerator, seconds)]);
+            }
+            Record::Sample { activity, package, file, line } => {
+                return self.samples.push(Sampled { activity, package, place: place(file, line), seconds });
+            }
+            Record::Transfer { file, line } => {
+                return self.round_trips.push(Repeated {
+                    place: Place::new(file, line),
+                    times: calls,
+                    seconds,
+                });
+            }
+            Record::GpuMemory => {
+                return self.gpu_bytes = Some(self.gpu_bytes.unwrap_or_default().saturating_add(calls));
+            }
             Record::Difference { .. } | Record::Unchecked { .. } if calls == 0 => return,
             Record::Checked => return findings.checked_calls = findings.checked_calls.saturating_add(calls),
             Record::Difference { function, file, line, how: kind, extent } => {
@@ -280,16 +409,15 @@ impl Journal {
                     reason,
                 });
             }
-            Record::Started { at } => {
-                return self.started = Duration::try_from_secs_f64(at)
-                    .ok()
-                    .and_then(|at| SystemTime::UNIX_EPOCH.checked_add(at));
-            }
+            Record::Started { at } => return self.started = moment(at),
+            Record::Ended { at } => return self.ended = moment(at),
             Record::Estimate => {
                 let more = Estimate { cpu_seconds: count, lost_seconds: seconds };
                 return self.estimate = Some(self.estimate.unwrap_or_default().plus(more));
             }
-            Record::LateStart => return self.late_start_seconds += seconds,
+            Record::LateStart { at, worker: true } => return self.worker_starts.push((at, seconds)),
+            Record::LateStart { .. } => return self.late_start_seconds += seconds,
+            Record::NotAhead => return self.needs_late_start = true,
             Record::Wanted { text } => return self.wanted.push(text),
             Record::Input { path, bytes } => return self.inputs.extend([(path, bytes)]),
             Record::Exception { text } => return self.exception = Some(text),

@@ -5,18 +5,18 @@ pub mod findings;
 pub mod journal;
 pub mod lines;
 pub mod log;
+pub mod rest;
 mod tables;
-
-use std::collections::HashMap;
+pub mod tally;
 
 use findings::Findings;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use tally::Tally;
 
 use crate::config::accelerators::Accelerator;
 
-/// Limits that keep memory constant, whatever a log holds.
-const MOST_FUNCTIONS: usize = 20_000;
+/// A limit that keeps memory constant, whatever a log holds.
 const MOST_REASONS: usize = 20;
 
 /// What a call went through: an accelerator, or Spark's plugin.
@@ -35,6 +35,11 @@ impl Engine {
 
     pub fn accelerator(self) -> Option<Accelerator> {
         Accelerator::named(self.0)
+    }
+
+    /// Whether it is a call's data that decides if it falls back, so that no forecast can be sure.
+    pub fn data_decides(self) -> bool {
+        self.accelerator().is_some_and(|accelerator| accelerator.row().data_decides)
     }
 }
 
@@ -98,6 +103,9 @@ pub struct Counts {
     pub kept_seconds: Option<f64>,
     /// Calls that raised. They are neither GPU calls nor CPU calls.
     pub failed_calls: Option<u64>,
+    /// Only in a forecast, where `gpu_seconds` were spent on the CPU: what those calls would take on a GPU.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub likely_gpu_seconds: Option<f64>,
 }
 
 /// A report that lacks a field for kept calls is from a release that kept none.
@@ -124,6 +132,7 @@ impl Counts {
         kept_calls: Some(0),
         kept_seconds: Some(0.0),
         failed_calls: Some(0),
+        likely_gpu_seconds: None,
     };
 
     pub fn plus(self, other: Self) -> Self {
@@ -137,6 +146,11 @@ impl Counts {
             kept_calls: calls(self.kept_calls, other.kept_calls),
             kept_seconds: seconds(self.kept_seconds, other.kept_seconds),
             failed_calls: calls(self.failed_calls, other.failed_calls),
+            likely_gpu_seconds: self
+                .likely_gpu_seconds
+                .into_iter()
+                .chain(other.likely_gpu_seconds)
+                .reduce(|a, b| a + b),
         }
     }
 
@@ -147,6 +161,11 @@ impl Counts {
     /// The time of the calls, wherever they ran.
     pub fn seconds(&self) -> Option<f64> {
         Some(self.gpu_seconds? + self.cpu_seconds? + self.kept_seconds?)
+    }
+
+    /// The time on the GPU, as measured or as forecast.
+    pub fn seconds_on_gpu(&self) -> Option<f64> {
+        self.likely_gpu_seconds.or(self.gpu_seconds)
     }
 
     pub fn has_gpu(&self) -> bool {
@@ -171,12 +190,34 @@ impl Counts {
     }
 }
 
+/// What a GPU run would make of a function's calls.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Prospect {
+    Gpu,
+    /// At least one of them would fall back.
+    Fallback,
+    /// For pandas, where the data decides.
+    NoKnownObstacle,
+    /// It has no GPU version, or accelrun would keep it on the CPU.
+    NotAccelerated,
+}
+
 /// All calls of one function.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Call {
     pub accelerator: Engine,
     /// As in upstream's tables, or the class of a Spark operator. It ends in `…` where a log has cut it.
     pub function: String,
+    /// The function as users type it. Where `parts` has several names, it is the first of those.
+    #[serde(default)]
+    pub name: String,
+    /// For an estimator that is not accelerated, its library. The user's own has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<String>,
+    /// Only under `--forecast`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forecast: Option<Prospect>,
     #[serde(default)]
     pub origin: Origin,
     #[serde(flatten)]
@@ -196,9 +237,20 @@ pub struct Call {
     pub advice: Vec<String>,
     #[serde(default)]
     pub sites: Vec<Site>,
+    /// Where it was called by several names, such as `DataFrame.head` and `Series.head`, the calls of each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Call>,
 }
 
 impl Call {
+    /// Every name that `--allow` knows it by. A log does not tell a frame's method from a column's.
+    pub fn names(&self) -> Vec<String> {
+        let shared = self.name.strip_prefix("NDFrame.");
+        let either =
+            shared.into_iter().flat_map(|method| ["DataFrame", "Series"].map(|of| format!("{of}.{method}")));
+        [self.function.clone(), self.name.clone()].into_iter().chain(either).collect()
+    }
+
     pub fn fell_back(&self) -> bool {
         self.counts.has_cpu() || !self.reasons.is_empty()
     }
@@ -258,55 +310,6 @@ pub fn add_distinct(list: &mut Vec<String>, texts: impl IntoIterator<Item = Stri
     for text in texts {
         if list.len() < MOST_REASONS && !list.contains(&text) {
             list.push(text);
-        }
-    }
-}
-
-/// Calls, gathered by function.
-#[derive(Debug, Default)]
-pub struct Tally {
-    pub calls: Vec<Call>,
-    /// Whether functions were left out, past the limit.
-    pub overflowed: bool,
-    positions: HashMap<(Engine, Origin, String), usize>,
-}
-
-impl Tally {
-    /// Rows that share a cut name stay apart: they may be different functions.
-    pub fn add(&mut self, call: Call) {
-        let key = (call.accelerator, call.origin, call.function.clone());
-        match self.positions.get(&key).filter(|_| !call.name_is_cut()) {
-            Some(position) => merge(&mut self.calls[*position], call),
-            None if self.calls.len() >= MOST_FUNCTIONS => self.overflowed = true,
-            None => {
-                self.positions.insert(key, self.calls.len());
-                self.calls.push(call);
-            }
-        }
-    }
-}
-
-impl FromIterator<Call> for Tally {
-    fn from_iter<T: IntoIterator<Item = Call>>(calls: T) -> Self {
-        let mut tally = Self::default();
-        calls.into_iter().for_each(|call| tally.add(call));
-        tally
-    }
-}
-
-fn merge(known: &mut Call, more: Call) {
-    known.counts = known.counts.plus(more.counts);
-    add_distinct(&mut known.reasons, more.reasons);
-    add_distinct(&mut known.kept_reasons, more.kept_reasons);
-    add_distinct(&mut known.errors, more.errors);
-    for site in more.sites {
-        match known.sites.iter_mut().find(|known| known.place.key() == site.place.key()) {
-            Some(known) => {
-                known.counts = known.counts.plus(site.counts);
-                add_distinct(&mut known.reasons, site.reasons);
-                add_distinct(&mut known.kept_reasons, site.kept_reasons);
-            }
-            None => known.sites.push(site),
         }
     }
 }

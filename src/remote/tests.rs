@@ -100,5 +100,5 @@ fn a_fan_out_says_which_options_its_nodes_cannot_use() {
     let unused = format!(
         "Unused: accel skip-cuda-check warm fastest own no-managed-memory spread-workers save-notebook {PLACE}"
     );
-    assert!(fates.ends_with(&format!("{unused}\nRefused: interactive\n")), "{fates}");
+    assert!(fates.ends_with(&format!("{unused}\nRefused: forecast interactive\n")), "{fates}");
 }

@@ -13,6 +13,15 @@ pub const CONSEQUENCE: &str = "Estimator not fit on GPU";
 #[derive(Deserialize)]
 struct File {
     advice: Vec<Advice>,
+    counterpart: Vec<Counterpart>,
+}
+
+#[derive(Deserialize)]
+struct Counterpart {
+    #[serde(default)]
+    of: Vec<String>,
+    sampled: Option<String>,
+    text: String,
 }
 
 #[derive(Deserialize)]
@@ -22,9 +31,17 @@ struct Advice {
     text: String,
 }
 
-static KNOWN: LazyLock<Vec<Advice>> = LazyLock::new(|| {
-    toml::from_str::<File>(include_str!("advice.toml")).expect("the unit tests read this table").advice
-});
+static KNOWN: LazyLock<File> =
+    LazyLock::new(|| toml::from_str(include_str!("advice.toml")).expect("the unit tests read this table"));
+
+/// The way to a GPU for a class that is not accelerated, or for a package that samples have found.
+pub fn counterpart(subject: &str, is_sampled: bool) -> Option<&'static str> {
+    let fits = |entry: &&Counterpart| match is_sampled {
+        true => entry.sampled.as_deref() == Some(subject),
+        false => entry.of.iter().any(|glob| WildMatch::new(glob).matches(subject)),
+    };
+    KNOWN.counterpart.iter().find(fits).map(|entry| entry.text.as_str())
+}
 
 pub fn annotate(calls: &mut [Call]) {
     let is_cause = |call: &&Call| {
@@ -55,7 +72,7 @@ pub fn annotate(calls: &mut [Call]) {
             };
             crate::profile::add_distinct(
                 &mut call.advice,
-                KNOWN.iter().find(fits).map(|advice| advice.text.clone()),
+                KNOWN.advice.iter().find(fits).map(|advice| advice.text.clone()),
             );
         }
     }

@@ -215,6 +215,7 @@ impl Comparison {
         let pairs = std::iter::once(&self.whole_process).chain(&self.calls).map(Speedup::pair).collect();
         Page {
             tone,
+            lead: Vec::new(),
             context,
             blocks: vec![
                 Block::Pairs("Time".to_owned(), pairs),

@@ -1,11 +1,14 @@
 //! What changed between two reports. Lines play no part, so moving code changes nothing.
 
+use std::collections::HashMap;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::page::{Block, Page, Row, TestCase, Tone};
 use super::{Report, SCHEMA, gates, summary};
-use crate::profile::Call;
+use crate::profile::tally::by_function;
+use crate::profile::{Call, Engine};
 use crate::support::text;
 
 /// A change of time counts from this ratio and this many seconds on.
@@ -15,6 +18,8 @@ const NOTABLE_SECONDS: f64 = 0.01;
 #[derive(Serialize, JsonSchema)]
 pub struct Diff {
     pub schema: u32,
+    /// Whether the two reports are forecasts.
+    pub forecast: bool,
     /// A new fallback, or a new report that has lost the GPU or is incomplete where the old one was not.
     pub regression: bool,
     /// As they stand in the new report.
@@ -32,14 +37,29 @@ pub struct Diff {
 #[derive(Serialize, JsonSchema)]
 pub struct TimeChange {
     pub function: String,
+    pub name: String,
     pub old_seconds: f64,
     pub new_seconds: f64,
 }
 
-fn same<'a>(call: &Call, among: &'a [Call]) -> Option<&'a Call> {
-    among.iter().find(|other| {
-        !call.name_is_cut() && (other.accelerator, &other.function) == (call.accelerator, &call.function)
-    })
+/// A report's calls by upstream's functions, which every release names alike.
+struct Functions {
+    calls: Vec<Call>,
+    positions: HashMap<(Engine, String), usize>,
+}
+
+impl Functions {
+    fn of(calls: &[Call]) -> Self {
+        let calls = by_function(calls);
+        let positions =
+            (0..).zip(&calls).map(|(at, call)| ((call.accelerator, call.function.clone()), at)).collect();
+        Self { calls, positions }
+    }
+
+    fn same(&self, call: &Call) -> Option<&Call> {
+        let position = self.positions.get(&(call.accelerator, call.function.clone()))?;
+        self.calls.get(*position).filter(|_| !call.name_is_cut())
+    }
 }
 
 /// A reason without what varies from run to run. The text of most of cuDF's exceptions holds data.
@@ -55,8 +75,9 @@ fn gist(call: &Call, reason: &str) -> String {
 }
 
 /// Functions that did not fall back before, or not for this reason.
-pub fn new_fallbacks<'a>(old: &'a Report, new: &'a Report) -> impl Iterator<Item = &'a Call> {
-    new.calls.iter().filter(|call| {
+pub fn new_fallbacks<'a>(old: &[Call], new: &'a [Call]) -> Vec<&'a Call> {
+    let old = Functions::of(old);
+    let is_new = |call: &&Call| {
         let is_known = |before: &Call| {
             before.reasons.is_empty()
                 || call
@@ -64,31 +85,34 @@ pub fn new_fallbacks<'a>(old: &'a Report, new: &'a Report) -> impl Iterator<Item
                     .iter()
                     .all(|reason| before.reasons.iter().any(|known| gist(call, known) == gist(call, reason)))
         };
-        call.fell_back()
-            && !same(call, &old.calls).is_some_and(|before| before.fell_back() && is_known(before))
-    })
+        call.fell_back() && !old.same(call).is_some_and(|before| before.fell_back() && is_known(before))
+    };
+    new.iter().filter(is_new).collect()
 }
 
 impl Diff {
     pub fn between(old: &Report, new: &Report) -> Self {
-        let new_fallbacks: Vec<_> = new_fallbacks(old, new).cloned().collect();
+        let [before, now, only_before, only_now] =
+            [&old.calls, &new.calls, &old.cpu_only, &new.cpu_only].map(|calls| Functions::of(calls));
+        let new_fallbacks: Vec<_> = new_fallbacks(&old.calls, &now.calls).into_iter().cloned().collect();
         let (lacked, lacks) = (gates::lack_of_evidence(old), gates::lack_of_evidence(new));
         // A function that is absent from an incomplete or failed run may only not have been reached.
         let is_cured = |call: &&Call| {
             call.fell_back()
-                && same(call, &new.calls).map_or(lacks.is_none() && !call.name_is_cut(), |now| {
+                && now.same(call).map_or(lacks.is_none() && !call.name_is_cut(), |now| {
                     !now.fell_back() && now.counts.has_gpu()
                 })
         };
         let is_newly_kept = |call: &&Call| {
-            call.counts.has_kept() && !same(call, &old.calls).is_some_and(|before| before.counts.has_kept())
+            call.counts.has_kept() && !before.same(call).is_some_and(|before| before.counts.has_kept())
         };
-        let pairs = [(&old.calls, &new.calls), (&old.cpu_only, &new.cpu_only)]
+        let pairs = [(&before, &now), (&only_before, &only_now)]
             .into_iter()
-            .flat_map(|(old, new)| new.iter().filter_map(|call| Some((same(call, old)?, call))));
+            .flat_map(|(old, new)| new.calls.iter().filter_map(|call| Some((old.same(call)?, call))));
         let changes = pairs.filter_map(|(before, now)| {
             Some(TimeChange {
                 function: now.function.clone(),
+                name: now.name.clone(),
                 old_seconds: before.counts.seconds()?,
                 new_seconds: now.counts.seconds()?,
             })
@@ -100,10 +124,11 @@ impl Diff {
             .filter_map(|(which, lack)| Some(format!("in the {which} report, {}", lack.as_ref()?)));
         Self {
             schema: SCHEMA,
+            forecast: new.forecast.is_some(),
             regression: !new_fallbacks.is_empty() || (lacks.is_some() && lacked.is_none()),
             new_fallbacks,
-            cured_fallbacks: old.calls.iter().filter(is_cured).cloned().collect(),
-            newly_kept: new.calls.iter().filter(is_newly_kept).cloned().collect(),
+            cured_fallbacks: before.calls.iter().filter(is_cured).cloned().collect(),
+            newly_kept: now.calls.iter().filter(is_newly_kept).cloned().collect(),
             time_changes,
             old_wall_seconds: old.wall_seconds,
             new_wall_seconds: new.wall_seconds,
@@ -118,25 +143,27 @@ impl Diff {
         if !self.newly_kept.is_empty() {
             counts += &format!(", {} newly kept on the CPU", self.newly_kept.len());
         }
-        let verdict = format!("{}: {counts}", if self.regression { "Regression" } else { "No regression" });
+        let judgement = if self.regression { "Regression" } else { "No regression" };
+        let verdict = format!("{judgement}{}: {counts}", if self.forecast { " in the forecast" } else { "" });
         let row = |name: &str, old: f64, new: f64| {
             Row::new(name, vec![text::seconds(old), "→".to_owned(), text::seconds(new)])
         };
-        let whole =
-            self.old_wall_seconds.zip(self.new_wall_seconds).map(|(old, new)| row("the whole run", old, new));
-        let times = self
-            .time_changes
-            .iter()
-            .map(|change| row(&change.function, change.old_seconds, change.new_seconds));
+        let whole = self
+            .old_wall_seconds
+            .zip(self.new_wall_seconds)
+            .map(|(old, new)| Row { is_code: false, ..row("the whole run", old, new) });
+        let times =
+            self.time_changes.iter().map(|change| row(&change.name, change.old_seconds, change.new_seconds));
         Page {
             tone: if self.regression { Tone::Bad } else { Tone::Good },
+            lead: Vec::new(),
             context: Vec::new(),
             blocks: vec![
                 Block::rows("New fallbacks", Tone::Bad, self.new_fallbacks.iter().map(summary::fallback_row)),
                 Block::rows(
                     "Cured fallbacks",
                     Tone::Good,
-                    self.cured_fallbacks.iter().map(|call| Row::new(&call.function, Vec::new())),
+                    self.cured_fallbacks.iter().map(|call| Row::new(&call.name, Vec::new())),
                 ),
                 Block::rows(
                     "Newly kept on the CPU",

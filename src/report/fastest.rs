@@ -57,18 +57,19 @@ impl Report {
         groups.sort_by(|a, b| slowest_first(&a.0, &b.0));
         let rows = groups.into_iter().map(|(total, why, mut calls)| {
             calls.sort_by(|a, b| slowest_first(&a.counts, &b.counts));
-            let names = text::first_few(calls.into_iter().map(|call| call.function), NAMES_PER_ROW);
+            let names = text::first_few(calls.into_iter().map(|call| call.name), NAMES_PER_ROW);
             Row {
                 details: labelled("why", why),
-                ..Row::new(&names, cells(total.kept_calls, total.kept_seconds))
+                ..Row::in_words(&names, cells(total.kept_calls, total.kept_seconds))
             }
         });
-        Block::rows("Kept on the CPU", Tone::Plain, rows)
+        Block::rows(self.tense("Kept on the CPU", "Would be kept on the CPU"), Tone::Plain, rows)
     }
 
     /// What to try where the GPU seems to have cost more than it gave.
     pub(super) fn note_on_speed(&self) -> Option<String> {
-        let time = self.time.filter(|_| self.totals.has_gpu() && !self.is_fastest())?;
+        let time =
+            self.time.filter(|_| self.totals.has_gpu() && !self.is_fastest() && self.forecast.is_none())?;
         let warm = if self.warm == Some(true) { "" } else { "--warm cuts it, and " };
         let start = (time.startup_seconds > time.main_thread.total() + time.other_seconds).then(|| {
             format!("start-up ({}) outweighed the work: {warm}", text::seconds(time.startup_seconds))

@@ -16,7 +16,7 @@ fn survives(pattern: &'static str, samples: &[&str]) {
         let mut report = Report::merge(vec![single.clone(), single.clone()]).unwrap();
         gates.judge(&mut report);
         for page in [report.page(), Diff::between(&single, &report).page()] {
-            Terminal { width: Some(80), everything: true }.render(&page);
+            Terminal { width: 80, everything: true }.render(&page);
             let _ = (markdown::render(&page), html::render(&page).unwrap(), junit::render(&page).unwrap());
         }
         github::annotations(&report);

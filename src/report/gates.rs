@@ -9,6 +9,7 @@ use super::{Report, diff, load};
 use crate::config::options::GateOptions;
 use crate::plan::Device;
 use crate::profile::Call;
+use crate::support::error::usage;
 use crate::support::text;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -32,6 +33,19 @@ impl Gates {
         Ok(Self { baseline: options.baseline.as_deref().map(load::load).transpose()?, options })
     }
 
+    /// A baseline is compared only with its own kind.
+    pub fn check_baseline(&self, is_forecast: bool) -> Result<()> {
+        let Some(mismatch) = self.baseline.as_ref().and_then(|baseline| baseline.mismatch(is_forecast))
+        else {
+            return Ok(());
+        };
+        let flag = if is_forecast { "--forecast " } else { "" };
+        Err(usage(
+            format!("the baseline can't be compared with this run: {mismatch}"),
+            format!("save one of the same kind: `accelrun {flag}--no-gates --json FILE SCRIPT`"),
+        ))
+    }
+
     pub fn is_empty(&self) -> bool {
         !self.options.fail_on_fallback && self.options.min_gpu_share.is_none() && self.baseline.is_none()
     }
@@ -41,7 +55,7 @@ impl Gates {
         let globs: Vec<_> = self.options.allow.iter().map(|glob| WildMatch::new(glob)).collect();
         // Allowing a fallback allows what only follows from it.
         let allows = |glob: &WildMatch, call: &Call| {
-            glob.matches(&call.function) || call.caused_by.as_ref().is_some_and(|cause| glob.matches(cause))
+            call.names().iter().chain(&call.caused_by).any(|name| glob.matches(name))
         };
         let offends = |call: &&Call| call.fell_back() && !globs.iter().any(|glob| allows(glob, call));
         let none_of = |offenders: Vec<&Call>, problem: &str, fine: &str| match &offenders[..] {
@@ -50,17 +64,20 @@ impl Gates {
         };
         let mut results = Vec::new();
         if self.options.fail_on_fallback {
-            let fine =
-                if globs.is_empty() { "nothing fell back" } else { "nothing fell back that is not allowed" };
+            let fine = report.tense("nothing fell back", "nothing is known to fall back").to_owned()
+                + if globs.is_empty() { "" } else { " that is not allowed" };
+            let problem = report.tense("fell back to the CPU", "would fall back to the CPU");
             results.push((
                 "fail-on-fallback",
-                none_of(report.calls.iter().filter(offends).collect(), "fell back to the CPU", fine),
+                none_of(report.calls.iter().filter(offends).collect(), problem, &fine),
             ));
         }
         if let Some(least) = self.options.min_gpu_share {
             let (share, whole) = match report.only_spark() {
                 Some(_) => (report.operator_share(), "the operators were"),
-                None => (report.gpu_share(), "the tracked time was"),
+                None => {
+                    (report.gpu_share(), report.tense("the tracked time was", "the tracked time would be"))
+                }
             };
             let said = |share: f64| {
                 format!("{}% of {whole} on the GPU, and {least}% is required", (share * 10.0).floor() / 10.0)
@@ -81,7 +98,7 @@ impl Gates {
             results.push((
                 "baseline",
                 none_of(
-                    diff::new_fallbacks(baseline, report).filter(offends).collect(),
+                    diff::new_fallbacks(&baseline.calls, &report.calls).into_iter().filter(offends).collect(),
                     "new fallbacks",
                     "no new fallback",
                 ),
@@ -99,7 +116,8 @@ impl Gates {
             Verdict {
                 gate: gate.to_owned(),
                 passed: result.is_ok(),
-                message: result.unwrap_or_else(|problem| problem),
+                message: report.tense("", "by the forecast, ").to_owned()
+                    + &result.unwrap_or_else(|problem| problem),
             }
         });
         let verdicts: Vec<_> = verdicts.collect();
@@ -120,17 +138,17 @@ impl Gates {
 pub fn lack_of_evidence(report: &Report) -> Option<String> {
     if report.is_prediction() {
         Some("the counts are a prediction, and nothing ran on a GPU".to_owned())
-    } else if report.device == Some(Device::Cpu) {
+    } else if report.device == Some(Device::Cpu) && report.forecast.is_none() {
         Some("the run did not use a GPU".to_owned())
     } else if !report.complete {
         Some(format!(
             "the profile is incomplete ({})",
             report.gaps.first().map_or("calls may be missing", String::as_str)
         ))
-    } else if let Some(ending) = super::summary::ending(&report.exit) {
+    } else if let Some(ending) = super::verdict::ending(&report.exit) {
         Some(ending)
     } else if !report.totals.has_gpu() && !report.totals.are_all_kept() {
-        Some("no call ran on the GPU".to_owned())
+        Some(report.tense("no call ran on the GPU", "no call would run on the GPU").to_owned())
     } else {
         None
     }
@@ -139,8 +157,8 @@ pub fn lack_of_evidence(report: &Report) -> Option<String> {
 fn list(calls: &[&Call]) -> String {
     const SHOWN: usize = 8;
     let name = |call: &&Call| match call.sites.iter().find(|site| site.counts.has_cpu()) {
-        Some(site) => format!("{} ({})", call.function, site.place),
-        None => call.function.clone(),
+        Some(site) => format!("{} ({})", call.name, site.place),
+        None => call.name.clone(),
     };
     text::first_few(calls.iter().map(name), SHOWN)
 }

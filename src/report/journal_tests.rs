@@ -194,3 +194,45 @@ fn the_crash_of_a_fork_or_a_worker_is_a_note() {
         assert_eq!((report.exit.place, report.notes), (None, notes.map(String::from).into()));
     }
 }
+
+fn timed(of: &[(Value, u8)], wall: f64) -> (Report, Journal) {
+    let mut journal = read(&[("1.journal", records(of))]);
+    let time = Some(super::Time::of_run(wall, 1.0, &mut journal));
+    let rest = journal.samples.clone();
+    (
+        Report { time, rest, wall_seconds: Some(wall), ..Report::new(std::mem::take(&mut journal.profile)) },
+        journal,
+    )
+}
+
+fn with(mut record: (Value, u8), field: &str, value: Value) -> (Value, u8) {
+    record.0[field] = value;
+    record
+}
+
+#[test]
+fn the_first_line_is_of_the_runs_own_time_and_a_wait_counts_as_the_workers_calls_do() {
+    let waits = (json!({"kind": "sample", "activity": "waiting"}), 0);
+    let start = (json!({"kind": "late_start", "at": 5.0, "worker": true}), 0);
+    let in_worker = |outcome| with(call(outcome), "worker", json!(true));
+    let first_line = |of: &[(Value, u8)], wall| timed(of, wall).0.page().verdict;
+    assert_eq!(first_line(&[call("gpu")], 11.0), "10% of the run's own time was on the GPU");
+    let two_workers = [in_worker("gpu"), in_worker("cpu"), waits.clone(), waits, start.clone(), start];
+    let (report, _) = timed(&two_workers, 4.0);
+    assert_eq!((report.time.unwrap().startup_seconds, report.own_gpu_share()), (2.0, Some(25.0)));
+}
+
+#[test]
+fn an_estimator_on_the_cpu_counts_against_the_share_and_gets_its_counterpart() {
+    let boosting =
+        with(with(call("cpu_only"), "function", json!("LGBMRanker.fit")), "package", json!("lightgbm"));
+    let boosting = with(with(boosting, "accelerator", Value::Null), "line", json!(8));
+    let trip = (json!({"kind": "transfer", "file": "s.py", "line": 5}), 1);
+    let one_way = (json!({"kind": "transfer", "file": "s.py", "line": 6}), 0);
+    let (mut report, journal) = timed(&[call("gpu"), boosting.clone(), boosting, trip, one_way], 5.0);
+    report.find_changes(&journal.tiny_calls, &journal.round_trips);
+    let changes: Vec<_> =
+        report.changes.iter().map(|one| (one.what.as_str(), one.place.line, one.seconds)).collect();
+    assert_eq!(changes, [("`LGBMRanker` on the CPU", 8, 2.0), ("a frame goes to the CPU and back", 5, 1.0)]);
+    assert!(!passes(&report, GateOptions { min_gpu_share: Some(34.0), ..GateOptions::default() }));
+}

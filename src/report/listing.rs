@@ -1,11 +1,12 @@
-//! The user's source, with what ran where beside each line.
+//! The user's source, with what ran where beside each line, and for how long.
 
 use std::collections::BTreeMap;
 
 use super::Report;
-use super::page::{Block, SourceLine, Tone};
-use super::summary::{cells, ending};
-use crate::profile::{Place, Site};
+use super::page::{Block, Share, SourceLine, Tone};
+use super::summary::cells;
+use super::verdict::ending;
+use crate::profile::{Origin, Place, Site};
 use crate::support::text;
 
 /// Lines of source that are shown around each line with a call.
@@ -13,7 +14,13 @@ const CONTEXT: u32 = 40;
 
 type Mark<'a> = (&'a Place, (Tone, String));
 
-fn site_marks<'a>(function: &str, site: &'a Site, is_cpu_only: bool) -> impl Iterator<Item = Mark<'a>> {
+fn site_marks<'a>(
+    report: &Report,
+    function: &str,
+    site: &'a Site,
+    is_cpu_only: bool,
+) -> impl Iterator<Item = Mark<'a>> {
+    let gpu = report.tense("GPU", "for the GPU");
     let counts = site.counts;
     let why = if is_cpu_only { "not accelerated".to_owned() } else { site.reasons.join("; ") };
     let on_gpu = cells(counts.gpu_calls, counts.gpu_seconds).join(", ");
@@ -22,7 +29,7 @@ fn site_marks<'a>(function: &str, site: &'a Site, is_cpu_only: bool) -> impl Ite
     let why_kept = site.kept_reasons.join("; ");
     let failed = text::count_if_known(counts.failed_calls, "call");
     let marks = [
-        counts.has_gpu().then(|| (Tone::Good, format!("GPU: {function}, {on_gpu}"))),
+        counts.has_gpu().then(|| (Tone::Good, format!("{gpu}: {function}, {on_gpu}"))),
         counts.has_cpu().then(|| (Tone::Caution, format!("CPU: {function}, {on_cpu} ({why})"))),
         counts.has_kept().then(|| (Tone::Plain, format!("kept on the CPU: {function}, {kept} ({why_kept})"))),
         counts.has_failed().then(|| (Tone::Bad, format!("raised: {function}, {failed}"))),
@@ -34,13 +41,24 @@ fn site_marks<'a>(function: &str, site: &'a Site, is_cpu_only: bool) -> impl Ite
 fn marks(report: &Report) -> Vec<Mark<'_>> {
     let crash = report.exit.place.as_ref().zip(ending(&report.exit).map(|ending| (Tone::Bad, ending)));
     let mut marks = Vec::from_iter(crash);
+    marks.extend(report.changes.iter().map(|change| {
+        (
+            &change.place,
+            (Tone::Caution, format!("{}, {}. {}", change.what, text::seconds(change.seconds), change.advice)),
+        )
+    }));
     marks.extend(report.differences().iter().filter_map(|difference| {
-        let words = format!("differs: {}, {}", difference.function, difference.extent.detail);
+        let words = format!(
+            "differs: {}, {}",
+            report.name_at(&difference.function, difference.place.as_ref()),
+            difference.extent.detail
+        );
         Some((difference.place.as_ref()?, (Tone::Bad, words)))
     }));
     for (calls, is_cpu_only) in [(&report.calls, false), (&report.cpu_only, true)] {
         for call in calls {
-            marks.extend(call.sites.iter().flat_map(|site| site_marks(&call.function, site, is_cpu_only)));
+            marks
+                .extend(call.sites.iter().flat_map(|site| site_marks(report, &call.name, site, is_cpu_only)));
         }
     }
     marks.extend(report.unchecked.iter().filter_map(|unchecked| {
@@ -50,23 +68,59 @@ fn marks(report: &Report) -> Vec<Mark<'_>> {
     marks
 }
 
+/// Each line's time, in the colours of the wall time.
+fn shares(report: &Report) -> Vec<(&Place, Share)> {
+    let mut shares = Vec::new();
+    let calls = report.calls.iter().chain(&report.folded_calls).filter(|call| call.origin != Origin::Nested);
+    for Site { place, counts, .. } in calls.flat_map(|call| &call.sites) {
+        let parts = [
+            ("gpu", "GPU", counts.gpu_seconds),
+            ("fallback", "CPU fallback", counts.cpu_seconds),
+            ("kept", "kept on the CPU", counts.kept_seconds),
+        ];
+        shares.extend(
+            parts.map(|(kind, label, seconds)| (place, Share::new(kind, label, seconds.unwrap_or_default()))),
+        );
+    }
+    for Site { place, counts, .. } in report.cpu_only.iter().flat_map(|call| &call.sites) {
+        shares.push((place, Share::new("only", "not accelerated", counts.cpu_seconds.unwrap_or_default())));
+    }
+    let sampled = report.rest.iter();
+    shares.extend(
+        sampled.filter_map(|one| Some((one.place.as_ref()?, Share::new("rest", one.label(), one.seconds)))),
+    );
+    shares.retain(|(_, share)| share.seconds > 0.0);
+    shares
+}
+
 /// One for each file or cell.
 pub fn blocks(report: &Report) -> Vec<Block> {
-    let unmarked = |number, text| SourceLine { number, text, marks: Vec::new() };
+    let unmarked =
+        |number, text| SourceLine { number, text, marks: Vec::new(), shares: Vec::new(), fraction: 0.0 };
     let mut files: BTreeMap<_, BTreeMap<u32, SourceLine>> = BTreeMap::new();
-    for (place, mark) in marks(report) {
+    let marks = marks(report).into_iter().map(|(place, mark)| (place, Some(mark), None));
+    for (place, mark, share) in
+        marks.chain(shares(report).into_iter().map(|(place, share)| (place, None, Some(share))))
+    {
         let key = (place.file.clone(), place.cell);
-        let around = (1..)
-            .zip(report.sources.get(&key).into_iter().flatten())
-            .skip(place.line.saturating_sub(CONTEXT + 1) as usize)
-            .take_while(|(number, _)| *number <= place.line.saturating_add(CONTEXT));
+        let first = place.line.saturating_sub(CONTEXT).max(1);
+        let source = report.sources.get(&key).and_then(|lines| lines.get(first as usize - 1..));
+        let around = (first..=place.line.saturating_add(CONTEXT)).zip(source.unwrap_or_default());
         let lines = files.entry(key).or_default();
         for (number, text) in around {
             lines.entry(number).or_insert_with(|| unmarked(number, text.clone()));
         }
         let own = || unmarked(place.line, place.text.clone().unwrap_or_default());
-        lines.entry(place.line).or_insert_with(own).marks.push(mark);
+        let line = lines.entry(place.line).or_insert_with(own);
+        line.marks.extend(mark);
+        line.shares.extend(share);
     }
+    let seconds = |line: &SourceLine| line.shares.iter().map(|share| share.seconds).sum::<f64>();
+    let longest = files.values().flat_map(BTreeMap::values).map(seconds).fold(f64::MIN_POSITIVE, f64::max);
+    files
+        .values_mut()
+        .flat_map(BTreeMap::values_mut)
+        .for_each(|line| line.fraction = seconds(line) / longest);
     let title = |(file, cell): (String, Option<u32>)| {
         cell.map_or_else(|| file.clone(), |cell| format!("{file}, cell {cell}"))
     };

@@ -37,6 +37,10 @@ pub fn load_all(paths: &[impl AsRef<Path>]) -> Result<Report> {
             "report each by itself, or compare them with `accelrun diff`",
         ));
     }
+    let has_forecast = reports.iter().any(|report| report.forecast.is_some());
+    if let Some(mismatch) = reports.iter().find_map(|report| report.mismatch(has_forecast)) {
+        return Err(usage(format!("these reports can't be added up: {mismatch}"), "report each by itself"));
+    }
     Report::merge(reports).context("no report was given")
 }
 

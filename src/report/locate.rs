@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::discover::script::{Program, ProgramKind, SOURCE_LIMIT, notebook};
-use crate::profile::{Call, Counts, Place, Tally};
+use crate::profile::{Call, Place, Tally};
 use crate::support::{files, text};
 
 const LONGEST_SOURCE_LINE: usize = 200;
@@ -73,14 +73,9 @@ impl<'a> Locator<'a> {
     pub fn locate_calls(&mut self, calls: Vec<Call>) -> Vec<Call> {
         let mut tally = Tally::default();
         for mut call in calls {
-            let mut sites = std::mem::take(&mut call.sites);
-            sites.iter_mut().for_each(|site| self.locate(&mut site.place));
-            // The sites are added apart, so that two names for one line become one site.
-            let more = Call { counts: Counts::ZERO, sites, ..call.clone() };
+            call.sites.iter_mut().for_each(|site| self.locate(&mut site.place));
+            // Two names for one line become one site.
             tally.add(call);
-            if !more.name_is_cut() {
-                tally.add(more);
-            }
         }
         tally.calls
     }

@@ -1,9 +1,11 @@
 //! The `Report`, what judges it, and what shows it.
 
 mod advice;
+mod changes;
 pub mod compare;
 pub mod diff;
 mod fastest;
+mod forecast;
 #[cfg(test)]
 mod fuzz;
 pub mod gates;
@@ -19,6 +21,8 @@ pub mod render;
 pub mod summary;
 #[cfg(test)]
 mod tests;
+mod time;
+pub mod verdict;
 mod verify;
 
 use std::collections::BTreeMap;
@@ -27,6 +31,7 @@ pub use locate::source_lines;
 pub use of_run::RunFacts;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use time::Time;
 
 use crate::config::accelerators::Accelerator;
 use crate::config::values::Cuda;
@@ -34,8 +39,8 @@ use crate::discover::gpu::Gpu;
 use crate::env::Shadowed;
 use crate::plan::Device;
 use crate::profile::findings::{Difference, Findings, Unchecked};
-use crate::profile::journal::{Estimate, Spent};
-use crate::profile::{Call, Counts, Origin, Place, Profile, Tally, add_distinct};
+use crate::profile::rest::{self, Sampled};
+use crate::profile::{Call, Counts, Origin, Place, Profile, Tally, add_distinct, tally};
 use crate::spark::logs::Spark;
 use crate::spark::report as spark;
 
@@ -46,6 +51,9 @@ pub const SCHEMA: u32 = 1;
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
     pub schema: u32,
+    /// Only under `--forecast`. Nothing then ran on a GPU, and the counts are those that a GPU run would have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forecast: Option<forecast::Forecast>,
     /// Null where a log does not show it.
     pub device: Option<Device>,
     /// Why the run did not use a GPU.
@@ -60,13 +68,20 @@ pub struct Report {
     /// Of `calls`.
     pub totals: Counts,
     /// The calls of the user's code, in every process: fallbacks first, the slowest first.
+    #[serde(with = "tally")]
+    #[schemars(with = "Vec<Call>")]
     pub calls: Vec<Call>,
     /// Calls that libraries made on the user's behalf, and calls nested in others.
-    #[serde(default)]
+    #[serde(default, with = "tally")]
+    #[schemars(with = "Vec<Call>")]
     pub folded_calls: Vec<Call>,
-    /// scikit-learn estimators that cuML did not stand in for.
-    #[serde(default)]
+    /// Estimators that were not accelerated, whoever made them.
+    #[serde(default, with = "tally")]
+    #[schemars(with = "Vec<Call>")]
     pub cpu_only: Vec<Call>,
+    /// The changes to the script that would save most, up to three.
+    #[serde(default)]
+    pub changes: Vec<changes::Change>,
     /// Where the GPU and the CPU gave different answers, in the order of the source. Null without `--verify`.
     pub differences: Option<Vec<Difference>>,
     /// How many GPU calls were also worked out on the CPU. Null unless every run had `--verify`.
@@ -76,6 +91,11 @@ pub struct Report {
     pub unchecked: Vec<Unchecked>,
     pub wall_seconds: Option<f64>,
     pub time: Option<Time>,
+    /// What is known of `time.other_seconds`, the longest first.
+    #[serde(default)]
+    pub rest: Vec<Sampled>,
+    /// The most that RAPIDS had allocated at once, summed over the processes.
+    pub peak_gpu_bytes: Option<u64>,
     /// The GPUs that the run could use. The first is CUDA's device 0.
     #[serde(default)]
     pub gpus: Vec<Gpu>,
@@ -137,20 +157,6 @@ impl Exit {
     }
 }
 
-/// The wall time, in parts that add up to it.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Time {
-    /// Starting Python, RAPIDS and CUDA.
-    pub startup_seconds: f64,
-    #[serde(flatten)]
-    pub main_thread: Spent,
-    pub other_seconds: f64,
-    /// Summed over other threads and processes. It overlaps the wall time, and is no part of it.
-    pub workers: Spent,
-    /// Null with no GPU call, and under `--fastest` or `--stock`.
-    pub estimate: Option<Estimate>,
-}
-
 impl Report {
     pub fn new(profile: Profile) -> Self {
         let mut report = Self {
@@ -172,6 +178,9 @@ impl Report {
         let slowest_first =
             |a: &Counts, b: &Counts| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal);
         for list in [&mut calls, &mut self.cpu_only] {
+            list.iter_mut()
+                .filter(|call| call.name.is_empty())
+                .for_each(|call| call.name.clone_from(&call.function));
             list.sort_by(|a, b| slowest_first(&a.counts, &b.counts));
             list.iter_mut().for_each(|call| call.sites.sort_by(|a, b| slowest_first(&a.counts, &b.counts)));
         }
@@ -193,6 +202,8 @@ impl Report {
             .map(|site| &mut site.place)
             .chain(self.differences.iter_mut().flatten().flat_map(|difference| &mut difference.place))
             .chain(self.unchecked.iter_mut().flat_map(|unchecked| &mut unchecked.place))
+            .chain(self.changes.iter_mut().map(|change| &mut change.place))
+            .chain(self.rest.iter_mut().flat_map(|sample| &mut sample.place))
             .chain(&mut self.exit.place)
     }
 
@@ -203,8 +214,8 @@ impl Report {
 
     /// The percentage of the time in the user's tracked calls and CPU-only estimators that was on the GPU.
     pub fn gpu_share(&self) -> Option<f64> {
-        let gpu = self.totals.gpu_seconds?;
-        let all = self.totals.seconds()? + self.cpu_only_seconds();
+        let gpu = self.totals.seconds_on_gpu()?;
+        let all = gpu + self.totals.cpu_seconds? + self.totals.kept_seconds? + self.cpu_only_seconds();
         (all > 0.0).then(|| gpu / all * 100.0)
     }
 
@@ -234,6 +245,12 @@ impl Report {
             }
             all.wall_seconds = all.wall_seconds.zip(next.wall_seconds).map(|(a, b)| a + b);
             all.time = all.time.zip(next.time).map(|(a, b)| a.plus(b));
+            all.forecast = all.forecast.zip(next.forecast).map(|(a, b)| a.plus(b));
+            all.peak_gpu_bytes = all.peak_gpu_bytes.max(next.peak_gpu_bytes);
+            all.rest.extend(next.rest);
+            rest::join(&mut all.rest);
+            all.changes.extend(next.changes);
+            changes::keep_longest(&mut all.changes);
             common(&mut all.device, next.device);
             common(&mut all.cpu_reason, next.cpu_reason);
             common(&mut all.driver, next.driver);
@@ -260,22 +277,4 @@ impl Report {
 fn union<T: PartialEq>(own: &mut Vec<T>, mut other: Vec<T>) {
     other.retain(|item| !own.contains(item));
     own.append(&mut other);
-}
-
-impl Time {
-    fn plus(self, other: Self) -> Self {
-        let spent = |a: Spent, b: Spent| Spent {
-            gpu_seconds: a.gpu_seconds + b.gpu_seconds,
-            cpu_fallback_seconds: a.cpu_fallback_seconds + b.cpu_fallback_seconds,
-            kept_seconds: a.kept_seconds + b.kept_seconds,
-            cpu_only_seconds: a.cpu_only_seconds + b.cpu_only_seconds,
-        };
-        Self {
-            startup_seconds: self.startup_seconds + other.startup_seconds,
-            main_thread: spent(self.main_thread, other.main_thread),
-            other_seconds: self.other_seconds + other.other_seconds,
-            workers: spent(self.workers, other.workers),
-            estimate: self.estimate.zip(other.estimate).map(|(a, b)| a.plus(b)),
-        }
-    }
 }

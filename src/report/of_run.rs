@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use super::locate::Locator;
-use super::summary::{at, signal_name};
+use super::summary::at;
+use super::verdict::signal_name;
 use super::{Exit, Report, Time};
 use crate::config::accelerators::{AccelChoice, Accelerator};
 use crate::config::options::RunOptions;
-use crate::discover::script::Program;
+use crate::discover::script::{Program, package_of};
 use crate::env::Environment;
 use crate::launch::{Ending, Finished, Status};
 use crate::plan::{Device, Plan, family};
 use crate::profile::crash::Crash;
 use crate::profile::journal::Journal;
+use crate::profile::rest::{self, Activity, Sampled};
 use crate::profile::{Counts, add_distinct};
 use crate::support::text;
 
@@ -55,6 +57,10 @@ impl Report {
         }
         let mut findings = std::mem::take(&mut profile.findings);
         findings.places_mut().flatten().for_each(|place| locator.locate(place));
+        let places = journal.samples.iter_mut().flat_map(|sample| &mut sample.place);
+        let repeated =
+            journal.tiny_calls.iter_mut().map(|tiny| &mut tiny.calls).chain(&mut journal.round_trips);
+        places.chain(repeated.map(|one| &mut one.place)).for_each(|place| locator.locate(place));
         let python = &environment.python;
         let is_recorded = |name: &str| {
             RECORDED_VERSIONS.contains(&name) || family::is_cupy(name) || family::is_accelerator(name)
@@ -67,23 +73,28 @@ impl Report {
         let own =
             [("accelrun", env!("CARGO_PKG_VERSION").to_owned()), ("python", python.version().to_string())];
         let wall = ending.wall.as_secs_f64();
-        let startup = journal
+        journal.estimate.take_if(|_| options.stock || options.fastest);
+        let time = journal
             .started
             .filter(|_| facts.recorded_calls)
             .and_then(|started| started.duration_since(ending.began).ok())
-            .map(|startup| startup.as_secs_f64() + journal.late_start_seconds);
+            .map(|before_script| Time::of_run(wall, before_script.as_secs_f64(), &mut journal));
+        let exit = journal.ended.and_then(|ended| (ending.began + ending.wall).duration_since(ended).ok());
+        journal.samples.extend(exit.filter(|_| time.is_some()).map(|exit| Sampled {
+            activity: Activity::Exit,
+            package: None,
+            place: None,
+            seconds: exit.as_secs_f64(),
+        }));
+        rest::join(&mut journal.samples);
         let mut report = Self {
             device: Some(plan.device),
             cpu_reason: plan.cpu_reason.clone(),
-            exit: Exit { exception: journal.exception, ..Exit::from(ending) },
+            exit: Exit { exception: journal.exception.take(), ..Exit::from(ending) },
             wall_seconds: Some(wall),
-            time: startup.map(|startup| Time {
-                startup_seconds: startup,
-                main_thread: journal.main_thread,
-                other_seconds: (wall - startup - journal.main_thread.total()).max(0.0),
-                workers: journal.workers,
-                estimate: journal.estimate.filter(|_| !options.stock && !options.fastest),
-            }),
+            time,
+            rest: std::mem::take(&mut journal.samples),
+            peak_gpu_bytes: journal.gpu_bytes.filter(|_| !options.forecast),
             gpus: plan.gpus.clone(),
             driver: plan.driver.clone(),
             cuda: plan.cuda,
@@ -105,9 +116,13 @@ impl Report {
         if options.verify {
             report.add_findings(findings);
         }
+        if options.forecast {
+            report.add_forecast(&journal);
+        }
         let tools = [&python.script_folders[..], std::slice::from_ref(&finished.runtime)].concat();
         report.add_crashes(journal.crashes, &tools, &mut locator);
         report.sources = locator.sources;
+        report.find_changes(&journal.tiny_calls, &journal.round_trips);
         if let Some(name) = journal.gpu {
             // CUDA has the last word on which GPU is its first.
             report.gpus.sort_by_key(|gpu| !name.starts_with(&gpu.name));
@@ -120,13 +135,7 @@ impl Report {
                 .notes
                 .insert(0, format!("CUDA could not start, so nothing could run on the GPU ({error})"));
         }
-        let timed_for = report.cpu_only.first().and_then(|call| call.accelerator.accelerator());
-        if let Some(off) =
-            timed_for.filter(|off| !plan.accelerators.is_empty() && !plan.accelerators.contains(off))
-        {
-            let with_it = AccelChoice::only(&[&plan.accelerators[..], &[off]].concat());
-            report.notes.push(format!("scikit-learn was used with {off} off: pass --accel {with_it}"));
-        }
+        report.note_accelerators_that_were_off(plan.accelerators_in_view());
         if ending.strays > 0 {
             report.notes.push(format!(
                 "stopped {} that the script left running",
@@ -136,6 +145,20 @@ impl Report {
         report.admit_blind_spots(facts);
         report.add_left_off(facts.left_off, &journal.wanted);
         report
+    }
+
+    fn note_accelerators_that_were_off(&mut self, on: &[Accelerator]) {
+        for package in self.cpu_only.iter().filter_map(|call| call.package.as_deref()) {
+            if let Some(off) =
+                Accelerator::for_import(package).filter(|off| !on.is_empty() && !on.contains(off))
+            {
+                let (library, with_it) = (package_of(package), AccelChoice::only(&[on, &[off]].concat()));
+                add_distinct(
+                    &mut self.notes,
+                    [format!("{library} was used with {off} off: pass --accel {with_it}")],
+                );
+            }
+        }
     }
 
     pub(super) fn add_crashes(&mut self, crashes: Vec<Crash>, tools: &[PathBuf], locator: &mut Locator) {

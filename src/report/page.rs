@@ -11,6 +11,8 @@ pub enum Tone {
 pub struct Page {
     pub verdict: String,
     pub tone: Tone,
+    /// What belongs with the verdict, and then the circumstances.
+    pub lead: Vec<String>,
     pub context: Vec<String>,
     pub blocks: Vec<Block>,
     /// A tone, a label and a sentence.
@@ -22,9 +24,19 @@ pub struct Page {
 pub enum Shown {
     /// Folded away until it is asked for.
     OnRequest,
+    /// So many rows are shown unasked.
+    First(usize),
+    /// Its rows may be shown in brief, or left out, to fit a screen.
     ByDefault,
+    Whole,
     /// Under `--quiet` too.
     Always,
+}
+
+impl Shown {
+    pub fn is_folded(&self) -> bool {
+        matches!(self, Self::OnRequest | Self::First(0))
+    }
 }
 
 pub enum Block {
@@ -51,6 +63,13 @@ impl Block {
         }
     }
 
+    pub fn whole(mut self) -> Self {
+        if let Self::Rows { shown, .. } = &mut self {
+            *shown = Shown::Whole;
+        }
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         match self {
             Self::Rows { rows, .. } => rows.is_empty(),
@@ -64,6 +83,8 @@ impl Block {
 
 pub struct Row {
     pub name: String,
+    /// Whether the name is a piece of code, and not words.
+    pub is_code: bool,
     pub cells: Vec<String>,
     /// Each with a short label.
     pub details: Vec<(&'static str, String)>,
@@ -71,15 +92,25 @@ pub struct Row {
 
 impl Row {
     pub fn new(name: &str, cells: Vec<String>) -> Self {
-        Self { name: name.to_owned(), cells, details: Vec::new() }
+        Self { name: name.to_owned(), is_code: true, cells, details: Vec::new() }
+    }
+
+    pub fn in_words(name: &str, cells: Vec<String>) -> Self {
+        Self { is_code: false, ..Self::new(name, cells) }
     }
 }
 
 pub struct Share {
     /// Names its colour.
     pub kind: &'static str,
-    pub label: &'static str,
+    pub label: String,
     pub seconds: f64,
+}
+
+impl Share {
+    pub fn new(kind: &'static str, label: &str, seconds: f64) -> Self {
+        Self { kind, label: label.to_owned(), seconds }
+    }
 }
 
 /// A CPU's time beside a GPU's, each in seconds and in words.
@@ -103,6 +134,9 @@ pub struct SourceLine {
     pub number: u32,
     pub text: String,
     pub marks: Vec<(Tone, String)>,
+    /// Its time, and that as a fraction of the slowest line's.
+    pub shares: Vec<Share>,
+    pub fraction: f64,
 }
 
 /// A test case, for JUnit.

@@ -6,8 +6,8 @@ use super::Report;
 use super::page::{Block, Row, Shown, TestCase, Tone};
 use super::summary::{SITES_PER_ROW, at, labelled, lines};
 use crate::plan::Device;
-use crate::profile::add_distinct;
 use crate::profile::findings::{Difference, DifferenceKind, Findings, Unchecked};
+use crate::profile::{Call, Place, add_distinct};
 use crate::support::text;
 
 fn kind(difference: &Difference) -> &'static str {
@@ -34,6 +34,17 @@ impl Report {
         self.checked_calls =
             Some(findings.checked_calls.saturating_add(self.checked_calls.unwrap_or_default()));
         (self.differences, self.unchecked) = (Some(findings.differences), findings.unchecked);
+    }
+
+    /// The name by which a line has called one of upstream's functions.
+    pub(super) fn name_at<'a>(&'a self, function: &'a str, place: Option<&Place>) -> &'a str {
+        let is_there =
+            |call: &&Call| call.sites.iter().any(|site| Some(site.place.key()) == place.map(Place::key));
+        self.calls
+            .iter()
+            .filter(|call| call.function == function)
+            .find(is_there)
+            .map_or(function, |call| &call.name)
     }
 
     pub fn differences(&self) -> &[Difference] {
@@ -79,7 +90,7 @@ impl Report {
         let row = |difference: &Difference| Row {
             details: [vec![("how", difference.extent.detail.clone())], lines(&difference.place, 1)].concat(),
             ..Row::new(
-                &difference.function,
+                self.name_at(&difference.function, difference.place.as_ref()),
                 vec![text::count(difference.calls, "call"), kind(difference).to_owned()],
             )
         };
@@ -90,7 +101,9 @@ impl Report {
     /// A row for each function.
     pub(super) fn unchecked_block(&self) -> Block {
         let mut functions: BTreeMap<&str, Vec<&Unchecked>> = BTreeMap::new();
-        self.unchecked.iter().for_each(|one| functions.entry(&one.function).or_default().push(one));
+        self.unchecked.iter().for_each(|one| {
+            functions.entry(self.name_at(&one.function, one.place.as_ref())).or_default().push(one)
+        });
         let rows = functions.into_iter().map(|(function, all)| {
             let mut reasons = Vec::new();
             add_distinct(&mut reasons, all.iter().map(|one| one.reason.clone()));

@@ -45,10 +45,12 @@ impl Delivery {
         let others: Vec<_> = others.map(|(_, path)| path).collect();
         let in_use: Vec<_> = others.iter().map(PathBuf::as_path).chain(program.path()).collect();
         match goal {
-            Goal::Report if will_run => Ok(Self {
-                fails_on_difference: true,
-                ..Self::checked(&settings.outputs, &settings.gates, Stdout::UsedByScript, &in_use)?
-            }),
+            Goal::Report if will_run => {
+                let delivery =
+                    Self::checked(&settings.outputs, &settings.gates, Stdout::UsedByScript, &in_use)?;
+                delivery.gates.check_baseline(settings.run.forecast)?;
+                Ok(Self { fails_on_difference: true, ..delivery })
+            }
             Goal::Compare(_) => {
                 Self::checked(&settings.explicit_outputs(), &GateOptions::default(), Stdout::Free, &in_use)
             }

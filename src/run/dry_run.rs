@@ -96,6 +96,7 @@ pub fn show(prepared: &Prepared, run: Option<&Program>) -> Result<Status> {
             check_cuda: !settings.env.skip_cuda_check,
             expects_workers: false,
             left_off: &[],
+            ahead: &[],
             stopwatch: false,
         };
         let runtime = launch::runtime_folder();
@@ -139,7 +140,7 @@ impl PlanDocument {
         out += &ui::field("environment", &text::lossy(files::folder_of(files::folder_of(&self.python))));
         out.extend(self.shadowed.iter().map(|change| ui::field("shadows", &change.to_string())));
         out.extend(self.will_shadow.iter().map(|package| ui::field("shadows", &format!("your {package}"))));
-        out.extend(self.variables.iter().filter_map(|(name, value)| {
+        out.extend(self.variables.iter().filter(|_| ui::is_verbose()).filter_map(|(name, value)| {
             Some(ui::field("variable", &format!("{name}={}", text::quote(value.as_ref()?))))
         }));
         out.extend(self.command.iter().map(|command| ui::field("command", &text::shell_line(command))));

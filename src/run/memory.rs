@@ -1,6 +1,7 @@
-//! What `--fastest` remembers of a script: which accelerators its last run had no use for.
+//! What `--fastest` remembers of a script: which accelerators its last run had a use for, and which not.
 //!
-//! cudf.pandas has to load before pandas does, and so before anything is known of the data. An entry is
+//! cudf.pandas has to load before pandas does, and so before anything is known of the data. The others can
+//! wait, but load faster ahead of the script. Neither changes where a call runs. An entry is
 //! named by a hash of the script, its arguments and the machine. It holds the paths and sizes of the files
 //! that the script read, and nothing of their content. Each is replaced in one step, and any may be lost.
 
@@ -21,8 +22,11 @@ const MOST_ENTRIES: usize = 500;
 const ENTRY_LIMIT: u64 = files::MIB;
 
 #[derive(Default, Serialize, Deserialize)]
-struct Entry {
-    unused: Vec<Accelerator>,
+pub struct Learnt {
+    /// Those that may stay off, and those that may start before the script does.
+    pub unused: Vec<Accelerator>,
+    #[serde(default)]
+    pub ahead: Vec<Accelerator>,
     inputs: BTreeMap<PathBuf, u64>,
 }
 
@@ -41,11 +45,11 @@ impl Memory {
         Some(Self(files::store()?.join("scripts-v1").join(name)))
     }
 
-    /// The accelerators that may stay off, unless a file that the script reads has grown.
-    pub fn unused(&self) -> Vec<Accelerator> {
-        let entry: Entry = serde_json::from_slice(&files::head(&self.0, ENTRY_LIMIT)).unwrap_or_default();
+    /// It is empty once a file that the script reads has grown.
+    pub fn recall(&self) -> Learnt {
+        let entry: Learnt = serde_json::from_slice(&files::head(&self.0, ENTRY_LIMIT)).unwrap_or_default();
         let has_grown = entry.inputs.iter().any(|(path, size)| bytes_in(path) > *size);
-        if has_grown { Vec::new() } else { entry.unused }
+        if has_grown { Learnt::default() } else { entry }
     }
 
     /// Takes in a finished run of the script.
@@ -54,15 +58,17 @@ impl Memory {
         let unused: Vec<_> = plan.accelerators.iter().copied().filter(is_unused).collect();
         // A run that ended early may not have reached its large call.
         if unused.is_empty() || (status == Status::SUCCESS && journal.profile.gaps.is_empty()) {
-            self.keep(unused, journal.inputs.clone());
+            let is_ahead = |it: &Accelerator| journal.wanted.contains(it) && !journal.needs_late_start;
+            let ahead = plan.accelerators.iter().copied().filter(is_ahead).collect();
+            self.keep(&Learnt { unused, ahead, inputs: journal.inputs.clone() });
         }
     }
 
-    fn keep(&self, unused: Vec<Accelerator>, inputs: BTreeMap<PathBuf, u64>) {
-        if unused.is_empty() {
+    fn keep(&self, entry: &Learnt) {
+        if entry.unused.is_empty() && entry.ahead.is_empty() {
             return self.forget();
         }
-        files::remember(&self.0, &Entry { unused, inputs });
+        files::remember(&self.0, entry);
         let written =
             |entry: std::fs::DirEntry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()));
         let mut entries: Vec<_> = files::entries(files::folder_of(&self.0)).filter_map(written).collect();
@@ -97,21 +103,22 @@ mod tests {
         let (memory, data) = (Memory(folder.path().join("entries/one")), folder.path().join("data"));
         std::fs::create_dir(&data).unwrap();
         for input in [data.join("part"), data.clone()] {
-            memory.keep(all(), [(input, 3)].into());
+            memory.keep(&Learnt { unused: all(), inputs: [(input, 3)].into(), ..Learnt::default() });
             for (content, unused) in [("123", all()), ("1", all()), ("1234", Vec::new())] {
                 std::fs::write(data.join("part"), content).unwrap();
-                assert_eq!(memory.unused(), unused, "{content}");
+                assert_eq!(memory.recall().unused, unused, "{content}");
             }
         }
         std::fs::write(&memory.0, "{\"unused\": [\"cu").unwrap();
-        assert_eq!(memory.unused(), []);
+        assert_eq!(memory.recall().unused, []);
     }
 
     #[test]
     fn the_number_of_entries_is_bounded() {
         let folder = tempfile::tempdir().unwrap();
         for number in 0..MOST_ENTRIES + 3 {
-            Memory(folder.path().join(number.to_string())).keep(all(), BTreeMap::new());
+            Memory(folder.path().join(number.to_string()))
+                .keep(&Learnt { unused: all(), ..Learnt::default() });
         }
         assert_eq!(files::entries(folder.path()).count(), MOST_ENTRIES);
     }

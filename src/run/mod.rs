@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use conclude::Delivery;
 use job_files::JobFiles;
-use memory::Memory;
+use memory::{Learnt, Memory};
 use prepare::{Prepared, Purpose};
 
 use crate::config::Settings;
@@ -81,7 +81,8 @@ pub fn execute(spec: &RunSpec) -> Result<Status> {
         }
         Goal::Report => {
             let (status, report) = once()?;
-            let is_as_asked = prepared.plan.cpu_reason.is_some() && !prepared.plan.warns_of_cpu;
+            let is_as_asked =
+                prepared.plan.cpu_reason.is_some() && !prepared.plan.warns_of_cpu && !settings.run.forecast;
             if is_as_asked
                 && report.notes.is_empty()
                 && delivery.gates.is_empty()
@@ -109,7 +110,8 @@ impl ReadyRun<'_> {
         let Self { prepared, environment, program } = *self;
         let is_fastest = prepared.settings.run.fastest && plan.device == Device::Gpu;
         let memory = is_fastest.then(|| Memory::of(program, &prepared.needs, plan)).flatten();
-        let mut left_off = memory.as_ref().map(Memory::unused).unwrap_or_default();
+        let Learnt { unused: mut left_off, ahead, .. } =
+            memory.as_ref().map(Memory::recall).unwrap_or_default();
         left_off.retain(|accelerator| plan.accelerators.contains(accelerator));
         let launch = Launch {
             plan,
@@ -122,6 +124,7 @@ impl ReadyRun<'_> {
             check_cuda: !prepared.settings.env.skip_cuda_check,
             expects_workers: prepared.needs.mentions_workers && !prepared.needs.waits_for_any_child,
             left_off: &left_off,
+            ahead: &ahead,
             stopwatch: capture.is_some(),
         };
         let finished = launch::run(&launch, capture)?;

@@ -152,6 +152,8 @@ impl<'a> Prepared<'a> {
             requested: &self.found.requested,
             lock: self.lock.as_ref(),
             installing: self.purpose == Purpose::Install,
+            forecasts: self.settings.run.forecast,
+            compares: self.settings.is_set_by("device", "compare"),
             rejected,
         })?;
         let Interpreter { python, reason, project_env } = &self.found.interpreter;

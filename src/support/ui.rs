@@ -77,9 +77,9 @@ pub fn answer(styled: &str) -> io::Result<()> {
     }
 }
 
-/// The width to wrap prose at, or None where nobody is looking at a terminal.
-pub fn width(stream: impl std::os::fd::AsFd) -> Option<usize> {
-    terminal_size::terminal_size_of(stream).map(|(width, _)| usize::from(width.0).clamp(40, 120))
+/// The width to wrap a report at. A log gets 80 columns.
+pub fn width(stream: impl std::os::fd::AsFd) -> usize {
+    terminal_size::terminal_size_of(stream).map_or(80, |(width, _)| usize::from(width.0).clamp(40, 120))
 }
 
 /// Rows of cells in aligned columns, with no borders and nothing cut.

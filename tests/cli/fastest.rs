@@ -43,6 +43,21 @@ fn cuml_loads_only_in_the_process_that_has_a_call_for_it() {
 }
 
 #[test]
+fn the_next_run_loads_cuml_ahead_unless_the_script_could_tell() {
+    let sandbox = Sandbox::with_rapids();
+    let script = "print('cuml' in sys.modules, fit(1).inertia_, fit(10**7).inertia_)";
+    for (prelude, is_ahead) in [("", "True"), ("import os; os.environ['OMP_NUM_THREADS'] = '1'\n", "False")] {
+        sandbox.write("s.py", format!("{prelude}{LARGE_FIT}{script}"));
+        let [(first, before), (second, after)] = [(); 2].map(|()| run(&sandbox, "s.py"));
+        assert_eq!(
+            [first.stdout, second.stdout],
+            ["False 0.0 0.0\n".to_owned(), format!("{is_ahead} 0.0 0.0\n")]
+        );
+        assert_eq!(before["totals"]["kept_calls"], after["totals"]["kept_calls"]);
+    }
+}
+
+#[test]
 fn where_cuda_cannot_start_the_script_goes_on_and_the_report_says_so() {
     let mut sandbox = Sandbox::with_rapids();
     sandbox.set("ACCELRUN_SKIP_CUDA_CHECK", "0");

@@ -4,6 +4,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod accounting;
 mod answers;
 mod compare;
 mod compatibility;
@@ -13,6 +14,7 @@ mod doctor;
 mod fastest;
 mod faults;
 mod fidelity;
+mod forecast;
 mod formats;
 mod gates;
 mod install;

@@ -251,6 +251,7 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
         ("--warm", "fork-server"),
         ("", "fork-server"),
         ("--fastest", "small"),
+        ("--forecast", "small"),
     ] {
         let plain = sandbox.command(&*RAPIDS).args(["script.py", part]).ran().prints("called");
         let gaps_with = |broken: &str| {

@@ -75,8 +75,8 @@ def test_a_call_leaves_out_the_time_of_those_that_are_counted_apart(run, monkeyp
 
 
 def test_nothing_is_counted_during_a_pause(run):
-    with calls.paused():
-        with calls.paused():
+    with calls.starting_up():
+        with calls.starting_up():
             pass
         count("loading")
     count("script")

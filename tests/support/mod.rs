@@ -88,8 +88,9 @@ pub static BARE_PYTHON: LazyLock<PathBuf> =
 
 /// An interpreter with the newest cuML and cuDF, and the test tools, installed by accelrun itself.
 pub static RAPIDS: LazyLock<PathBuf> = LazyLock::new(|| {
-    let tools = ["pytest", "pytest-xdist", "ipykernel", "nbclient", "jsonschema"]
-        .map(|name| format!("--with={name}"));
+    let tools = "pytest pytest-xdist ipykernel nbclient jsonschema coverage umap-learn hdbscan \
+                 catboost imbalanced-learn lightgbm xgboost";
+    let tools = tools.split_whitespace().map(|name| format!("--with={name}"));
     let sandbox = Sandbox::new();
     let mut install = sandbox.accelrun(["install", "--cuda", "cu13"]);
     install.args(tools).env("ACCELRUN_CACHE_DIR", shared().join("store")).ran().ok().stdout.trim().into()
@@ -257,6 +258,12 @@ impl From<Output> for Ran {
     }
 }
 
+/// A report wraps its sentences, and indents the lines that continue one.
+fn has_words(output: &str, words: &str) -> bool {
+    let unwrapped = output.split("\n ").map(str::trim_start).collect::<Vec<_>>().join(" ");
+    output.contains(words) || unwrapped.contains(words)
+}
+
 impl Ran {
     #[track_caller]
     fn check(self, holds: bool, expectation: &str) -> Self {
@@ -282,21 +289,21 @@ impl Ran {
     /// On stderr.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        let holds = self.stderr.contains(words);
+        let holds = has_words(&self.stderr, words);
         self.check(holds, &format!("{words:?} on stderr"))
     }
 
     /// On stdout.
     #[track_caller]
     pub fn prints(self, words: &str) -> Self {
-        let holds = self.stdout.contains(words);
+        let holds = has_words(&self.stdout, words);
         self.check(holds, &format!("{words:?} on stdout"))
     }
 
     /// On either stream.
     #[track_caller]
     pub fn omits(self, words: &str) -> Self {
-        let holds = !self.stdout.contains(words) && !self.stderr.contains(words);
+        let holds = !has_words(&self.stdout, words) && !has_words(&self.stderr, words);
         self.check(holds, &format!("no {words:?}"))
     }
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     Handler = Callable[[ModuleType, Callable[[ModuleType], None]], None]
 
 _handlers: "dict[str, Handler]" = {}
+_patches: "dict[str, list[Callable[[Any], None]]]" = {}
 _before_search: "dict[str, Callable[[], None]]" = {}
 
 
@@ -31,9 +32,14 @@ class _Loader:
         self._spec.loader = module.__loader__ = self._real
         handler = _handlers.pop(self._spec.name, None)
         if handler is None:
-            self._real.exec_module(module)
+            self._execute(module)
         else:
-            handler(module, self._real.exec_module)
+            handler(module, self._execute)
+
+    def _execute(self, module: "ModuleType") -> None:
+        self._real.exec_module(module)
+        for patch in _patches.pop(self._spec.name, ()):
+            patch(module)
 
 
 class _Finder:
@@ -43,7 +49,7 @@ class _Finder:
     ) -> "ModuleSpec | None":
         if name in _before_search:
             _before_search.pop(name)()
-        if name not in _handlers:
+        if name not in _handlers and name not in _patches:
             return None
         finders: list[Any] = sys.meta_path
         for finder in finders[finders.index(cls) + 1 :]:
@@ -77,13 +83,9 @@ def before_search(name: str, action: "Callable[[], None]") -> None:
 
 
 def after(name: str, patch: "Callable[[Any], None]") -> None:
-    """Call `patch` with the module as soon as it is loaded, or now if it already is."""
+    """Call `patch` with the module as soon as it is loaded and earlier patches are made, or else now."""
     if name in sys.modules:
         patch(sys.modules[name])
         return
-
-    def handler(module: "ModuleType", execute: "Callable[[ModuleType], None]") -> None:
-        execute(module)
-        patch(module)
-
-    intercept(name, handler)
+    _install()
+    _patches.setdefault(name, []).append(patch)

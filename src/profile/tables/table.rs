@@ -1,6 +1,7 @@
 //! Reads one of upstream's profile tables, a line at a time.
 
-use crate::profile::{Call, Counts, Engine, MOST_FUNCTIONS, add_distinct};
+use crate::profile::tally::MOST_FUNCTIONS;
+use crate::profile::{Call, Counts, Engine, add_distinct};
 use crate::support::text;
 
 const BARS: [char; 3] = ['│', '┃', '|'];

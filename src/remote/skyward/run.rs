@@ -81,6 +81,7 @@ impl Target for OnSkyward {
             (_, "interactive") => {
                 Handling::Refused("with --fan-out, the machines are given back before it would prompt")
             }
+            (_, "forecast") => Handling::Refused("with --fan-out, the script's work runs on rented GPUs"),
             (_, name) if setting.group == Group::Display || USED_BY_FAN_OUT.contains(&name) => {
                 Handling::Local
             }
@@ -89,7 +90,9 @@ impl Target for OnSkyward {
     }
 
     fn run(self, mut spec: RunSpec, delivery: &Delivery) -> Result<Status> {
-        spec.settings.insist_on_gpu("skyward")?;
+        if !spec.settings.run.forecast {
+            spec.settings.insist_on_gpu("skyward")?;
+        }
         let shipment = Shipment::new(&self, &spec, &self.files, spec.settings.env.python.as_deref())?;
         let plan = self.plan(&spec, &shipment)?;
         if spec.settings.env.dry_run {

@@ -41,7 +41,10 @@ fn annotation(level: &str, place: Option<&Place>, title: &str, message: &str) ->
 
 pub fn annotations(report: &Report) -> String {
     let differences = report.differences().iter().take(MOST_ANNOTATIONS).map(|difference| {
-        let title = format!("{} differs from the CPU", difference.function);
+        let title = format!(
+            "{} differs from the CPU",
+            report.name_at(&difference.function, difference.place.as_ref())
+        );
         annotation("error", difference.place.as_ref(), &title, &difference.extent.detail)
     });
     let causes = report.calls.iter().filter(|call| call.caused_by.is_none());
@@ -49,7 +52,11 @@ pub fn annotations(report: &Report) -> String {
         call.sites.iter().filter(|site| site.counts.has_cpu()).map(move |site| (call, site))
     });
     let fallbacks = sites.take(MOST_ANNOTATIONS).map(|(call, site)| {
-        let title = format!("{} fell back to the CPU", call.function);
+        let title = format!(
+            "{} {}",
+            call.name,
+            report.tense("fell back to the CPU", "would fall back to the CPU, by the forecast")
+        );
         annotation(
             "warning",
             Some(&site.place),

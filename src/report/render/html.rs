@@ -3,8 +3,8 @@
 use anyhow::Result;
 use askama::Template;
 
-use super::clean;
-use crate::report::page::{Block, Page, Share, Shown, Tone};
+use super::{clean, spans};
+use crate::report::page::{Block, Page, Share, Tone};
 use crate::support::text::seconds;
 
 #[derive(Template)]

@@ -1,7 +1,7 @@
 //! GitHub-flavoured Markdown.
 
-use super::{bar, clean};
-use crate::report::page::{Block, Page, Row, Shown};
+use super::{bar, clean, spans};
+use crate::report::page::{Block, Page, Row};
 use crate::support::text;
 
 /// Text that no Markdown or HTML can break out of. `@` and `:` would make mentions and links.
@@ -19,20 +19,52 @@ fn escape(raw: &str) -> String {
     escaped.replace("://", "\\://")
 }
 
+/// A code span for a table's cell. What could be a tag or end the cell is escaped as text, for the
+/// sake of viewers that do not follow the standard.
+fn code(raw: &str) -> String {
+    let text = clean(raw);
+    let opens_a_tag = |rest: &str| rest.starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c));
+    let is_pythons_own = |rest: &str| rest.starts_with("string>") || rest.starts_with("stdin>");
+    if text.trim().is_empty()
+        || text.contains('`')
+        || text.contains("\\|")
+        || text.split('<').skip(1).any(|rest| opens_a_tag(rest) && !is_pythons_own(rest))
+    {
+        return escape(raw);
+    }
+    format!("`{}`", text.replace('|', "\\|"))
+}
+
+/// A sentence, whose backticks become code spans.
+fn prose(raw: &str) -> String {
+    let piece = |(is_code, text): (bool, String)| {
+        if is_code && !text.contains('|') { code(&text) } else { escape(&text) }
+    };
+    spans(raw).into_iter().map(piece).collect()
+}
+
+fn detail(label: &str, text: &str) -> String {
+    let shown = match (label, text.split_once("  ")) {
+        ("at", Some((place, ""))) => code(place),
+        ("at", Some((place, line))) => format!("{} {}", code(place), code(line)),
+        _ => prose(text),
+    };
+    format!("**{label}** {shown}")
+}
+
 fn table(rows: &[Row]) -> String {
     let has_details = rows.iter().any(|row| !row.details.is_empty());
     let mut out = format!(
-        "| Function | |{}\n|---|---|{}\n",
+        "| | |{}\n|---|---|{}\n",
         if has_details { " Details |" } else { "" },
         if has_details { "---|" } else { "" }
     );
     for row in rows {
-        let details: Vec<_> =
-            row.details.iter().map(|(label, detail)| format!("**{label}** {}", escape(detail))).collect();
+        let details: Vec<_> = row.details.iter().map(|(label, text)| detail(label, text)).collect();
         let details = if has_details { format!(" {} |", details.join("<br>")) } else { String::new() };
         out += &format!(
             "| {} | {} |{details}\n",
-            escape(&row.name),
+            if row.is_code { code(&row.name) } else { prose(&row.name) },
             escape(&row.cells.join(" · ").replace(" · → ·", " →"))
         );
     }
@@ -41,16 +73,13 @@ fn table(rows: &[Row]) -> String {
 
 pub fn render(page: &Page) -> String {
     let mut parts = vec![format!("## accelrun: {}\n", escape(&page.verdict))];
-    parts.extend(page.context.iter().map(|line| escape(line) + "\n"));
+    parts.extend(page.lead.iter().chain(&page.context).map(|line| prose(line) + "\n"));
     parts.push(
-        page.remarks
-            .iter()
-            .map(|(_, label, remark)| format!("- **{label}:** {}\n", escape(remark)))
-            .collect(),
+        page.remarks.iter().map(|(_, label, remark)| format!("- **{label}:** {}\n", prose(remark))).collect(),
     );
     for block in page.blocks.iter().filter(|block| !block.is_empty()) {
         parts.push(match block {
-            Block::Rows { title, rows, shown: Shown::OnRequest, .. } => {
+            Block::Rows { title, rows, shown, .. } if shown.is_folded() => {
                 format!("<details><summary>{title}</summary>\n\n{}\n</details>\n", table(rows))
             }
             Block::Rows { title, rows, .. } => format!("### {title}\n\n{}", table(rows)),
@@ -61,7 +90,7 @@ pub fn render(page: &Page) -> String {
                     .map(|share| {
                         format!(
                             "| {} | {} | {} |\n",
-                            share.label,
+                            escape(&share.label),
                             text::seconds(share.seconds),
                             bar(share.seconds / total, 20)
                         )

@@ -1,4 +1,4 @@
-//! For a terminal or a CI log. Prose wraps, and names never do.
+//! For a terminal or a CI log. Prose wraps, names never do, and a long report is told more briefly.
 
 use anstyle::Style;
 
@@ -7,7 +7,29 @@ use crate::report::page::{Block, Page, Row, Shown, Tone};
 use crate::support::text;
 use crate::support::ui::{self, paint};
 
-const ROWS_PER_BLOCK: usize = 12;
+/// Stands for a space at which no line may break.
+const GLUE: &str = "\u{a0}";
+const LINES_OF_A_SCREEN: usize = 40;
+/// The first of these with which a report fits a screen is used.
+const BREVITIES: [Brevity; 7] = [
+    Brevity { rows: 12, of_a_label: usize::MAX, explains_all: true },
+    Brevity { rows: 6, of_a_label: 2, explains_all: true },
+    Brevity { rows: 4, of_a_label: 1, explains_all: true },
+    Brevity { rows: 4, of_a_label: 1, explains_all: false },
+    Brevity { rows: 3, of_a_label: 1, explains_all: false },
+    Brevity { rows: 2, of_a_label: 1, explains_all: false },
+    Brevity { rows: 1, of_a_label: 1, explains_all: false },
+];
+const IN_FULL: Brevity = Brevity { rows: usize::MAX, of_a_label: usize::MAX, explains_all: true };
+
+#[derive(Clone, Copy)]
+struct Brevity {
+    /// The most rows of a block, and the most details of a row that have one label.
+    rows: usize,
+    of_a_label: usize,
+    /// Where this is off, a row has its line beside it, and beneath it only a reason that needs action.
+    explains_all: bool,
+}
 
 fn style(tone: Tone) -> Style {
     match tone {
@@ -19,36 +41,64 @@ fn style(tone: Tone) -> Style {
 }
 
 pub struct Terminal {
-    /// None where lines may be of any length.
-    pub width: Option<usize>,
+    pub width: usize,
     /// Whether to show every row, and the folded blocks.
     pub everything: bool,
 }
 
 impl Terminal {
     pub fn render(&self, page: &Page) -> String {
-        let mut out =
-            format!("{} {}\n", paint(ui::BOLD, "accelrun:"), paint(style(page.tone), &page.verdict));
-        out.extend(page.context.iter().map(|line| format!("  {}\n", paint(ui::DIM, line))));
+        let mut versions = BREVITIES.iter().map(|brevity| self.render_with(page, *brevity)).peekable();
+        while let Some(version) = versions.next().filter(|_| !self.everything) {
+            if version.lines().count() <= LINES_OF_A_SCREEN || versions.peek().is_none() {
+                return version;
+            }
+        }
+        self.render_with(page, IN_FULL)
+    }
+
+    fn render_with(&self, page: &Page, brevity: Brevity) -> String {
+        let mut out = self.labelled("", (ui::BOLD, "accelrun:"), style(page.tone), &page.verdict);
+        out.extend(page.lead.iter().map(|line| self.labelled(" ", (Style::new(), ""), Style::new(), line)));
+        out.extend(page.context.iter().map(|line| self.labelled(" ", (Style::new(), ""), ui::DIM, line)));
         let mut closing = String::new();
         for block in page.blocks.iter().filter(|block| !block.is_empty()) {
             let heading = |tone, title: &str| format!("\n{}\n", paint(style(tone), title));
             match block {
                 Block::Rows { title, shown: Shown::OnRequest, .. } if !self.everything => {
-                    closing += &format!("{}\n", paint(ui::DIM, &format!("{title} (-v lists them)")))
+                    closing += &self.wrapped("", ui::DIM, &format!("{title} (-v lists them)"));
                 }
-                Block::Rows { title, tone, rows, .. } => out += &(heading(*tone, title) + &self.rows(rows)),
+                Block::Rows { shown: Shown::First(0), .. } if !self.everything => {}
+                Block::Rows { title, tone, rows, shown } => {
+                    let (rows, brevity) = match shown {
+                        _ if self.everything => (&rows[..], brevity),
+                        Shown::First(number) => (&rows[..rows.len().min(*number)], brevity),
+                        Shown::Whole | Shown::Always => (&rows[..], BREVITIES[0]),
+                        Shown::ByDefault | Shown::OnRequest => (&rows[..], brevity),
+                    };
+                    let more = match rows.len().saturating_sub(brevity.rows) {
+                        0 => String::new(),
+                        _ => paint(ui::DIM, &format!(" ({} of {}; -v lists all)", brevity.rows, rows.len())),
+                    };
+                    out += &format!(
+                        "\n{}{more}\n{}",
+                        paint(style(*tone), title),
+                        self.rows(rows, *tone, brevity)
+                    );
+                }
                 Block::Shares(title, shares) => {
                     let parts: Vec<_> = shares
                         .iter()
-                        .map(|share| format!("{} {}", share.label, text::seconds(share.seconds)))
+                        .map(|share| {
+                            format!("{} {}", share.label, text::seconds(share.seconds)).replace(' ', GLUE)
+                        })
                         .collect();
                     let total = text::seconds(shares.iter().map(|share| share.seconds).sum());
-                    closing += &self.labelled("", ui::BOLD, &format!("{title} {total}:"), &parts.join(", "));
+                    closing += &self.flowing(ui::BOLD, &format!("{title} {total}:"), &parts.join(", "));
                 }
                 Block::Pairs(title, pairs) => {
                     out += &heading(Tone::Plain, title);
-                    let room = self.width.unwrap_or(80).saturating_sub(36).clamp(10, 40);
+                    let room = self.width.saturating_sub(36).clamp(10, 40);
                     for pair in pairs {
                         out += &format!(
                             "  {}  {}\n",
@@ -78,7 +128,7 @@ impl Terminal {
     pub fn render_quietly(&self, page: &Page) -> String {
         let blocks = page.blocks.iter().filter(|block| !block.is_empty()).filter_map(|block| match block {
             Block::Rows { title, tone, rows, shown: Shown::Always } => {
-                Some(format!("{}\n{}", paint(style(*tone), title), self.rows(rows)))
+                Some(format!("{}\n{}", paint(style(*tone), title), self.rows(rows, *tone, IN_FULL)))
             }
             _ => None,
         });
@@ -88,48 +138,102 @@ impl Terminal {
     fn remarks(&self, page: &Page, is_wanted: impl Fn(Tone) -> bool) -> String {
         let wanted = page.remarks.iter().filter(|(tone, ..)| is_wanted(*tone));
         wanted
-            .map(|(tone, label, remark)| self.labelled("", style(*tone), &format!("{label}:"), remark))
+            .map(|(tone, label, remark)| {
+                self.labelled("", (style(*tone), &format!("{label}:")), Style::new(), remark)
+            })
             .collect()
     }
 
-    fn rows(&self, rows: &[Row]) -> String {
-        let shown = &rows[..if self.everything { rows.len() } else { rows.len().min(ROWS_PER_BLOCK) }];
+    fn rows(&self, rows: &[Row], tone: Tone, brevity: Brevity) -> String {
+        let shown = &rows[..rows.len().min(brevity.rows)];
         let widest = |cell: &dyn Fn(&Row) -> Option<String>| {
             shown.iter().filter_map(cell).map(|text| text.chars().count()).max().unwrap_or(0)
         };
-        let name_width = widest(&|row| Some(clean(&row.name)));
+        let columns = shown.first().map_or(0, |row| row.cells.len());
         let widths: Vec<_> =
-            (0..shown[0].cells.len()).map(|at| widest(&|row| row.cells.get(at).cloned())).collect();
+            (0..columns).map(|at| widest(&|row| row.cells.get(at).map(|cell| clean(cell)))).collect();
+        let room = self.width.saturating_sub(2 + widths.iter().map(|width| width + 2).sum::<usize>());
+        let name_width = widest(&|row| Some(clean(&row.name))).min(room);
         let mut out = String::new();
         for row in shown {
-            let cells: String =
-                row.cells.iter().zip(&widths).map(|(cell, width)| format!("  {cell:>width$}")).collect();
-            out += format!("  {:name_width$}{cells}", clean(&row.name)).trim_end();
-            out.push('\n');
-            out.extend(
-                row.details
-                    .iter()
-                    .map(|(label, detail)| self.labelled("    ", ui::DIM, &format!("{label:3}"), detail)),
-            );
-        }
-        if shown.len() < rows.len() {
-            out += &format!(
-                "  {}\n",
-                paint(ui::DIM, &format!("and {} more (-v lists them)", rows.len() - shown.len()))
-            );
+            let cells: String = row
+                .cells
+                .iter()
+                .zip(&widths)
+                .map(|(cell, width)| format!("  {:>width$}", clean(cell)))
+                .collect();
+            let mut name = clean(&row.name);
+            if name.chars().count() > name_width {
+                out += &format!("  {}\n", std::mem::take(&mut name));
+            }
+            let line = format!("  {name:name_width$}{cells}");
+            let first = |wanted| row.details.iter().find(|(label, _)| *label == wanted).map(|(_, text)| text);
+            if brevity.explains_all {
+                out += &format!("{}\n{}", line.trim_end(), self.details(row, brevity));
+                continue;
+            }
+            let place = first("at").and_then(|at| at.split("  ").next()).map(clean).unwrap_or_default();
+            let fits = line.chars().count() + 2 + place.chars().count() <= self.width;
+            let place = if fits { &place } else { place.rsplit('/').next().unwrap_or_default() };
+            out += &format!("{}\n", format!("{line}  {place}").trim_end());
+            if let Some(why) = first("why").filter(|_| tone != Tone::Plain) {
+                out += &self.labelled("    ", (ui::DIM, "why"), Style::new(), why);
+            }
         }
         out
     }
 
-    fn labelled(&self, indent: &str, label_style: Style, label: &str, words: &str) -> String {
-        let hanging = indent.len() + label.chars().count() + 1;
-        let room = self.width.map_or(usize::MAX, |width| width.saturating_sub(hanging).max(20));
-        let options = textwrap::Options::new(room)
+    fn details(&self, row: &Row, brevity: Brevity) -> String {
+        let (mut out, is_brief) = (String::new(), brevity.of_a_label < usize::MAX);
+        for (at, (label, detail)) in row.details.iter().enumerate() {
+            let earlier = row.details[..at].iter().filter(|(other, _)| other == label).count();
+            // "and 2 more lines" would be wrong where some that were to be named are left out.
+            if earlier >= brevity.of_a_label || (is_brief && *label == "and") {
+                continue;
+            }
+            let padded = format!("{label:3}");
+            out += &match detail.split_once("  ").filter(|_| *label == "at") {
+                Some((place, line)) => {
+                    let room = self.width.saturating_sub(place.chars().count() + 11);
+                    let line = if room < 8 { String::new() } else { text::shorten(&clean(line), room) };
+                    format!(
+                        "    {} {}\n",
+                        paint(ui::DIM, &padded),
+                        format!("{}  {line}", clean(place)).trim_end()
+                    )
+                }
+                None => self.labelled("    ", (ui::DIM, &padded), Style::new(), detail),
+            };
+        }
+        out
+    }
+
+    fn labelled(
+        &self,
+        indent: &str,
+        (label_style, label): (Style, &str),
+        style: Style,
+        words: &str,
+    ) -> String {
+        let hanging = " ".repeat(indent.len() + label.chars().count() + 1);
+        let text = self.wrapped(&hanging, style, words);
+        format!("{indent}{} {}", paint(label_style, label), text.strip_prefix(&hanging).unwrap_or(&text))
+    }
+
+    /// For a label that is too long to align the lines beneath it.
+    fn flowing(&self, label_style: Style, label: &str, words: &str) -> String {
+        let text = self.wrapped("  ", Style::new(), &format!("{} {words}", label.replace(' ', GLUE)));
+        paint(label_style, label) + text.trim_start().strip_prefix(label).unwrap_or(&text)
+    }
+
+    fn wrapped(&self, indent: &str, style: Style, words: &str) -> String {
+        let options = textwrap::Options::new(self.width.saturating_sub(indent.len()).max(20))
             .break_words(false)
             .word_splitter(textwrap::WordSplitter::NoHyphenation)
-            .word_separator(textwrap::WordSeparator::AsciiSpace);
-        let lines = textwrap::wrap(&clean(words), options.wrap_algorithm(textwrap::WrapAlgorithm::FirstFit))
-            .join(&format!("\n{:hanging$}", ""));
-        format!("{indent}{} {lines}\n", paint(label_style, label))
+            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+        let words = clean(words);
+        let lines = textwrap::wrap(&words, options);
+        lines.iter().map(|line| format!("{indent}{}\n", paint(style, &line.replace(GLUE, " ")))).collect()
     }
 }

@@ -67,10 +67,16 @@ def save_and_load():
 
 def use_the_rest():
     import cupy
+    import numpy
     import rmm.mr
     from cuml.internals import logger, validation
     from IPython.core.compilerop import CachingCompiler
 
+    lightgbm = importlib.import_module("lightgbm")
+    print(type(lightgbm.train({"verbose": -1}, lightgbm.Dataset(numpy.eye(2), [0, 1]), 1)))
+    if (child := os.fork()) == 0:
+        os._exit(0)
+    os.waitpid(child, 0)
     print(subprocess.run(["echo", "started"]).returncode)
     with contextlib.suppress(Exception):
         rmm.mr.available_device_memory()
@@ -82,7 +88,8 @@ def use_the_rest():
     shell = type("Shell", (), {"compile": CachingCompiler()})
     if "_accelrun" in sys.modules:
         importlib.import_module("_accelrun.runtime.kernel").enter_cell(shell, 1, "pass")
-        settings = os.environ["_ACCELRUN_RUN"]
+        with importlib.import_module("_accelrun.record.gpu_memory").counted_afterwards():
+            settings = os.environ["_ACCELRUN_RUN"]
         importlib.import_module("_accelrun.runtime.guest").record_into(
             json.loads(settings)["folder"], settings
         )

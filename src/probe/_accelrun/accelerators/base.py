@@ -40,6 +40,10 @@ class BaseAdapter(ABC):
         """For `--fastest`, do only what can't wait for a call that pays. `load` and `connect` follow then."""
 
     @abstractmethod
+    def forecast(self) -> None:
+        """For `--forecast`, watch the library itself through a `Forecaster`. Nothing else is then called."""
+
+    @abstractmethod
     def connect(self) -> None:
         """Start CUDA, and let upstream set up its memory."""
 
@@ -109,7 +113,8 @@ class BaseAdapter(ABC):
     def report_if_unseen(self, where: str = "") -> bool:
         """Mark the report incomplete, if calls are to be recorded and this accelerator's cannot be."""
         is_loaded = not config.current.fastest or self.row.package in sys.modules
-        is_unseen = config.current.profile and is_loaded and self._problem is not None
+        is_wanted = config.current.profile and not config.current.forecast
+        is_unseen = is_wanted and is_loaded and self._problem is not None
         if is_unseen:
             journal.tell("gap", f"the probe could not attach to {self.row.name}{where} ({self._problem})")
         return is_unseen

@@ -56,6 +56,9 @@ class Placer:
             self._history = placed.history
         if placed.cpu_reason is None:
             journal.tell("wanted", self._row.name)
+            if not calls.in_main_process():
+                # A worker that is forked has the GPU only if its parent has not started CUDA.
+                journal.tell("not_ahead", "")
         elif request.function in frames.HEAVY and (path := frames.input_of(request)):
             journal.note_input(path, frames.bytes_in(path))
         return placed

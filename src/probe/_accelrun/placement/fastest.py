@@ -40,12 +40,17 @@ def work(call: Request, library: str) -> Work | None:
     return found if found and (found.curve == "nothing" or costs.is_measured(found)) else None
 
 
-def choose(call: Request, library: str, machine: Machine, history: History) -> tuple[str | None, History]:
-    """Why the call stays on the CPU, or None. A loss is borne until it adds up to the price of ending it."""
+def choose(
+    call: Request, library: str, machine: Machine, history: History, size: Work | None = None
+) -> tuple[str | None, History]:
+    """Why the call stays on the CPU, or None. A loss is borne until it adds up to the price of ending it.
+
+    `size` is the call's work, where the caller has that already.
+    """
     is_heavy = library != "pandas" or call.function in frames.HEAVY
     if not (is_heavy or history.has_started):
         return IS_SMALL, history
-    size = work(call, library)
+    size = size or work(call, library)
     if size is None:
         return IS_UNKNOWN, history
     is_there = library == "pandas" and size.cells_on_gpu > size.cells_on_host

@@ -30,6 +30,8 @@ class Request(NamedTuple):
     fitted: Any = None
     #: Why an earlier call kept the subject on the CPU, if one did.
     kept_because: str | None = None
+    #: In a forecast, whether its frames would lie on the GPU by now.
+    is_assumed_on_gpu: bool = False
 
     @property
     def method(self) -> str:
@@ -46,6 +48,10 @@ class Request(NamedTuple):
             return self.kwargs[name]
         position, default = _parameters(self.callee).get(name, (None, None))
         return self.args[position] if position is not None and position < len(self.args) else default
+
+    def differs_from_default(self, name: str) -> bool:
+        default, value = _parameters(self.callee).get(name, (None, None))[1], self.arg(name)
+        return value is not default and (type(value) is not type(default) or value != default)
 
     def earlier(self, method: str) -> Request | None:
         """The call of this method among those that led here."""

@@ -5,18 +5,21 @@ from __future__ import annotations
 import contextlib
 import os
 import threading
+import time
 from collections.abc import Iterator
 from time import perf_counter
 from typing import NamedTuple
 
 from ..runtime import config, cuda
-from . import journal
+from . import gpu_memory, journal
 from .sites import Site
 
 REASONS_PER_SITE = 5
 OTHER_REASONS = "(more reasons, not kept)"
 #: Past this many counters in a process, new calls are counted without their line.
 COUNTER_LIMIT = 50_000
+#: The GPU's memory is looked at after a call of so many seconds. A shorter one can't have filled much.
+LONG_CALL = 0.005
 
 
 class Key(NamedTuple):
@@ -25,6 +28,10 @@ class Key(NamedTuple):
     #: None for an estimator that no accelerator stands in for.
     accelerator: str | None
     function: str | None
+    #: The function as the user knows it, where that is another name.
+    name: str | None
+    #: For an estimator that is not accelerated, its library. None for the user's own.
+    package: str | None
     #: "gpu", "cpu" (a fallback), "kept", "failed" or "cpu_only".
     outcome: str | None
     reason: str | None
@@ -33,6 +40,8 @@ class Key(NamedTuple):
     #: "user", "library" or "nested".
     origin: str
     worker: bool
+    #: Whether the costs say that the CPU is faster at it.
+    is_small: bool
 
 
 class LeftToCpu(NamedTuple):
@@ -45,13 +54,15 @@ class LeftToCpu(NamedTuple):
 class Thread:
     """What one thread is in the middle of."""
 
-    __slots__ = ("call", "in_estimator", "is_verifying", "on_cpu", "seconds", "worker")
+    __slots__ = ("call", "inside", "is_verifying", "on_cpu", "own_estimator", "seconds", "worker")
 
     def __init__(self) -> None:
         #: The innermost open call.
         self.call: Call | None = None
-        #: Whether an estimator that has no GPU version is being timed.
-        self.in_estimator = False
+        #: The library whose estimator is being timed on the CPU, if one is.
+        self.inside: str | None = None
+        #: The user's own estimator that is being timed. Its calls of its own methods are part of that.
+        self.own_estimator: object = None
         #: Whether it is working out a call a second time, which is no part of the run.
         self.is_verifying = False
         #: Set under `--fastest`, for an estimator's call that is about to be made on the CPU.
@@ -65,15 +76,15 @@ class Thread:
 class Call:
     """A call under way. Making one starts its clock, and makes it the thread's innermost."""
 
-    __slots__ = ("estimate", "function", "is_lookup", "outcome", "outer", "reason", "seconds", "thread")
+    package: str | None = None
+    outcome: str | None = None
+    reason: str | None = None
+    #: For a call that is offered to the GPU: its seconds on the CPU, and whether the GPU is faster.
+    estimate: tuple[float, bool] | None = None
 
-    def __init__(self, function: str | None, is_lookup: bool = False) -> None:
-        #: A call with no name is not counted. An attribute's look-up is counted only if it falls back.
-        self.function, self.is_lookup = function, is_lookup
-        self.outcome: str | None = None
-        self.reason: str | None = None
-        #: For a call that is offered to the GPU: its seconds on the CPU, and whether the GPU is faster.
-        self.estimate: tuple[float, bool] | None = None
+    def __init__(self, function: str | None, is_lookup: bool = False, name: str | None = None) -> None:
+        #: A call with no function is not counted. An attribute's look-up is counted only if it falls back.
+        self.function, self.is_lookup, self.name = function, is_lookup, name
         thread = self.thread = local.thread
         self.outer, thread.call = thread.call, self
         self.seconds = thread.seconds - perf_counter()
@@ -86,18 +97,24 @@ class Call:
         self.seconds += perf_counter() - self.thread.seconds
         return _is_recording and not self.thread.is_verifying
 
-    def count(self, accelerator: str | None, site: Site, origin: str) -> None:
+    def count(
+        self, accelerator: str | None, site: Site, origin: str, likely: tuple[float, float] | None = None
+    ) -> None:
+        """In a forecast, `likely` are its seconds with a GPU: as the run is set, and under `--fastest`."""
         thread, seconds = self.thread, self.seconds if self.seconds > 0.0 else 0.0
         # A `Key` equals the tuple of its fields, which is several times cheaper to make.
         key = (
             accelerator,
             self.function,
+            self.name,
+            self.package,
             self.outcome,
             self.reason,
             site.file,
             site.line,
             origin,
             thread.worker,
+            self.estimate is not None and not self.estimate[1],
         )
         counter = _counters.get(key) or _open(Key(*key))
         # No lock is needed: Python changes threads only at calls and loops, and these lines have neither.
@@ -105,15 +122,19 @@ class Call:
         counter[1] += seconds
         if origin != "nested":
             thread.seconds += seconds
-            if self.outcome == "gpu":
+            if likely is not None:
+                counter = _likely.get(key) or _open_likely(Key(*key))
+                counter[0] += likely[1]
+                counter[1] += likely[0]
+            elif self.outcome == "gpu":
                 _compare(seconds, self.estimate)
+                if seconds > LONG_CALL:
+                    gpu_memory.note()
 
 
 def _compare(seconds: float, estimate: tuple[float, bool] | None) -> None:
     """Add up what the GPU's calls would take on the CPU, and what those that are faster there have lost."""
-    counter = _counters.get(("estimate",)) or _counters.setdefault(
-        ("estimate",), journal.append({"kind": "estimate"})
-    )
+    counter = journal.counter(kind="estimate")
     on_cpu, is_gpu_faster = estimate or (seconds, True)
     counter[0] += on_cpu
     counter[1] += 0.0 if is_gpu_faster else max(seconds - on_cpu, 0.0)
@@ -131,7 +152,8 @@ def in_main_process() -> bool:
 _main_pid: int | None = None
 _is_recording = False
 _counters: dict[tuple[object, ...], journal.Counter] = {}
-_reasons: dict[Key, set[str]] = {}
+_likely: dict[tuple[object, ...], journal.Counter] = {}
+_reasons: dict[tuple[object, ...], set[str]] = {}
 local = _Local()
 
 
@@ -144,14 +166,23 @@ def start(is_main: bool = False) -> None:
         local.thread = Thread()
 
 
+def is_recording() -> bool:
+    return _is_recording
+
+
 @contextlib.contextmanager
-def paused() -> Iterator[None]:
+def starting_up() -> Iterator[None]:
+    """For a block that loads RAPIDS after the script has begun. Its time is taken out of any open call."""
     global _is_recording
+    thread, at, began = local.thread, time.time(), perf_counter()
     was_recording, _is_recording = _is_recording, False
     try:
         yield
     finally:
+        seconds = perf_counter() - began
+        thread.seconds += seconds
         _is_recording = was_recording
+        journal.append({"kind": "late_start", "at": at, "worker": thread.worker})[1] = seconds
 
 
 def mark(outcome: str | None, reason: str | None) -> None:
@@ -165,13 +196,6 @@ def leave_to_cpu(how: LeftToCpu | None) -> None:
     local.thread.on_cpu = how
 
 
-def charge_to_start_up(seconds: float) -> None:
-    """Take the time of a late start out of the call that it was for."""
-    local.thread.seconds += seconds
-    if not local.thread.worker:
-        journal.append({"kind": "late_start"})[1] = seconds
-
-
 def wait_for_gpu() -> None:
     if config.current.synchronize:
         cuda.synchronize()
@@ -181,7 +205,7 @@ def _open(key: Key) -> journal.Counter:
     if len(_counters) >= COUNTER_LIMIT:
         key = key._replace(file=None, line=0)
     if key.reason is not None:
-        seen = _reasons.setdefault(key._replace(outcome=None, reason=None, origin="", worker=False), set())
+        seen = _reasons.setdefault((key.function, key.file, key.line), set())
         if key.reason in seen or len(seen) < REASONS_PER_SITE:
             seen.add(key.reason)
         else:
@@ -193,10 +217,19 @@ def _open(key: Key) -> journal.Counter:
     return _counters[key]
 
 
+def _open_likely(key: Key) -> journal.Counter:
+    if len(_likely) >= COUNTER_LIMIT:
+        key = key._replace(file=None, line=0)
+    if key not in _likely:
+        _likely[key] = journal.append({"kind": "likely", **key._asdict()})
+    return _likely[key]
+
+
 def start_new_journal() -> None:
     """Count from nothing, in a new file, as a process other than the main one."""
     journal.start_new_file()
     _counters.clear()
+    _likely.clear()
     local.thread.worker = True
 
 

@@ -35,6 +35,7 @@ class Remark(NamedTuple):
 # This is bound now, since the script may be mocking `json` when a record is written.
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _notes: dict[str, set[str]] = {}
+_counters: dict[tuple[object, ...], Counter] = {}
 _lock = threading.RLock()
 _path: str | None = None
 _chunk: mmap.mmap | None = None
@@ -78,6 +79,12 @@ def append(record: dict[str, object]) -> Counter:
         chunk[start + HEADER : start + HEADER + len(key)] = key
         struct.pack_into("<Q", chunk, start, len(key))
         return cast(Counter, memoryview(chunk)[start + 8 : start + HEADER].cast("d"))
+
+
+def counter(**record: object) -> Counter:
+    """The count and the seconds of a record, which is added when this process first asks for it."""
+    key = tuple(record.values())
+    return _counters.get(key) or _counters.setdefault(key, append(record))
 
 
 def clear_marker(name: str) -> None:
@@ -125,3 +132,4 @@ def start_new_file() -> None:
     global _lock, _path, _chunk, _chunks, _used
     _lock, _path, _chunk, _chunks, _used = threading.RLock(), None, None, 0, 0
     _notes.clear()
+    _counters.clear()

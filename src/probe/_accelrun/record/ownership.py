@@ -22,6 +22,8 @@ UNNAMED = 4
 #: This package.
 PROBE = 5
 
+#: The end of the file name of a wrapper of ours that has to seem to lie in a library's folder.
+DISGUISE = "/<accelrun>"
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 #: The probe's entry on PYTHONPATH.
 PROBE_FOLDER = os.path.dirname(_PACKAGE)
@@ -74,7 +76,7 @@ def own_modules(site: str) -> frozenset[str]:
 def classify(filename: str) -> int:
     if filename.startswith("<"):
         return PLUMBING if filename.startswith("<frozen ") else UNNAMED
-    if filename.startswith(_PACKAGE + "/"):
+    if filename.startswith(_PACKAGE + "/") or filename.endswith(DISGUISE):
         return PROBE
     if installed := _INSTALLED.match(filename):
         site, inner, module = installed.groups()

@@ -68,14 +68,39 @@ def of_caller() -> Site:
     return Site(None, 0, through, is_nested)
 
 
+def of_frame(innermost: FrameType) -> tuple[Site, FrameType | None, bool]:
+    """For a sample: the user's line, the library's frame that it has called, and whether that imports."""
+    frame: FrameType | None = innermost
+    outermost, is_import = None, False
+    while frame is not None:
+        kind = kind_of(frame)
+        if kind == USER:
+            return Site(frame.f_code.co_filename, frame.f_lineno or 0), outermost, is_import
+        if kind == UNNAMED and frame.f_globals.get("__name__") == "__main__":
+            for resolve in _resolvers:
+                if found := resolve(frame):
+                    return found, outermost, is_import
+        elif frame.f_code.co_filename.startswith("<frozen importlib"):
+            is_import = True
+        elif kind != PROBE and kind != UNNAMED:
+            outermost = frame
+        frame = frame.f_back
+    return Site(None, 0), outermost and innermost, is_import
+
+
+def kind_of(frame: FrameType) -> int:
+    filename = frame.f_code.co_filename
+    kind = _kinds.get(filename)
+    if kind is None:
+        kind = _kinds[filename] = classify(filename)
+    return kind
+
+
 def nearest_caller() -> tuple[int, FrameType | None]:
     """The code that made the current call, looking through plumbing, and the kind of its file."""
     frame: FrameType | None = sys._getframe(1)
     while frame is not None:
-        filename = frame.f_code.co_filename
-        kind = _kinds.get(filename)
-        if kind is None:
-            kind = _kinds[filename] = classify(filename)
+        kind = kind_of(frame)
         if kind == UNNAMED:
             # Libraries generate code too, and run it in namespaces of their own.
             if frame.f_globals.get("__name__") == "__main__":

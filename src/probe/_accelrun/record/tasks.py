@@ -18,7 +18,7 @@ def attach(parallel: Any) -> None:
 def _tag_each(pool: object, /, iterable: Iterable[Any]) -> Arguments:
     site = sites.of_caller()
     thread = calls.local.thread
-    site = site._replace(is_nested=site.is_nested or thread.in_estimator or thread.is_verifying)
+    site = site._replace(is_nested=site.is_nested or bool(thread.inside) or thread.is_verifying)
     tagged = functools.partial(around(lambda site, task: task, _tag), site)
     return Arguments((pool, map(tagged, iterable)), {})
 

@@ -31,6 +31,10 @@ class Config(NamedTuple):
     fastest: bool = False
     #: Under `fastest`, the accelerators that stay off, since the script's last run had no use for them.
     left_off: Sequence[str] = ()
+    #: Under `fastest`, those that start before the script does, since its last run had a call for them.
+    ahead: Sequence[str] = ()
+    #: Whether the run stays on the CPU, and records what a GPU would make of each call.
+    forecast: bool = False
     #: What the costs of calls depend on: the cores that the run may use, and its first GPU.
     cores: int = 1
     gpu_capability: str | None = None

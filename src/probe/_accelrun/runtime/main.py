@@ -12,8 +12,8 @@ from types import FrameType, ModuleType
 
 from .. import accelerators, imports
 from ..hooks import hook, protected
-from ..record import calls, crashes, journal, sites, tables
-from . import config, cuda, flags, open_files, patches, program
+from ..record import calls, crashes, gpu_memory, journal, sampler, sites, tables
+from . import config, cuda, flags, late_start, open_files, patches, program
 
 #: accelrun's status for "could not do its job".
 REFUSED = 125
@@ -28,7 +28,7 @@ def prepare(settings: str) -> None:
     # Importing RAPIDS makes a million lasting objects, and collections among them free nothing.
     gc.disable()
     patches.install()
-    for row in () if config.current.fastest else config.current.accelerators:
+    for row in () if config.current.fastest or config.current.forecast else config.current.accelerators:
         imports.before_search(row.package, protected(_begin_loading))
 
 
@@ -74,6 +74,13 @@ def run(words: list[str]) -> BaseException | None:
         for adapter in accelerators.chosen():
             stack.enter_context(tables.stand_in(adapter))
         calls.start(is_main=True)
+        if not config.current.fastest:
+            gpu_memory.begin()
+        if config.current.profile:
+            samples = sampler.Sampler()
+            protected(samples.start)()
+            stack.callback(protected(samples.stop))
+            stack.callback(gpu_memory.note)
         ending = program.run(words)
         if ending is not None and (shows_prompt or not isinstance(ending, SystemExit)):
             protected(_note_exception)(ending)
@@ -81,6 +88,8 @@ def run(words: list[str]) -> BaseException | None:
         if not shows_prompt:
             join_threads()
     protected(_note_late_variables)(early)
+    if calls.in_main_process() and not shows_prompt:
+        journal.append({"kind": "ended", "at": time.time()})
     # Under `-i`, the prompt decides how the process ends.
     return None if shows_prompt else ending
 
@@ -104,8 +113,10 @@ def _early_variables() -> dict[str, str]:
 
 @hook
 def _note_late_variables(early: dict[str, str]) -> None:
-    if config.current.accelerators and not config.current.fastest:
-        for name, _ in sorted(_early_variables().items() - early.items()):
+    for name, _ in sorted(_early_variables().items() - early.items()) if config.current.on_gpu else ():
+        if config.current.fastest:
+            journal.tell("not_ahead", "")
+        elif config.current.accelerators:
             journal.tell("late_variable", name)
 
 
@@ -123,9 +134,13 @@ def _restore(main: ModuleType, argv: list[str]) -> None:
 def under_launcher(entry: str) -> None:
     clean_path()
     check_cuda()
-    for adapter in accelerators.chosen():
+    if config.current.ahead:
+        cuda.start()
+    for adapter in () if config.current.forecast else accelerators.chosen():
         if config.current.fastest:
             adapter.stand_by()
+            if adapter.row.name in config.current.ahead:
+                late_start.load_ahead(adapter)
         elif adapter.row.launcher is None:
             adapter.load()
             adapter.connect()

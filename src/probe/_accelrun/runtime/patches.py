@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from .. import accelerators, imports, saving
 from ..hooks import protected
-from ..record import children, estimators, tasks
+from ..record import children, estimators, other_models, tasks
 from . import config, libraries
 
 
@@ -12,7 +12,7 @@ def install(is_fork_server: Callable[[], bool] = bool) -> None:
     """`is_fork_server` is asked at each call, since a fork changes its answer."""
     if config.current.on_gpu:
         imports.after("cupy", protected(libraries.load_compiler))
-    for adapter in accelerators.chosen():
+    for adapter in () if config.current.forecast else accelerators.chosen():
         adapter.prepare()
         adapter.watch_calls(is_fork_server)
     if not config.current.stock:
@@ -22,5 +22,8 @@ def install(is_fork_server: Callable[[], bool] = bool) -> None:
         # `--fastest` learns from this whether a call is made inside another estimator's.
         imports.after("sklearn.base", protected(estimators.attach))
     if config.current.profile:
+        other_models.attach()
         imports.after("subprocess", protected(children.attach))
         imports.after("sklearn.utils.parallel", protected(tasks.attach))
+    for adapter in accelerators.chosen() if config.current.forecast else ():
+        adapter.forecast()

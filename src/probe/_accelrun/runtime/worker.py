@@ -9,7 +9,7 @@ import sys
 from .. import accelerators, imports
 from ..accelerators.base import BaseAdapter
 from ..hooks import hook, protected
-from ..record import calls, crashes, journal
+from ..record import calls, crashes, gpu_memory, journal
 from . import config, cuda, flags, open_files, patches, spread
 
 _loaded: list[BaseAdapter] = []
@@ -20,7 +20,7 @@ def accelerate(module: str, first_pid: int) -> None:
     """Load the accelerator that `module` calls for, after those that come before it in the parent."""
     if not _is_prepared:
         _prepare(first_pid)
-    adapters = accelerators.chosen()
+    adapters = [] if config.current.forecast else accelerators.chosen()
     wanted = next((at for at, adapter in enumerate(adapters) if module in _triggers(adapter)), -1)
     pending = [adapter for adapter in adapters[: wanted + 1] if adapter not in _loaded]
     for name in itertools.chain(*map(_triggers, pending)):
@@ -30,7 +30,7 @@ def accelerate(module: str, first_pid: int) -> None:
     gc.disable()
     try:
         for adapter in pending:
-            with calls.paused(), flags.warnings_set_aside():
+            with calls.starting_up(), flags.warnings_set_aside():
                 _load(adapter)
             gc.freeze()
     finally:
@@ -91,7 +91,8 @@ def _connect(adapter: BaseAdapter) -> None:
     device = cuda.wait()
     try:
         if cuda.usable():
-            adapter.connect()
+            with gpu_memory.counted_afterwards():
+                adapter.connect()
         elif config.current.check_cuda:
             journal.tell("note", f"CUDA could not start in a child process: {device.error}")
     except Exception as error:

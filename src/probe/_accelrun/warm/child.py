@@ -52,7 +52,7 @@ def run(request: Request, preloaded: Preloaded, remarks: list[journal.Remark]) -
         can_serve = functools.partial(_can_serve, preloaded, dict(os.environ), _inherited())
         nursery.open_for(can_serve, _become_worker, list(request.files))
     connects = () if config.current.fastest else accelerators.chosen()
-    if not config.current.fastest:
+    if config.current.ahead or not config.current.fastest:
         cuda.start()
     given = flags.leading(request.words)
     _open_streams("-u" in given)

@@ -9,10 +9,11 @@ from ...hooks import hook, patch, protected
 from ...record import ownership
 from ...runtime import config
 from ..base import BaseAdapter, cuda_left_alone, noted_if_missing
-from . import callbacks, objects, pickling, placing, recording, unpickling, upstream, watch
+from . import callbacks, objects, pickling, placing, recording, transfers, unpickling, upstream, watch
 
 #: Where the pool starts. Upstream takes 80% of the free memory, which starves workers.
 INITIAL_POOL_BYTES = 256 << 20
+_WRAPPERS = "cudf.pandas._wrappers.pandas"
 
 
 class Adapter(BaseAdapter):
@@ -35,6 +36,11 @@ class Adapter(BaseAdapter):
             # It has to load before pandas does.
             self.load()
 
+    def forecast(self) -> None:
+        from . import forecast
+
+        forecast.attach(self.row)
+
     def connect(self) -> None:
         importlib.import_module("cudf.pandas").install()
 
@@ -45,6 +51,7 @@ class Adapter(BaseAdapter):
     def record_calls(self, proxies: Any) -> None:
         upstream.attach(proxies)
         recording.attach(proxies, self.row.name)
+        imports.after(_WRAPPERS, protected(transfers.attach))
 
     def verify_calls(self, proxies: Any) -> None:
         from . import verifying
@@ -55,7 +62,7 @@ class Adapter(BaseAdapter):
     def keep_answers(self, proxies: Any) -> None:
         upstream.attach(proxies)
         callbacks.attach(proxies)
-        imports.after("cudf.pandas._wrappers.pandas", protected(_mend_wrappers))
+        imports.after(_WRAPPERS, protected(_mend_wrappers))
 
     def host_copy(self, value: Any) -> Any:
         from . import verifying

@@ -8,7 +8,7 @@ from ...placement.guards.traits import is_table
 from ...record import calls, journal, ownership, sites
 from ...record.ownership import PLUMBING, USER
 from ...runtime import config, cuda
-from . import pickling, upstream
+from . import names, pickling, upstream
 
 _accelerator = ""
 
@@ -24,7 +24,7 @@ def attach(proxies: Any, accelerator: str) -> None:
 
 
 def origin(site: sites.Site) -> str:
-    if site.is_nested or (site.through != PLUMBING and calls.local.thread.in_estimator):
+    if site.is_nested or (site.through != PLUMBING and calls.local.thread.inside):
         return "nested"
     return "user" if site.through == PLUMBING else "library"
 
@@ -33,7 +33,19 @@ def origin(site: sites.Site) -> str:
 def _begin(func: Any, /, *args: Any, **kwargs: Any) -> calls.Call:
     if pickling.is_loading(func, args[upstream.first :]):
         return calls.Call(None)
-    return calls.Call(*upstream.reported_name(func, args))
+    function, is_lookup = upstream.reported_name(func, args)
+    return calls.Call(function, is_lookup, function and _typed_name(func, args[upstream.first :]))
+
+
+def _typed_name(func: Any, given: tuple[Any, ...]) -> str | None:
+    if method := upstream.method_call(func, given):
+        member, subject = method[0], method[1][0]
+    elif func is getattr:
+        subject, member = given[:2]
+    else:
+        return None
+    kind: Any = type(subject)
+    return names.typed(kind, member, upstream.class_that_led_to(subject))
 
 
 @hook
@@ -64,9 +76,7 @@ def _is_work(lookup: calls.Call, answer: Any) -> bool:
 def _note_fallback() -> None:
     """Upstream calls this while it handles the exception that the GPU path raised."""
     reason = journal.describe(sys.exc_info()[1])
-    calls.mark(
-        "cpu", "cuDF does not implement this" if "Fast implementation not available" in reason else reason
-    )
+    calls.mark("cpu", upstream.NOT_IMPLEMENTED if "Fast implementation not available" in reason else reason)
 
 
 @hook

@@ -15,6 +15,7 @@ proxies: Any = None
 first = 0
 #: The attribute of an intermediate proxy that says why it was made on the CPU.
 KEPT = "_accelrun_kept_because"
+NOT_IMPLEMENTED = "cuDF does not implement this"
 
 #: What guards call each class, by a part of its name. The first that fits counts.
 _OWNERS = {
@@ -106,6 +107,12 @@ def receiver(func: Any, given: tuple[Any, ...]) -> Any:
     return receiver(*subject._method_chain[:2]) if is_intermediate(subject) else subject
 
 
+def class_that_led_to(proxy: Any) -> type | None:
+    """For an indexer or an accessor, the class of the frame, the column or the index that it belongs to."""
+    chain = vars(proxy).get("_method_chain")
+    return type(chain[1][0]) if chain and chain[0] is getattr else None
+
+
 def request(func: Any, given: tuple[Any, ...], **caller: Any) -> Request:
     """`given` are the dispatcher's arguments from `first` on."""
     kwargs: dict[str, Any] = {}
@@ -119,12 +126,12 @@ def request(func: Any, given: tuple[Any, ...], **caller: Any) -> Request:
         subject, name, args = given[0] if is_proxy(given[0]) else None, given[1], ()
     elif given and isinstance(given[0], type) and len(given) == 3:
         callee, args, kwargs = given[0]._fsproxy_slow, *given[1:]  # type: ignore[attr-defined]
-        name = _owner(callee)
+        name = owner(callee)
     else:
         name = getattr(func, "__name__", "")
     parent = kept_because = None
     if subject is not None:
-        name = f"{_owner(type(subject)._fsproxy_slow_type)}.{name}"
+        name = f"{owner(type(subject)._fsproxy_slow_type)}.{name}"
         if is_intermediate(subject):
             parent = request(*subject._method_chain[:2])
             kept_because = vars(subject).get(KEPT) or parent.kept_because
@@ -142,7 +149,8 @@ def request(func: Any, given: tuple[Any, ...], **caller: Any) -> Request:
 
 
 @functools.cache
-def _owner(slow_type: type) -> str:
+def owner(slow_type: type) -> str:
+    """What guards call one of pandas's classes."""
     name = slow_type.__name__
     # "DatetimeIndexResampler" is no index.
     parts = (part for part in _OWNERS if (name.endswith(part) if part == "Index" else part in name))

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ... import imports
-from ...hooks import around, hook, protected
+from ...hooks import Function, around, hook, protected
 from ...placement import Request
 from ...placement.costs.frames import HEAVY
+from ...record.ownership import DISGUISE
 
 _look_at: Callable[[Request], object]
 
@@ -20,17 +21,25 @@ def attach(look_at: Callable[[Request], object]) -> None:
 
 @hook
 def _patch_heavy_calls(pandas: Any) -> None:
-    modules = [module for name, module in sys.modules.items() if name.partition(".")[0] == "pandas"]
     for function in HEAVY:
         kind, _, name = function.rpartition(".")
         owner = pandas.Series.str if kind == "str" else getattr(pandas, kind) if kind else pandas
         original = getattr(owner, name)
-        watched = around(original, _Watch(function, original).look)
-        # pandas blames a warning on the first frame that lies outside its own folder.
-        watched.__code__ = watched.__code__.replace(co_filename=f"{pandas.__path__[0]}/<accelrun>")
-        # A function that two modules disagree about can't be pickled.
-        for holder in [owner] if kind else [each for each in modules if vars(each).get(name) is original]:
-            setattr(holder, name, watched)
+        watched = in_pandas(around(original, _Watch(function, original).look), pandas)
+        setattr(owner, name, watched) if kind else replace_function(name, watched)
+
+
+def in_pandas(wrapper: Function, pandas: Any) -> Function:
+    """pandas blames a warning on the first frame that lies outside its own folder."""
+    wrapper.__code__ = wrapper.__code__.replace(co_filename=pandas.__path__[0] + DISGUISE)
+    return wrapper
+
+
+def replace_function(name: str, wrapper: Any) -> None:
+    """A function that two modules disagree about can't be pickled, so it is replaced in all of them."""
+    for module_name, module in list(sys.modules.items()):
+        if module_name.startswith("pandas") and vars(module).get(name) is wrapper.__wrapped__:
+            setattr(module, name, wrapper)
 
 
 class _Watch:

@@ -39,6 +39,11 @@ class Adapter(BaseAdapter):
 
         late.attach(self.row.name, self.placer.place)
 
+    def forecast(self) -> None:
+        from . import forecast
+
+        forecast.attach(self.row)
+
     def connect(self) -> None:
         core: Any = importlib.import_module("cuml.accel.core")
         # `install` returns early when it finds itself installed, before it reaches the memory.

@@ -11,22 +11,17 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from ... import imports
-from ...hooks import Instead, hook, is_from_signal_handler, protected
+from ...hooks import Instead, hook, is_from_signal_handler
 from ...placement import Placement, Request
 from ...placement.costs.estimators import NAMES
 from ...record import calls, journal, sites
-from ...record.estimators import METHODS, patch_method
-from . import placing
-
-_SKLEARN = "cluster covariance decomposition ensemble kernel_ridge linear_model manifold neighbors"
-_SKLEARN += " preprocessing svm"
+from ...record.estimators import METHODS
+from . import placing, support
+from .real_classes import LIBRARIES, RealClasses
 
 _place: Callable[[Request], Placement]
 _accelerator = ""
-#: The public module of each class that cuML may stand in for.
-_modules: dict[type, str] = {}
-_patched: set[tuple[type, str]] = set()
+_classes = RealClasses(lambda method: (_Placer(method).begin, _end))
 #: The threads that are inside a call which was sent to the GPU.
 _busy: set[int] = set()
 
@@ -34,21 +29,8 @@ _busy: set[int] = set()
 def attach(accelerator: str, place: Callable[[Request], Placement]) -> None:
     global _place, _accelerator
     _place, _accelerator = place, accelerator
-    for module in (*(f"sklearn.{name}" for name in _SKLEARN.split()), "umap", "hdbscan"):
-        imports.after(module, protected(_patch_classes))
-
-
-@hook
-def _patch_classes(module: Any) -> None:
-    for cls in (vars(module)[name] for name in NAMES if name in vars(module)):
-        _modules[cls] = module.__name__
-        for name in METHODS:
-            owner = next((base for base in cls.__mro__ if name in vars(base)), None)
-            if owner is None or (owner, name) in _patched:
-                continue
-            _patched.add((owner, name))
-            placer = _Placer(name)
-            patch_method(owner, name, placer.begin, placer.end)
+    for module, names in support.known()["estimators"].items():
+        _classes.patch(module, {name: METHODS for name in names if name in NAMES})
 
 
 class _Placer:
@@ -59,7 +41,7 @@ class _Placer:
     def begin(self, estimator: Any = None, /, *args: Any, **kwargs: Any) -> Instead | bool | None:
         thread = calls.local.thread
         # An estimator that another one uses inside itself is left alone, as cuml.accel leaves it.
-        if type(estimator) not in _modules or thread.in_estimator or thread.is_verifying:
+        if type(estimator) not in _classes.modules or thread.inside in LIBRARIES or thread.is_verifying:
             return None
         if threading.get_ident() in _busy:
             return None
@@ -69,9 +51,10 @@ class _Placer:
         calls.leave_to_cpu(calls.LeftToCpu(_accelerator, "kept", placed.cpu_reason))
         return True
 
-    @hook
-    def end(self, *_: object) -> None:
-        calls.leave_to_cpu(None)
+
+@hook
+def _end(*_: object) -> None:
+    calls.leave_to_cpu(None)
 
 
 def _on_gpu(method: str, estimator: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -103,7 +86,7 @@ def _proxy(estimator: Any, has_to_know_its_fit: bool) -> Any:
 def _proxy_class(cls: type) -> Any:
     """The package of cuML's stand-ins has had two names."""
     package = next(filter(importlib.util.find_spec, ("cuml.accel._overrides", "cuml.accel._wrappers")))
-    return getattr(importlib.import_module(f"{package}.{_modules[cls]}"), cls.__name__)
+    return getattr(importlib.import_module(f"{package}.{_classes.modules[cls]}"), cls.__name__)
 
 
 def _take_fit(estimator: Any, proxy: Any) -> None:

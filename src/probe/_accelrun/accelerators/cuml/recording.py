@@ -65,5 +65,9 @@ def _note_cpu(*args: Any, reason: object = None, **kwargs: Any) -> None:
 
 @hook
 def _note_maker(estimator: object, /, *args: Any, **kwargs: Any) -> None:
-    if sites.of_caller().through == LIBRARY:
-        _made_by_libraries.add(type(estimator))
+    note_made(type(estimator), sites.of_caller())
+
+
+def note_made(estimator: type, site: sites.Site) -> None:
+    if site.through == LIBRARY:
+        _made_by_libraries.add(estimator)

@@ -60,12 +60,14 @@ def work(call: Request) -> Work:
         threads = -1 if curve == "read columns" else None
         return Work(curve, cells * BYTES_PER_CELL[curve], threads, cells * GPU_BYTES_PER_CELL, cells=cells)
     data = [each for each in call.operands() if is_data(each)]
-    on_gpu = sum(_cells(each) for each in data if is_on_gpu(each))
-    on_host = sum(_cells(each) for each in data if not is_on_gpu(each))
-    rows, cells = max(map(len, data), default=0), on_gpu + on_host
+    rows = cells = on_gpu = 0
+    for each in data:
+        size = _cells(each)
+        rows, cells = max(rows, len(each)), cells + size
+        on_gpu += size if call.is_assumed_on_gpu or is_on_gpu(each) else 0
     curve = curve or _light_curve(call)
     amount = rows if curve in BY_ROWS else cells
-    return Work(curve, amount, None, cells * GPU_BYTES_PER_CELL, on_gpu, on_host, cells)
+    return Work(curve, amount, None, cells * GPU_BYTES_PER_CELL, on_gpu, cells - on_gpu, cells)
 
 
 def _light_curve(call: Request) -> str:

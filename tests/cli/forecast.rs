@@ -1,0 +1,152 @@
+//! `--forecast`, on a machine with no GPU.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+use crate::tools::*;
+
+/// No GPU, and an environment that has no RAPIDS.
+fn laptop() -> Sandbox {
+    let folder = once("laptop", |folder| drop(venv(folder, &["pandas", "scikit-learn"])));
+    let mut sandbox = Sandbox::new();
+    sandbox.set("ACCELRUN_PYTHON", folder.join("bin/python"));
+    sandbox
+}
+
+const SCRIPT: &str = "import numpy as np, pandas as pd\nfrom sklearn import ensemble, linear_model, metrics, svm\n\
+                      table = pd.DataFrame({'a': np.arange(30.0), 'k': np.arange(30) % 3})\nlimit = 9\n\
+                      X, y = table[['a']].to_numpy(), table.query('a > -@limit')['k'].to_numpy()\n\
+                      print(table.groupby('k')['a'].sum().max(), table['a'].expanding().max().size)\n\
+                      linear_model.LogisticRegression().fit(X, y).predict(X)\n\
+                      svm.SVC().fit(X, y).predict(X)\n\
+                      ensemble.GradientBoostingClassifier(n_estimators=2).fit(X, y)\n\
+                      metrics.log_loss(y, np.eye(3)[y]); linear_model.RANSACRegressor().fit(X, X[:, 0])\n";
+
+#[test]
+fn it_says_what_would_run_where_in_every_format_and_installs_nothing() {
+    let sandbox = laptop();
+    sandbox.write("s.py", SCRIPT);
+    let ran = sandbox.run("--forecast --json r.json --html r.html --markdown r.md --junit r.xml s.py").ok();
+    assert_eq!(ran.says("Forecast: a GPU is not worth it").says("nothing ran on a GPU").stdout, "155.0 30\n");
+    let report = sandbox.json("r.json");
+    for (list, function, forecast) in [
+        ("calls", "LogisticRegression.fit", "gpu"),
+        ("calls", "LogisticRegression.predict", "gpu"),
+        ("calls", "SVC.fit", "fallback"),
+        ("calls", "SVC.predict", "fallback"),
+        ("calls", "GroupBy.sum", "no_known_obstacle"),
+        ("calls", "NDFrame.expanding", "fallback"),
+        ("cpu_only", "GradientBoostingClassifier.fit", "not_accelerated"),
+        ("cpu_only", "RANSACRegressor.fit", "not_accelerated"),
+    ] {
+        assert_eq!(call(&report[list], function)["forecast"], forecast, "{function}");
+    }
+    assert_eq!(call(&report["calls"], "SVC.fit")["reasons"], json!(["Multiclass `y` is not supported"]));
+    // These are scikit-learn's own, which cuml.accel leaves alone.
+    assert!(
+        !["LinearRegression", "Encoder", "Binarizer"]
+            .iter()
+            .any(|name| report["calls"].to_string().contains(name))
+    );
+    let range = |end: &str| report["forecast"]["speedup"][end].as_f64().unwrap();
+    assert!(range("low") < range("likely") && range("high") / range("low") <= 3.0);
+    assert_eq!((&report["device"], environments(&sandbox).len()), (&json!("cpu"), 0));
+    for file in ["r.html", "r.md", "r.xml"] {
+        assert!(sandbox.read(file).contains("Forecast: "), "{file}");
+    }
+}
+
+#[test]
+fn it_asks_the_guards_and_the_costs_and_follows_workers() {
+    let sandbox = laptop();
+    let script = "import numpy as np\nfrom sklearn import cluster, decomposition, linear_model, model_selection\n\
+                  X = np.eye(2).repeat(500, 0)\ndecomposition.PCA(1, whiten=True).fit(X).transform(X)\n\
+                  for starts in (1, 10**7): cluster.KMeans(2, init=np.eye(2), n_init=starts).fit(X)\n\
+                  model_selection.cross_val_score(linear_model.Ridge(), X, X[:, 0], cv=2, n_jobs=2)\n";
+    sandbox.write("s.py", script);
+    let counts = |flags: &str| {
+        sandbox.run(&format!("--forecast {flags} --json r.json s.py")).ok();
+        let report = sandbox.json("r.json");
+        ["PCA.transform", "KMeans.fit", "Ridge.fit"].map(|function| {
+            ["gpu_calls", "kept_calls"].map(|kind| call(&report["calls"], function)[kind].as_u64().unwrap())
+        })
+    };
+    assert_eq!(counts(""), [[0, 1], [2, 0], [2, 0]]);
+    assert_eq!(counts("--stock"), [[1, 0], [2, 0], [2, 0]]);
+    assert_eq!(counts("--fastest"), [[0, 1], [1, 1], [0, 2]]);
+}
+
+#[test]
+fn the_gates_judge_it_and_a_baseline_has_to_be_of_its_kind() {
+    let mut sandbox = laptop();
+    sandbox.write("s.py", SCRIPT);
+    sandbox.set("GITHUB_ACTIONS", "true");
+    let gated = sandbox.run("--forecast --fail-on-fallback --json base.json s.py").exits(123);
+    gated.says("by the forecast, would fall back to the CPU: ").says("title=SVC.fit would fall back");
+    sandbox
+        .run("--forecast --fail-on-fallback --allow SVC.fit --allow '*xpanding*' --baseline base.json s.py")
+        .ok();
+    sandbox.run("report --min-gpu-share 99.9 base.json").exits(123).prints("would be on the GPU");
+    sandbox.write("s.py", format!("{SCRIPT}linear_model.Ridge(positive=True).fit(X, y)"));
+    sandbox
+        .run("--forecast --baseline base.json --json new.json s.py")
+        .exits(123)
+        .says("new fallbacks: Ridge.fit");
+    sandbox.run("diff base.json new.json").exits(123).prints("Regression in the forecast");
+    let real = project("tests/data/released/report.json").display().to_string();
+    for command in [
+        format!("--forecast --baseline {real} s.py"),
+        "--baseline base.json s.py".to_owned(),
+        format!("report --baseline base.json {real}"),
+        format!("diff {real} base.json"),
+        format!("report {real} base.json"),
+    ] {
+        sandbox.run(&command).exits(2).says("one is a forecast, and the other is a real run").omits("155.0");
+    }
+}
+
+#[test]
+fn it_rules_out_what_needs_a_gpu_and_compare_points_to_it() {
+    let sandbox = laptop();
+    for flags in ["--device gpu", "--verify", "--no-profile"] {
+        sandbox.run(&format!("--forecast {flags} -c pass")).exits(2).says("drop one of them");
+    }
+    sandbox.run("compare -c 'import pandas'").exits(125).says("accelrun --forecast SCRIPT");
+    sandbox.write("accelrun.toml", "device = 'gpu'\nverify = true");
+    sandbox.run("--forecast -c pass").ok().says("nothing would run there");
+    sandbox.write("accelrun.toml", "forecast = true");
+    sandbox.run("--device gpu -c 'import pandas'").exits(125).says("asks for a GPU");
+}
+
+#[test]
+fn a_loop_of_tiny_calls_and_a_function_in_apply_are_named_with_their_lines() {
+    let sandbox = laptop();
+    let script = "import pandas as pd, time\ntable = pd.DataFrame({'a': range(500)})\n\
+                  for row in range(500):\n    if row:\n        table.loc[row, 'a']\n\
+                  for _, row in table.iterrows():\n    row['a']\n\
+                  table.head(2).apply(lambda row: time.sleep(0.1), axis=1)\n";
+    sandbox.write("s.py", script);
+    sandbox.run("--forecast --json r.json s.py").ok().says("What would save most");
+    let summary =
+        |change: &Value| (change["line"].as_u64().unwrap(), change["kind"].as_str().unwrap().to_owned());
+    let mut changes: Vec<_> =
+        sandbox.json("r.json")["changes"].as_array().unwrap().iter().map(summary).collect();
+    changes.sort();
+    assert_eq!(changes, [(3, "tiny_calls".into()), (6, "iterrows".into()), (8, "python_function".into())]);
+}
+
+#[test]
+fn its_knowledge_of_cuml_holds_against_the_real_wheels() {
+    let sandbox = Sandbox::with_rapids();
+    let mut pytest = sandbox.command(&*RAPIDS);
+    pytest.args(["-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]).arg(project("tests/forecast"));
+    pytest.ran().ok().prints(" passed");
+}
+
+#[test]
+fn its_knowledge_of_cudf_is_what_the_real_wheels_give() {
+    let sandbox = Sandbox::with_rapids();
+    let learnt = sandbox.command(&*RAPIDS).arg(project("tests/forecast/learn_cudf.py")).ran().ok().stdout;
+    let file = project("src/probe/_accelrun/accelerators/cudf/support.json");
+    assert!(learnt == std::fs::read_to_string(file).unwrap(), "run tests/forecast/learn_cudf.py again");
+}
