@@ -1,6 +1,6 @@
 """Measures what calls cost on one side, and updates the file that `--fastest` goes by.
 
-usage: costs.py cpu|gpu [ESTIMATOR…|pandas]
+usage: costs.py cpu|gpu [ESTIMATOR…|pandas|xgboost|polars]
 
 Run it on a quiet machine, with a Python that has RAPIDS. The GPU's side needs ACCELRUN to name the binary.
 Each call is timed at growing sizes until it gets slow. Names narrow it down; all take a minute or two.
@@ -28,6 +28,8 @@ FILE = PROBE / "_accelrun/placement/costs/measured.json"
 IS_ACCELERATED = "_ACCELRUN_RUN" in os.environ
 sys.path.append(str(PROBE))
 
+from _accelrun.accelerators.polars.plans import Plan  # noqa: E402
+from _accelrun.accelerators.xgboost import sizes  # noqa: E402
 from _accelrun.placement import Request  # noqa: E402
 from _accelrun.placement.costs import estimators  # noqa: E402
 
@@ -74,6 +76,14 @@ STARTS = {
     "sklearn": (
         "import sklearn.linear_model",
         "import cuml, numpy as n; cuml.Ridge().fit(n.eye(9), n.ones(9))",
+    ),
+    "xgboost": (
+        "import xgboost as x, numpy as n",
+        "x.XGBRegressor(device='cuda', n_estimators=1).fit(n.eye(9), n.ones(9))",
+    ),
+    "polars": (
+        "import polars as p, os; os.environ['POLARS_GPU_ENABLE_CUDA_MANAGED_MEMORY'] = '0'",
+        "p.LazyFrame({'a': [1]}).sort('a').collect(engine=p.GPUEngine(executor='in-memory'))",
     ),
 }
 
@@ -171,6 +181,31 @@ def time_frames() -> Iterator[Point]:
                 yield curve, amount, seconds(call)
 
 
+def time_boosting() -> Iterator[Point]:
+    model, (features, target) = importlib.import_module("xgboost").XGBClassifier(), samples(32)
+    for rows in ROWS[1:]:
+        data = features[:rows]
+        fit, use = (size({}, data, sizes.DEFAULT_ROUNDS) for size in (sizes.of_training, sizes.of_use))
+        yield fit.curve, fit.amount, seconds(functools.partial(model.fit, data, target[:rows]))
+        yield use.curve, use.amount, seconds(functools.partial(model.predict, data))
+
+
+def time_queries() -> Iterator[Point]:
+    pl, random = importlib.import_module("polars"), np.random.default_rng(0)
+    for rows in (*FRAME_ROWS[:-1], 10_000_000):
+        columns = {"key": random.integers(0, rows // 100, rows), "x": random.random(rows).round(2)}
+        table = pl.DataFrame({**columns, "y": random.integers(0, 999, rows)})
+        lookup = pl.LazyFrame({"key": np.arange(rows // 100), "z": 1.0})
+        with tempfile.NamedTemporaryFile() as file:
+            table.write_parquet(file.name)
+            for source in (table.lazy(), pl.scan_parquet(file.name)):
+                light = source.filter(pl.col("y") > 500).with_columns(pl.col("x") * 2)
+                heavy = source.join(lookup, on="key").group_by("key").agg(pl.all().sum())
+                for query in (light, heavy):
+                    work = Plan([query]).work()
+                    yield work.curve, work.amount, seconds(query.collect)
+
+
 def time_start(imported: str, first_call: str) -> float:
     code = f"import gc, time; {imported}; gc.disable(); start = time.time(); {first_call}"
     command = [sys.executable, "-c", f"{code}; print(time.time() - start)"]
@@ -195,8 +230,9 @@ def save(side: str, points: Iterable[Point] = (), **facts: object) -> None:
 
 def measure(side: str, names: list[str]) -> None:
     warnings.simplefilter("ignore")
-    if not names or "pandas" in names:
-        save(side, time_frames())
+    for library, points in (("pandas", time_frames), ("xgboost", time_boosting), ("polars", time_queries)):
+        if not names or library in names:
+            save(side, points())
     for model in MODELS:
         if not names or model[0].partition(".")[2] in names:
             try:
@@ -211,7 +247,14 @@ def main(side: str, *names: str) -> None:
     elif not IS_ACCELERATED:
         query = ["nvidia-smi", "--query-gpu=name,compute_cap", "--format=csv,noheader"]
         gpu, capability = subprocess.check_output(query, text=True).splitlines()[0].split(", ")
-        accelrun = [os.environ["ACCELRUN"], "-q", "--device=gpu", "--accel=both", "--python", sys.executable]
+        accelrun = [
+            os.environ["ACCELRUN"],
+            "-q",
+            "--device=gpu",
+            "--accel=both,xgboost,polars",
+            "--python",
+            sys.executable,
+        ]
         subprocess.run([*accelrun, __file__, side, *names], check=True)
         starts = {library: time_start(*code) for library, code in STARTS.items()}
         return save(side, gpu=gpu, capability=capability, start_seconds=starts)

@@ -7,6 +7,8 @@ workers  the same, for a script with worker processes
 probe    what counting calls costs, on a GPU too
 fastest  --fastest against the better of plain Python and accelrun without it. Needs a GPU, and 15 minutes
 small    the part of that which --fastest keeps on the CPU, against plain Python. Needs RAPIDS in --python
+forecast --forecast against plain Python. It needs no GPU
+engines  XGBoost and Polars, against the same script with the GPU typed in, and against the CPU. Needs a GPU
 upload   PCA's call, against --stock. Needs a GPU
 models   `accelrun compare` on each of examples/benchmarks. Needs a GPU
 cpu      accelrun's own time and memory, and `report` on a 1 GB log
@@ -149,6 +151,38 @@ def small(accelrun: str, python: str, runs: int, scratch: Path) -> None:
         show(f"{script.name}, second", second, plain, round(1.10 + 0.1 / plain, 2))
 
 
+def forecast(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    with_jobs_data(python, scratch)
+    for script in (WORKLOADS / name for name in (*SMALL, *LARGE)):
+        commands: list[Words] = [[accelrun, "--python", python, "--forecast", script], [python, script]]
+        ours, plain = in_turn(runs, *map(timed, commands))
+        show(script.name, ours, plain, round(1.10 + 0.1 / plain, 2))
+
+
+def engines(accelrun: str, python: str, runs: int, scratch: Path) -> None:
+    """Each script prints the seconds of its own work, and then its result."""
+
+    def own_figure(words: Words) -> Measure:
+        def measure() -> float:
+            figure, result = output(words, POLARS_GPU_ENABLE_CUDA_MANAGED_MEMORY="0").splitlines()
+            print(f"{'':26} {figure}, {result}", flush=True)
+            return float(figure.split()[1])
+
+        return measure
+
+    typed_in = {
+        "boosting.py": ("XGBClassifier(", "device='cuda', "),
+        "polars_query.py": (".collect(", "engine='gpu'"),
+    }
+    for name, (call, argument) in typed_in.items():
+        script, typed = PROJECT / "examples" / name, scratch / name
+        typed.write_text(script.read_text().replace(call, call + argument))
+        commands: list[Words] = [[accelrun, "--python", python, "--device", "gpu", script], [python, typed]]
+        ours, theirs = in_turn(runs, *map(own_figure, commands), warm_up=False)
+        show(name, ours, theirs, 1.10)
+        print(f"{name + ', plain':26} {own_figure([python, script])():8.3f} s")
+
+
 def upload(accelrun: str, python: str, runs: int, scratch: Path) -> None:
     def call(*options: str) -> Measure:
         def measure() -> float:
@@ -228,7 +262,20 @@ def calls(accelrun: str, python: str, runs: int, scratch: Path) -> None:
 def main() -> None:
     groups = {
         group.__name__: group
-        for group in (gpu, workers, probe, fastest, small, upload, models, cpu, install, calls)
+        for group in (
+            gpu,
+            workers,
+            probe,
+            fastest,
+            small,
+            forecast,
+            engines,
+            upload,
+            models,
+            cpu,
+            install,
+            calls,
+        )
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--accelrun", default=str(PROJECT / "target/release/accelrun"))

@@ -1,9 +1,16 @@
-# A smoke job for .github/workflows/. It expects a GPU runner with accelrun on its PATH, and a lock
-# file from `accelrun install --isolated --cuda cu13 --lock accelrun.lock train.py`.
+# Two jobs for .github/workflows/. Both expect accelrun on the runner's PATH, and a lock file from
+# `accelrun install --isolated --cuda cu13 --lock accelrun.lock train.py`.
 name: GPU smoke test
 on: [push, pull_request]
 
 jobs:
+  # This needs no GPU. It fails if a change would send a call back to the CPU.
+  forecast:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: accelrun --forecast --isolated --lock accelrun.lock --fail-on-fallback train.py
+
   smoke:
     runs-on: [self-hosted, gpu]
     steps:

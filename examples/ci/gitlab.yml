@@ -1,5 +1,13 @@
-# A smoke job for .gitlab-ci.yml. It expects a GPU runner with accelrun on its PATH, and a lock file
-# from `accelrun install --isolated --cuda cu13 --lock accelrun.lock train.py`.
+# Two jobs for .gitlab-ci.yml. Both expect accelrun on the runner's PATH, and a lock file from
+# `accelrun install --isolated --cuda cu13 --lock accelrun.lock train.py`.
+default:
+  # The Docker executor's checkouts can be written by anyone, and accelrun trusts no settings from there.
+  before_script: [chmod -R go-w .]
+
+# This needs no GPU. It fails if a change would send a call back to the CPU.
+forecast:
+  script: accelrun --forecast --isolated --lock accelrun.lock --fail-on-fallback train.py
+
 gpu-smoke:
   tags: [gpu]
   variables:

@@ -1,6 +1,7 @@
 //! The table of accelerators, `accelerators.toml`, which explains each field.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fmt;
 use std::str::FromStr;
@@ -22,12 +23,22 @@ pub struct AcceleratorRow {
     pub imports: Vec<String>,
     #[serde(default, skip_serializing)]
     pub used_by: Vec<String>,
-    pub package: String,
+    #[serde(default, skip_serializing)]
+    pub helpers: Vec<String>,
+    pub package: Option<String>,
+    #[serde(default)]
+    pub optional: bool,
+    #[serde(default, skip_serializing)]
+    pub companions: Vec<String>,
+    #[serde(default, skip_serializing)]
+    pub unmanaged: BTreeMap<String, String>,
     pub launcher: Option<String>,
     #[serde(skip_serializing)]
     pub flags: Option<LauncherFlags>,
     pub since: Option<Release>,
+    #[serde(default)]
     pub install: Vec<String>,
+    #[serde(default)]
     pub brings: Vec<String>,
     #[serde(default)]
     pub bounds: Vec<String>,
@@ -48,7 +59,7 @@ pub struct LauncherFlags {
 }
 
 static ROWS: LazyLock<Vec<AcceleratorRow>> = LazyLock::new(|| {
-    let mut tables: std::collections::BTreeMap<String, _> =
+    let mut tables: BTreeMap<String, _> =
         toml::from_str(include_str!("accelerators.toml")).expect("a unit test reads this table");
     tables.remove("accelerator").unwrap_or_default()
 });
@@ -74,12 +85,22 @@ impl Accelerator {
 
     /// Whether installing this one installs the other.
     pub fn brings(self, other: Self) -> bool {
-        self.row().brings.contains(&other.row().package)
+        other.row().package.as_ref().is_some_and(|package| self.row().brings.contains(package))
+    }
+
+    /// The optional one that has this module as its package.
+    pub fn engine_of(module: &str) -> Option<Self> {
+        Self::all().find(|accelerator| accelerator.row().optional && accelerator.package() == Some(module))
+    }
+
+    /// The top-level modules of all that have one.
+    pub fn packages() -> impl Iterator<Item = &'static str> {
+        Self::all().filter_map(Self::package)
     }
 
     /// The fewest whose install provides all that have these packages.
     pub fn to_install(is_wanted: impl Fn(&str) -> bool) -> Vec<Self> {
-        let wanted: Vec<_> = Self::all().filter(|accelerator| is_wanted(accelerator.package())).collect();
+        let wanted: Vec<_> = Self::all().filter(|one| one.package().is_some_and(&is_wanted)).collect();
         wanted.iter().copied().filter(|one| !wanted.iter().any(|other| other.brings(*one))).collect()
     }
 
@@ -87,8 +108,8 @@ impl Accelerator {
         &ROWS[self.0]
     }
 
-    pub fn package(self) -> &'static str {
-        &self.row().package
+    pub fn package(self) -> Option<&'static str> {
+        self.row().package.as_deref()
     }
 }
 
@@ -136,11 +157,11 @@ impl AccelChoice {
         Self::Only(Accelerator::all().filter(|one| accelerators.contains(one)).collect())
     }
 
-    /// Those that it names, or all that `auto` may choose.
+    /// Those that it names, or those that `auto` prepares for where there is no script.
     pub fn candidates(&self) -> Vec<Accelerator> {
         match self {
             Self::Only(accelerators) => accelerators.clone(),
-            Self::Auto => Accelerator::all().collect(),
+            Self::Auto => Accelerator::all().filter(|accelerator| !accelerator.row().optional).collect(),
         }
     }
 }
@@ -215,7 +236,7 @@ fn each_row_has_an_adapter_and_no_import_calls_for_two() {
     for row in ROWS.iter() {
         let forms = [".py", "/__init__.py"].map(|ending| adapters.join(row.name.clone() + ending));
         assert!(forms.iter().any(|file| file.exists()), "{}", row.name);
-        assert!(row.imports.iter().chain([&row.package]).all(|module| seen.insert(module)), "{}", row.name);
+        assert!(row.imports.iter().chain(&row.package).all(|module| seen.insert(module)), "{}", row.name);
     }
     assert!(!seen.is_empty());
 }

@@ -81,9 +81,10 @@ pub fn run(settings: &Settings) -> anyhow::Result<Status> {
         .ok()
         .map(|found| Prepared::from_facts(settings, None, Purpose::Run, &hardware, found.clone()));
     let environment = prepared.iter().flatten().find_map(|prepared| prepared.provision().find().ok()?);
+    let optional = prepared.iter().flatten().flat_map(packages::optional_accelerators).collect();
     let plan = prepared.map(|prepared| prepared.map(|prepared| prepared.plan));
     let python = found.as_ref().map(|found| &found.interpreter);
-    let diagnosis = examine(&Findings { options, hardware: &hardware, python, plan, environment });
+    let diagnosis = examine(Findings { options, hardware: &hardware, python, plan, environment, optional });
     outputs.deliver_plain(&diagnosis, &diagnosis.styled())?;
     Ok(Status::Code(if diagnosis.ok { 0 } else { error::REFUSED }))
 }
@@ -96,9 +97,10 @@ struct Findings<'a> {
     pub plan: Option<anyhow::Result<Plan>>,
     /// Where the plan needs no install.
     pub environment: Option<Environment>,
+    pub optional: Vec<Check>,
 }
 
-fn examine(findings: &Findings) -> Diagnosis {
+fn examine(findings: Findings) -> Diagnosis {
     let mut checks = machine::hardware(findings.hardware, findings.options);
     match findings.python {
         Err(failure) => checks.push(Check::of_error("python", true, failure)),
@@ -116,6 +118,7 @@ fn examine(findings: &Findings) -> Diagnosis {
             let gpus = findings.hardware.gpus().into_iter().flat_map(|gpus| &gpus.visible);
             let capabilities: Vec<_> = gpus.filter_map(|gpu| gpu.compute_capability).collect();
             checks.extend(packages::examine(python, &capabilities, plan, effective));
+            checks.extend(findings.optional);
             checks.extend(machine::variables());
             // A broken driver has had its line, and the plan would only repeat it.
             checks.extend(

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use super::Check;
+use crate::config::accelerators::Accelerator;
 use crate::discover::gpu::MajorMinor;
 use crate::discover::python::Python;
 use crate::plan::family::{self, Family};
 use crate::plan::{Plan, flaws};
+use crate::run::prepare::Prepared;
 use crate::support::{files, text};
 
 /// `effective` is the environment that a run would use, where that is ready.
@@ -49,6 +51,35 @@ pub fn examine(
         )
     }));
     checks
+}
+
+/// For each optional accelerator whose library the user has: whether a script that imports it gets the GPU.
+pub fn optional_accelerators(prepared: &Prepared) -> Vec<Check> {
+    let python = &prepared.base;
+    let check = |accelerator: Accelerator| {
+        let (name, library) = (accelerator.into(), &accelerator.row().imports[0]);
+        let plan = python.modules.contains(library).then(|| prepared.plan_for_import(library).ok())??;
+        let obstacle = plan.obstacles(python).into_iter().find(|(other, _)| *other == accelerator);
+        let cpu_build = format!("{library}-cpu");
+        Some(match obstacle {
+            Some((_, why)) => {
+                Check::problem(name, false, why, "until that is mended, its calls run on the CPU")
+            }
+            None if python.packages.contains_key(&cpu_build) => {
+                let fix = format!(
+                    "{}, then {}",
+                    python.pip_command("uninstall", &[cpu_build]),
+                    python.pip_command("install", std::slice::from_ref(library))
+                );
+                Check::problem(name, false, format!("this build of {library} has no GPU code"), fix)
+            }
+            None if plan.accelerators.contains(&accelerator) => {
+                Check::ok(name, format!("{library} {} can use the GPU", python.version_of(library)?))
+            }
+            None => return None,
+        })
+    };
+    Accelerator::all().filter(|accelerator| accelerator.row().optional).filter_map(check).collect()
 }
 
 fn shadowing_library() -> Option<PathBuf> {

@@ -11,7 +11,7 @@ use super::store::Entry;
 use super::{Misfit, Provision, Tool, clash, layer};
 use crate::discover::python::requirement::Requirement;
 use crate::discover::python::{self, Cache, Python};
-use crate::plan::family;
+use crate::plan::family::{self, Family};
 use crate::support::error::refusal;
 use crate::support::{files, text, ui};
 
@@ -101,8 +101,32 @@ impl Attempts<'_> {
         Err(clash_refusal(&last.unwrap_or_default()))
     }
 
-    /// Takes a pre-release only where nothing else will do, and NVIDIA's index only where the user's fail.
     pub fn install(
+        &mut self,
+        python: &Path,
+        repairs: &Repairs,
+        fresh: &dyn Fn() -> Result<()>,
+    ) -> Result<()> {
+        self.install_somehow(python, repairs, fresh)?;
+        self.keep_nccl_whole(python)
+    }
+
+    /// XGBoost may bring NCCL for another CUDA, which writes over the one that cuML loads. XGBoost itself
+    /// loads NCCL only to train on several GPUs.
+    fn keep_nccl_whole(&self, executable: &Path) -> Result<()> {
+        let python = python::inspect(executable, Cache::ReadOnly)?;
+        let Some(cuda) = Family::installed(&python).suffixes.first().copied() else { return Ok(()) };
+        let builds = python.packages.iter().filter(|(name, _)| family::is_nccl(name));
+        let (own, others): (Vec<_>, Vec<_>) =
+            builds.partition(|(name, _)| family::suffix(name) == Some(cuda));
+        let is_in_the_way = others.iter().any(|(_, other)| other.location.starts_with(&python.prefix));
+        let Some((name, package)) = own.first().filter(|_| is_in_the_way) else { return Ok(()) };
+        let outcome = self.installer.reinstall(executable, &format!("{name}=={}", package.version))?;
+        outcome.map_err(|failure| failure.into_error(self.provision, self.installer.tool.name()))
+    }
+
+    /// Takes a pre-release only where nothing else will do, and NVIDIA's index only where the user's fail.
+    fn install_somehow(
         &mut self,
         python: &Path,
         repairs: &Repairs,

@@ -168,8 +168,12 @@ fn python_version(options: &EnvOptions, row: Option<&ReleaseRow>) -> Result<Stri
 fn rapids_specs(cuda: Cuda, row: &ReleaseRow, accel: &AccelChoice) -> Vec<String> {
     let needed = Accelerator::all()
         .filter(|one| accel.candidates().iter().any(|chosen| chosen == one || chosen.brings(*one)));
-    let modules: Vec<_> = needed.map(Accelerator::package).collect();
-    let mut specs: Vec<_> = modules.iter().map(|module| format!("{module}={}", row.version)).collect();
+    let modules: Vec<_> = needed.clone().filter_map(Accelerator::package).collect();
+    let spec = |one: Accelerator| match one.package() {
+        Some(module) => format!("{}={}", module.replace('_', "-"), row.version),
+        None => one.row().imports[0].clone(),
+    };
+    let mut specs: Vec<_> = needed.map(spec).collect();
     specs.extend(row.caps_for(cuda, &modules));
     specs.push(format!("cuda-version{}", cuda_range(cuda, row.version)));
     specs

@@ -1,5 +1,6 @@
 //! The command line and the variables of a run, as values.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -36,6 +37,8 @@ pub struct Launch<'a> {
     pub left_off: &'a [Accelerator],
     /// Under `--fastest`, those that start before the script does.
     pub ahead: &'a [Accelerator],
+    /// The optional accelerators whose every call falls back, and why.
+    pub obstacles: &'a [(Accelerator, String)],
     /// For a comparison: time estimators on the CPU too, and wait for the GPU before reading the clock.
     pub stopwatch: bool,
 }
@@ -52,6 +55,7 @@ struct ProbeConfig<'a> {
     fastest: bool,
     left_off: &'a [Accelerator],
     ahead: &'a [Accelerator],
+    obstacles: BTreeMap<Accelerator, &'a str>,
     forecast: bool,
     cores: usize,
     gpu_capability: Option<String>,
@@ -101,8 +105,9 @@ impl Launch<'_> {
         self.stored.is_none() || has("pyarrow") || !has("pandas")
     }
 
-    fn rows(&self) -> Vec<&'static AcceleratorRow> {
-        self.plan.accelerators_in_view().iter().map(|accelerator| accelerator.row()).collect()
+    /// Those that the probe watches. One that was passed over is among them, so that its calls are reported.
+    pub(super) fn rows(&self) -> Vec<&'static AcceleratorRow> {
+        self.plan.accelerators_watched().into_iter().map(Accelerator::row).collect()
     }
 
     fn python_flags(&self) -> Vec<OsString> {
@@ -139,9 +144,10 @@ impl Launch<'_> {
         if self.has_probe() {
             // Under `--fastest` the adapters load what they need, and when.
             let rows = if self.is_fastest() || self.options.forecast { Vec::new() } else { self.rows() };
+            let rows: Vec<_> = rows.into_iter().filter(|row| row.launcher.is_some()).collect();
             let launchers = rows.iter().filter_map(|row| row.launcher.as_ref());
             command.extend(launchers.flat_map(|launcher| ["-m".into(), launcher.into()]));
-            if let [AcceleratorRow { launcher: Some(_), flags: Some(flags), .. }] = rows[..] {
+            if let [AcceleratorRow { flags: Some(flags), .. }] = rows[..] {
                 // The launcher would print its table ahead of the prompt of `-i`.
                 let has_table = self.plan.has_profiler && !self.options.python_flags.interactive;
                 command.extend((has_table && self.records_calls()).then(|| (&flags.profile).into()));
@@ -202,6 +208,10 @@ impl Launch<'_> {
         {
             variables.push(("CUDF_PANDAS_RMM_MODE", Some("pool".into())));
         }
+        // A script can name an engine that the plan does not have, so every row's variables are set.
+        let unmanaged = Accelerator::all().flat_map(|accelerator| &accelerator.row().unmanaged);
+        let unmanaged = unmanaged.filter(|_| self.options.no_managed_memory);
+        variables.extend(unmanaged.map(|(name, value)| (name.as_str(), Some(value.into()))));
         variables.extend(
             self.plan.visible_devices.as_ref().map(|list| ("CUDA_VISIBLE_DEVICES", Some(list.into()))),
         );
@@ -212,12 +222,13 @@ impl Launch<'_> {
             folder: scratch,
             on_gpu: self.plan.device == Device::Gpu,
             accelerators: self.rows(),
-            gpu_packages: Accelerator::all().map(Accelerator::package).collect(),
+            gpu_packages: Accelerator::packages().collect(),
             profile: self.records_calls(),
             stock: self.options.stock,
             fastest: self.is_fastest() || (self.options.fastest && self.options.forecast),
             left_off: self.left_off,
             ahead: self.ahead,
+            obstacles: self.obstacles.iter().map(|(accelerator, why)| (*accelerator, why.as_str())).collect(),
             forecast: self.options.forecast,
             cores: cores(),
             gpu_capability: gpu.and_then(|gpu| gpu.compute_capability).map(|number| number.to_string()),
@@ -245,7 +256,7 @@ impl Launch<'_> {
         // `json` as it starts. Every row's are listed, since unaccelerated estimators are timed too.
         let imports: Vec<_> = Accelerator::all()
             .map(Accelerator::row)
-            .flat_map(|row| row.imports.iter().chain([&row.package]))
+            .flat_map(|row| row.imports.iter().chain(&row.package))
             .cloned()
             .collect();
         variables.push(("_ACCELRUN_IMPORTS", Some(imports.join(" ").into())));

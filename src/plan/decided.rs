@@ -41,6 +41,10 @@ pub struct Plan {
     pub accelerators: Vec<Accelerator>,
     /// Under `--forecast`, those that a GPU run would use.
     pub foreseen: Vec<Accelerator>,
+    /// The optional accelerators that were called for and can't be had, each with why.
+    pub passed_over: Vec<(Accelerator, String)>,
+    /// The newest CUDA that the driver runs, where that is known.
+    pub newest_cuda: Option<Cuda>,
     /// Whether the launchers of this release take their flag to profile.
     pub has_profiler: bool,
     pub gpus: Vec<Gpu>,
@@ -129,9 +133,10 @@ impl Plan {
         self.choices.push(Choice { what, value: value.to_string(), reason: reason.into() });
     }
 
-    /// Those that the run uses, or that its forecast is about.
-    pub fn accelerators_in_view(&self) -> &[Accelerator] {
-        if self.device == Device::Gpu { &self.accelerators } else { &self.foreseen }
+    /// Those that the run uses or that its forecast is about, and then those that were passed over.
+    pub fn accelerators_watched(&self) -> Vec<Accelerator> {
+        let chosen = if self.device == Device::Gpu { &self.accelerators } else { &self.foreseen };
+        chosen.iter().copied().chain(self.passed_over.iter().map(|(accelerator, _)| *accelerator)).collect()
     }
 
     /// The same environment, with the accelerators off.

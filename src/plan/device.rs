@@ -34,9 +34,9 @@ pub(super) fn choose(facts: &Facts, has_gpu_work: bool, plan: &mut Plan) -> Resu
         },
     };
     match gpus {
-        Some(_) if !has_gpu_work => return Ok(use_cpu(plan, NOTHING_TO_ACCELERATE.to_owned(), true)),
-        None if is_for_elsewhere && !has_gpu_work => {
-            return Ok(use_cpu(plan, NOTHING_TO_ACCELERATE.to_owned(), true));
+        _ if !has_gpu_work && (gpus.is_some() || is_for_elsewhere) => {
+            let why = plan.passed_over.first().map_or(NOTHING_TO_ACCELERATE, |(_, why)| why).to_owned();
+            return Ok(use_cpu(plan, why, true));
         }
         Some(gpus) => use_gpus(plan, gpus),
         None if is_for_elsewhere && unsupported_platform(facts.python).is_none() => {
@@ -64,7 +64,7 @@ pub(super) fn choose(facts: &Facts, has_gpu_work: bool, plan: &mut Plan) -> Resu
 }
 
 const NOTHING_TO_ACCELERATE: &str =
-    "the script imports nothing that RAPIDS accelerates (--accel overrides this)";
+    "the script imports nothing that accelrun accelerates (--accel overrides this)";
 
 fn use_cpu(plan: &mut Plan, reason: String, is_news: bool) -> Device {
     plan.choose("device", "cpu", &reason);

@@ -45,8 +45,16 @@ pub fn suffix(name: &str) -> Option<Cuda> {
 
 /// `cuml` for `cuml-cu12`, and for the bare name that conda's packages and the placeholders have.
 pub fn member(name: &str) -> Option<&'static str> {
-    let stem = name.rsplit_once('-').filter(|_| suffix(name).is_some()).map_or(name, |(stem, _)| stem);
-    MEMBERS.into_iter().find(|member| *member == stem)
+    MEMBERS.into_iter().find(|member| *member == stem(name))
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('-').filter(|_| suffix(name).is_some()).map_or(name, |(stem, _)| stem)
+}
+
+/// The module of an accelerator's own package: `cudf_polars` for `cudf-polars-cu12`.
+pub fn module(name: &str) -> Option<&'static str> {
+    Accelerator::packages().find(|module| *module == stem(name).replace('-', "_"))
 }
 
 pub fn is_cupy(name: &str) -> bool {
@@ -60,7 +68,7 @@ pub fn fixes_build(name: &str) -> bool {
 
 /// The modules that need a GPU: the accelerators' own, and CuPy.
 pub fn gpu_modules() -> impl Iterator<Item = &'static str> {
-    Accelerator::all().map(Accelerator::package).chain(["cupy"])
+    Accelerator::packages().chain(["cupy"])
 }
 
 /// The accelerator that alone puts bounds on a package.
@@ -70,7 +78,15 @@ pub fn bounded_by(name: &str) -> Option<Accelerator> {
 
 /// Whether a release's bounds on a package count for a run that uses these GPU modules.
 pub fn is_bounded(name: &str, modules: &[&str]) -> bool {
-    bounded_by(name).is_none_or(|accelerator| modules.contains(&accelerator.package()))
+    let is_used = |accelerator: Accelerator| accelerator.package().is_some_and(|own| modules.contains(&own));
+    matters_to(name, modules) && bounded_by(name).is_none_or(is_used)
+}
+
+/// Of the packages that a release bounds, the optional accelerators rest on the linker alone.
+pub fn matters_to(name: &str, modules: &[&str]) -> bool {
+    is_linker(name)
+        || modules.is_empty()
+        || modules.iter().any(|module| Accelerator::engine_of(module).is_none())
 }
 
 /// The module of a library that an accelerator stands in for and does not install, such as umap-learn.
@@ -82,7 +98,12 @@ pub fn optional_import(name: &str) -> Option<&'static str> {
 
 /// Whether a package is an accelerator's own, whatever its suffix.
 pub fn is_accelerator(name: &str) -> bool {
-    Accelerator::all().any(|accelerator| member(name) == Some(accelerator.package()))
+    module(name).is_some()
+}
+
+/// NCCL, whose wheels for each CUDA write the same file.
+pub fn is_nccl(name: &str) -> bool {
+    stem(name) == "nvidia-nccl"
 }
 
 /// nvJitLink, CUDA's run-time linker.
@@ -126,7 +147,7 @@ impl Family {
     pub fn among<'a>(packages: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let mut family = Self::default();
         for (name, version) in packages {
-            match (member(name), Release::of_version(version)) {
+            match (member(name).or(module(name)), Release::of_version(version)) {
                 (Some(_), Some(release)) => {
                     family.packages.push((name.to_owned(), version.to_owned()));
                     family.releases.insert(release);
@@ -161,7 +182,7 @@ impl Family {
     }
 
     pub fn has(&self, wanted: &str) -> bool {
-        self.packages.iter().any(|(name, _)| member(name) == Some(wanted))
+        self.packages.iter().any(|(name, _)| member(name).or(module(name)) == Some(wanted))
             || (wanted == "cupy" && !self.cupys.is_empty())
     }
 
@@ -170,7 +191,7 @@ impl Family {
         let of = |wanted| self.packages.iter().find(|(name, _)| member(name) == Some(wanted));
         Accelerator::all()
             .rev()
-            .find_map(|accelerator| of(accelerator.package()))
+            .find_map(|accelerator| of(accelerator.package()?))
             .or(self.packages.first())
             .and_then(|(_, version)| Release::of_version(version))
     }
@@ -188,9 +209,15 @@ impl Family {
 }
 
 /// The suffix of the CUDA libraries that are there for another's sake, such as PyTorch's.
-pub fn library_suffix<'a>(python: &Python, requested: impl Iterator<Item = &'a Requirement>) -> Option<Cuda> {
+/// NCCL counts only where an install would write over it.
+pub fn library_suffix<'a>(
+    python: &Python,
+    requested: impl Iterator<Item = &'a Requirement>,
+    in_place: bool,
+) -> Option<Cuda> {
     let of_runtime = |name: &str, version: &str| {
-        name.starts_with("nvidia-cuda-runtime").then(|| suffix(name).or_else(|| version.parse().ok()))?
+        (name.starts_with("nvidia-cuda-runtime") || (in_place && is_nccl(name)))
+            .then(|| suffix(name).or_else(|| version.parse().ok()))?
     };
     let installed = python.packages.iter().filter_map(|(name, package)| of_runtime(name, &package.version));
     let to_come =

@@ -107,9 +107,9 @@ pub(super) fn package_objection(
             choose_python,
         );
     }
-    let conflicts = conflicts(facts, cuda, row)
-        .into_iter()
-        .filter(|(wanted, _)| family::is_bounded(&wanted.name, modules));
+    let conflicts = conflicts(facts, cuda, row).into_iter().filter(|(wanted, _)| {
+        family::member(&wanted.name).is_some() || family::is_bounded(&wanted.name, modules)
+    });
     let (pins, bounds): (Vec<_>, Vec<_>) = conflicts.unzip();
     let decisive = pins.iter().filter(|wanted| DECISIVE.contains(&wanted.name.as_str())).count();
     let asked: Vec<_> = pins.iter().map(ToString::to_string).collect();

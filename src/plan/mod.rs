@@ -6,6 +6,8 @@ pub mod family;
 mod fit;
 mod fixed;
 pub mod flaws;
+mod imports;
+mod optional;
 mod packages;
 mod stack;
 pub mod table;
@@ -18,15 +20,14 @@ pub use device::{unsupported_gpus, unsupported_platform};
 pub use fit::newest_build;
 pub use stack::DECISIVE;
 
-use crate::config::accelerators::{AccelChoice, Accelerator};
+use crate::config::accelerators::Accelerator;
 use crate::config::options::EnvOptions;
-use crate::config::values::DeviceChoice;
 use crate::discover::gpu::Hardware;
 use crate::discover::python::Python;
 use crate::discover::python::requirement::Requirement;
+use crate::discover::script::Needs;
 use crate::discover::script::lock::Lock;
 use crate::discover::script::requirements::Requested;
-use crate::discover::script::{KNOWN_IMPORTS, Needs, package_of};
 
 pub struct Facts<'a> {
     pub options: &'a EnvOptions,
@@ -47,6 +48,8 @@ pub struct Facts<'a> {
     /// Whether it is `compare` that asks for the GPU.
     pub compares: bool,
     pub rejected: &'a [Rejected],
+    /// Why nothing may be installed for an optional accelerator, in words that follow its name.
+    pub extras_refused: Option<&'a str>,
 }
 
 impl Facts<'_> {
@@ -74,15 +77,34 @@ impl Facts<'_> {
 }
 
 pub fn resolve(facts: &Facts) -> Result<Plan> {
-    let mut plan = Plan::default();
-    let (accelerators, reason) = accelerators(facts);
-    let mut wanted: Vec<_> = accelerators.iter().map(|accelerator| accelerator.package()).collect();
+    let (chosen, reason) = imports::accelerators(facts);
+    let (engines, mut accelerators): (Vec<_>, Vec<_>) =
+        chosen.into_iter().partition(|one| one.row().optional && one.package().is_some());
+    let mut passed_over = Vec::new();
+    for engine in engines {
+        match optional::objection(facts, engine, &accelerators)? {
+            Some(why) => passed_over.push((engine, why)),
+            None => accelerators.push(engine),
+        }
+    }
+    accelerators.sort();
+    plan_for(facts, accelerators, reason, passed_over)
+}
+
+fn plan_for(
+    facts: &Facts,
+    accelerators: Vec<Accelerator>,
+    reason: String,
+    passed_over: Vec<(Accelerator, String)>,
+) -> Result<Plan> {
+    let mut plan = Plan { passed_over, ..Plan::default() };
+    let mut wanted: Vec<_> = accelerators.iter().filter_map(|accelerator| accelerator.package()).collect();
     wanted.extend(family::gpu_modules().filter(|module| facts.needs.imports.contains(*module)));
     wanted.sort_unstable();
     wanted.dedup();
     let names: Vec<_> = accelerators.iter().map(ToString::to_string).collect();
     let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-    let stack = match device::choose(facts, !wanted.is_empty(), &mut plan)? {
+    let stack = match device::choose(facts, !wanted.is_empty() || !accelerators.is_empty(), &mut plan)? {
         Device::Cpu if facts.forecasts => {
             plan.choose("forecast for", names, reason);
             plan.foreseen = accelerators;
@@ -92,10 +114,20 @@ pub fn resolve(facts: &Facts) -> Result<Plan> {
         Device::Gpu => {
             plan.choose("accelerators", names, reason);
             plan.accelerators = accelerators;
-            Some(stack::choose(facts, &wanted, &mut plan)?)
+            // --cuda speaks for another machine's driver, or for NVIDIA's compatibility package.
+            let asked = facts.options.cuda.filter(|_| facts.for_elsewhere || facts.options.skip_cuda_check);
+            plan.newest_cuda = asked.or_else(|| optional::newest_cuda(plan.driver.as_ref()?));
+            let left =
+                |(one, why): &(Accelerator, String)| format!("{} stays on the CPU: {why}", one.row().name);
+            plan.warnings.extend(plan.passed_over.iter().map(left));
+            (!wanted.is_empty()).then(|| stack::choose(facts, &wanted, &mut plan)).transpose()?
         }
     };
     plan.packages = packages::packages(facts, stack.as_ref(), &mut plan.warnings)?;
+    if let Some(cuda) = plan.cuda.or(plan.newest_cuda).filter(|_| facts.lock.is_none()) {
+        let limits = optional::wheel_limits(facts, cuda, &plan.packages.named);
+        plan.packages.limits.extend(limits);
+    }
     let is_users = |name: &&String| {
         let is_pinned = facts.preferred().any(|pin| pin.name == **name && plan.packages.rules_out(pin));
         is_pinned || facts.python.packages.contains_key(*name)
@@ -115,57 +147,4 @@ pub fn resolve(facts: &Facts) -> Result<Plan> {
         plan.warnings.extend(lasting);
     }
     Ok(plan)
-}
-
-/// An import of the script's whose package needs the accelerator's library, directly or not.
-fn library_that_uses<'a>(facts: &Facts<'a>, accelerator: Accelerator) -> Option<&'a str> {
-    let wanted = package_of(&accelerator.row().imports[0]);
-    let uses_it = |module: &&String| {
-        let needed = facts.python.closure(Requirement::parse(&package_of(module)));
-        needed.contains(&wanted) || accelerator.row().used_by.contains(module)
-    };
-    facts.needs.imports.iter().find(uses_it).map(String::as_str)
-}
-
-/// The accelerators that the imports call for, and why.
-fn accelerators(facts: &Facts) -> (Vec<Accelerator>, String) {
-    let (needs, all) = (facts.needs, facts.options.accel.candidates());
-    if facts.options.accel != AccelChoice::Auto {
-        return (all, (facts.origin)("accel"));
-    } else if let Some(why) = &needs.hidden {
-        return (all, format!("all, since {why}"));
-    }
-    let triggers = all.iter().flat_map(|accelerator| {
-        accelerator.row().imports.iter().map(move |module| (module.as_str(), *accelerator))
-    });
-    let (modules, mut chosen): (Vec<_>, Vec<_>) =
-        triggers.filter(|(module, _)| needs.imports.contains(*module)).unzip();
-    chosen.dedup();
-    if !chosen.is_empty() {
-        let mut reason = format!("the script imports {}", modules.join(", "));
-        for accelerator in all.iter().filter(|one| !one.row().used_by.is_empty()) {
-            if let Some(library) =
-                library_that_uses(facts, *accelerator).filter(|_| !chosen.contains(accelerator))
-            {
-                reason += &format!(", and {library} uses {}", accelerator.row().imports[0]);
-                chosen.push(*accelerator);
-            }
-        }
-        chosen.sort();
-        return (chosen, reason);
-    }
-    let is_native = |module: &&String| family::gpu_modules().any(|known| known == *module);
-    let why =
-        match needs.imports.iter().find(|module| !KNOWN_IMPORTS.iter().any(|(known, _)| known == module)) {
-            _ if needs.imports.iter().any(|module| is_native(&module)) => {
-                return (Vec::new(), "the script uses the GPU libraries itself".to_owned());
-            }
-            Some(module) => format!("{module} may use what they accelerate"),
-            None if needs.starts_processes => "the script starts other programs".to_owned(),
-            None if facts.options.device == DeviceChoice::Gpu => {
-                format!("{} asks for the GPU", (facts.origin)("device"))
-            }
-            None => return (Vec::new(), String::new()),
-        };
-    (all, format!("all, since {why}"))
 }

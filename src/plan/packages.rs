@@ -55,9 +55,22 @@ pub(super) fn packages(facts: &Facts, stack: Option<&Stack>, warnings: &mut Vec<
     for (module, package) in
         KNOWN_IMPORTS.into_iter().filter(|(module, _)| facts.needs.imports.contains(*module))
     {
-        packages.roots.push(parse(package)?);
-        if !python.packages.contains_key(package) && !python.modules.contains(module) {
-            missing.push(parse(package)?);
+        let is_there = python.packages.contains_key(package) || python.modules.contains(module);
+        let optional = Accelerator::for_import(module).map(Accelerator::row).filter(|row| row.optional);
+        // A script may try such an import and do without, and so runs in what was prepared without it.
+        let is_asked = asked.iter().chain(&of_project).any(|wanted| wanted.name == package);
+        if optional.is_some()
+            && (is_asked || (!is_there && (facts.lock.is_some() || facts.extras_refused.is_some())))
+        {
+            continue;
+        }
+        let companions = optional.iter().flat_map(|row| &row.companions).map(String::as_str);
+        let companions = companions.filter(|name| !is_there || python.packages.contains_key(*name));
+        for name in companions.chain([package]) {
+            packages.roots.push(parse(name)?);
+            if !is_there && !python.packages.contains_key(name) {
+                missing.push(parse(name)?);
+            }
         }
     }
     if let Some(lock) = facts.lock {
@@ -117,7 +130,7 @@ fn add_rapids(
     let Stack { cuda, row, .. } = stack;
     let installed = Family::installed(facts.python);
     for name in installed.packages.iter().map(|(name, _)| name).chain(&installed.cupys) {
-        if stack.wanted.contains(&family::member(name).unwrap_or("cupy")) {
+        if stack.wanted.contains(&family::member(name).or(family::module(name)).unwrap_or("cupy")) {
             packages.roots.push(parse(name)?);
         }
     }
@@ -128,11 +141,12 @@ fn add_rapids(
         text.replace("{cuda}", &cuda.to_string()).replace("{release}", &row.version.to_string())
     };
     let mut added: Vec<_> = rows.clone().flat_map(|row| &row.install).map(fill).collect();
-    packages.gpu_modules.extend(rows.clone().map(|row| row.package.as_str()));
+    packages.gpu_modules.extend(rows.clone().filter_map(|row| row.package.as_deref()));
     missing.retain(|wanted| rows.clone().all(|row| !row.brings.contains(&wanted.to_string())));
-    // Every accelerator brings CuPy, so it is asked for only where none is installed.
-    let is_cupy_alone = added.is_empty() && !stack.missing.is_empty();
-    if is_cupy_alone {
+    // cuDF and cuML bring CuPy, so it is asked for only where neither is installed.
+    let lacks_cupy = stack.missing.contains(&"cupy") && rows.clone().all(|row| row.optional);
+    let is_cupy_alone = lacks_cupy && added.is_empty();
+    if lacks_cupy {
         added.push(family::cupy(*cuda));
         added.extend(
             (*cuda != Cuda::Cu11).then(|| format!("cuda-toolkit[{CUPY_LIBRARIES}]=={}.*", cuda.major())),
@@ -152,6 +166,7 @@ fn add_rapids(
                 || !family::is_linker(name)
                 || row.limits(*cuda).all(|(limited, _)| limited != *name)
         };
+        let applies = |name: &String| applies(name) && family::matters_to(name, &stack.wanted);
         packages.replaces.extend(super::fit::replaced(facts, *cuda, row).into_iter().filter(applies));
         let limits = row.limits(*cuda).filter(|(name, _)| !is_cupy_alone && applies(name));
         packages.limits.extend(limits.map(|(name, bound)| requirement::bounded(&name, bound)));
@@ -236,9 +251,9 @@ fn locked(
         needed.iter().find(is_it).unwrap_or(pin).clone()
     };
     let missing: Vec<_> = pins.clone().filter(|pin| !is_there(pin)).map(with_secrets).collect();
-    let brings = |module: &str| missing.iter().any(|pin| family::member(&pin.name) == Some(module));
+    let brings = |module: &str| missing.iter().any(|pin| family::module(&pin.name) == Some(module));
     Ok(Packages {
-        gpu_modules: Accelerator::to_install(brings).into_iter().map(Accelerator::package).collect(),
+        gpu_modules: Accelerator::to_install(brings).into_iter().filter_map(Accelerator::package).collect(),
         missing: missing.iter().map(ToString::to_string).collect(),
         named: missing,
         roots: pins.cloned().collect(),

@@ -8,7 +8,7 @@ use super::family::{self, Family};
 use super::fit::{Objection, conflicts, machine, package_objection, replaced};
 use super::fixed::fixed;
 use super::table::{ReleaseRow, TABLE};
-use super::{Facts, Plan};
+use super::{Facts, Plan, optional};
 use crate::config::accelerators::Accelerator;
 use crate::config::values::{Cuda, Release};
 use crate::support::error::refusal;
@@ -44,7 +44,17 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
         suffixes.iter().flat_map(|cuda| rows.iter().map(move |row| (*cuda, row))).collect();
     let objection = |(cuda, row): &(Cuda, &ReleaseRow)| {
         let of_packages = || package_objection(facts, *cuda, row, wanted).filter(|_| !missing.is_empty());
-        machine.objection(*cuda, row).or_else(of_packages)
+        let of_engines = || {
+            let mut engines = wanted.iter().filter_map(|module| Accelerator::engine_of(module));
+            let message = engines.find_map(|engine| optional::misfit(facts, engine, row))?;
+            Some(Objection {
+                stage: 6,
+                cost: (0, 0),
+                message,
+                hint: "ask for such a version with --with".into(),
+            })
+        };
+        machine.objection(*cuda, row).or_else(of_packages).or_else(of_engines)
     };
     // After a release has failed, only releases on PyPI with the same CUDA suffix are tried.
     let is_left = |(cuda, row): &(Cuda, &ReleaseRow)| {
@@ -53,14 +63,19 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
             .iter()
             .all(|rejected| rejected.cuda == *cuda && rejected.release != row.version && row.pypi)
     };
-    let libraries = family::library_suffix(facts.python, facts.requested.all_named());
+    let libraries = family::library_suffix(facts.python, facts.requested.all_named(), facts.options.in_place);
     let rank = |(cuda, row): &(Cuda, &ReleaseRow)| {
         // A newer nvJitLink does not count as a change to the user's packages.
-        let replaced: Vec<_> =
-            replaced(facts, *cuda, row).into_iter().filter(|name| !family::is_linker(name)).collect();
+        let replaced: Vec<_> = replaced(facts, *cuda, row)
+            .into_iter()
+            .filter(|name| !family::is_linker(name) && family::matters_to(name, wanted))
+            .collect();
         let decisive = DECISIVE.map(|name| replaced.iter().any(|replaced| replaced == name));
         (
-            conflicts(facts, *cuda, row).len(),
+            conflicts(facts, *cuda, row)
+                .iter()
+                .filter(|(pin, _)| family::matters_to(&pin.name, wanted))
+                .count(),
             !row.profile,
             !row.pypi,
             decisive,

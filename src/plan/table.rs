@@ -19,6 +19,7 @@ pub struct ReleaseTable {
     pub capabilities: BTreeMap<Cuda, Capabilities>,
     pub blackwell: Blackwell,
     pub torch: Torch,
+    pub built_in: BTreeMap<Cuda, BTreeMap<String, VersionSpecifiers>>,
     next: Next,
     /// The newest first.
     #[serde(rename = "release")]
@@ -65,6 +66,8 @@ pub struct ReleaseRow {
     caps: BTreeMap<String, VersionSpecifiers>,
     #[serde(default)]
     limits: BTreeMap<String, VersionSpecifiers>,
+    #[serde(default)]
+    pub engines: BTreeMap<String, VersionSpecifiers>,
 }
 
 pub static TABLE: LazyLock<ReleaseTable> =

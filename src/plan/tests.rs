@@ -73,6 +73,7 @@ impl Case {
             compares: false,
             for_elsewhere: *installing && options.cuda.is_some(),
             rejected: &self.rejected,
+            extras_refused: None,
         })
     }
 
@@ -350,4 +351,52 @@ fn a_place_with_its_own_python_gets_the_newest_build_that_the_gpu_takes() {
     assert_eq!(build(Some(Cuda::Cu13), machine("470.82", &["6.0"])).unwrap(), "cu13 26.10");
     assert_eq!(build(None, machine("580.65", &["6.0"])), None);
     assert_eq!(build(None, Hardware::absent("")), None);
+}
+
+#[test]
+fn xgboost_alone_needs_no_rapids_and_gets_a_wheel_that_the_driver_runs() {
+    let mut alone = case(&["sklearn", "xgboost"], &[]);
+    alone.needs.submodules = ["sklearn.metrics".to_owned()].into();
+    let plan = alone.plan().unwrap();
+    assert_eq!((plan.device, plan.release, plan.packages.limits.len()), (Device::Gpu, None, 0));
+    assert_eq!(plan.packages.missing, ["scikit-learn", "xgboost"]);
+    alone.needs.submodules.insert("sklearn.svm".to_owned());
+    assert_eq!(alone.stack(), "cu13 26.10");
+    let older = || case(&["xgboost"], &[]).on("570.1", &["9.0"]);
+    assert_eq!(older().plan().unwrap().packages.limits, ["xgboost<3.4"]);
+    assert!(older().with(&["xgboost==3.4.1"]).plan().unwrap().packages.limits.is_empty());
+}
+
+#[test]
+fn the_users_polars_is_never_replaced() {
+    for (imports, version, release, has_engine) in [
+        (&["polars"][..], "1.44.2", Some("26.10"), true),
+        (&["polars"], "1.31.0", Some("26.04"), true),
+        (&["pandas", "polars"], "1.31.0", Some("26.10"), false),
+        (&["pandas", "polars"], "2.2.0", Some("26.10"), false),
+        (&["polars"], "2.2.0", None, false),
+    ] {
+        let plan = case(imports, &[("polars", version)]).plan().unwrap();
+        assert_eq!(plan.release.map(String::from).as_deref(), release, "{imports:?} {version}");
+        assert_eq!((plan.installs_optional(), plan.passed_over.is_empty()), (has_engine, has_engine));
+        assert!(plan.will_shadow.is_empty(), "{:?}", plan.will_shadow);
+    }
+    let pinned = case(&["polars"], &[]).with(&["polars>=2"]).plan().unwrap();
+    assert!(pinned.cpu_reason.unwrap().contains("needs polars>=1.35,<1.45, and you have polars>=2"));
+    let beside = case(&["polars"], &[("polars", "1.44.2"), ("pandas", "2.1.0"), ("numpy", "2.5.5")]);
+    assert_eq!(beside.missing(), ["cudf-polars-cu13==26.10.*"]);
+    assert!(beside.plan().unwrap().will_shadow.is_empty());
+}
+
+#[test]
+fn a_lock_without_an_optional_accelerator_still_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("pins.lock");
+    let released = include_str!("../../tests/data/released/pins.lock").lines().next().unwrap();
+    std::fs::write(&file, format!("{released}\ncudf-cu13==26.10.2\npandas==3.0.1\npolars==1.44.2\n"))
+        .unwrap();
+    let mut locked = case(&["pandas", "polars", "xgboost"], &[]);
+    locked.lock = Some(Lock::read(&file).unwrap());
+    let plan = locked.plan().unwrap();
+    assert!(plan.warnings[0].contains("the lock file does not pin"), "{:?}", plan.warnings);
 }

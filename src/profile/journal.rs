@@ -29,7 +29,7 @@ enum Record {
     Forecast {
         accelerator: Accelerator,
         gpu: String,
-        release: String,
+        release: Option<String>,
     },
     Sample {
         activity: Activity,
@@ -374,7 +374,8 @@ impl Journal {
         let note = match remark {
             Record::Call(_) | Record::Likely(_) => return,
             Record::Forecast { accelerator, gpu, release } => {
-                (self.outlook.gpu, self.outlook.release) = (Some(gpu), Some(release));
+                (self.outlook.gpu, self.outlook.release) =
+                    (Some(gpu), release.or(self.outlook.release.take()));
                 return self.outlook.start_seconds.extend([(accelerator, seconds)]);
             }
             Record::Sample { activity, package, file, line } => {

@@ -37,6 +37,10 @@ impl Engine {
         Accelerator::named(self.0)
     }
 
+    pub fn is_optional(self) -> bool {
+        self.accelerator().is_some_and(|accelerator| accelerator.row().optional)
+    }
+
     /// Whether it is a call's data that decides if it falls back, so that no forecast can be sure.
     pub fn data_decides(self) -> bool {
         self.accelerator().is_some_and(|accelerator| accelerator.row().data_decides)

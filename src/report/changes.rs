@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::page::{Block, Row, Tone};
 use super::summary::lines;
 use super::{Report, advice};
+use crate::config::accelerators::Accelerator;
 use crate::profile::rest::{Activity, Repeated, TinyCalls};
 use crate::profile::{Call, Counts, Engine, Place};
 use crate::support::text;
@@ -125,7 +126,7 @@ impl Report {
         for tiny in tiny_calls {
             add(&tiny.calls.place, tiny.calls.seconds, &|found| {
                 found.calls = found.calls.saturating_add(tiny.calls.times);
-                found.has_frames |= tiny.engine != Engine::CUML;
+                found.has_frames |= tiny.engine.data_decides();
                 found.uses_gpu |= tiny.are_on_gpu;
             });
         }
@@ -182,7 +183,15 @@ impl Report {
     fn counterparts(&self) -> Vec<Change> {
         // The user's own estimator may have any name.
         let sites = self.cpu_only.iter().filter(|call| call.package.is_some()).flat_map(|call| {
-            let class = call.function.split('.').next().unwrap_or_default();
+            // Work on frames is told apart by its library, and an estimator by its class.
+            let of_frames =
+                |package: &&str| Accelerator::for_import(package).is_some_and(|one| one.row().data_decides);
+            let class = call
+                .package
+                .as_deref()
+                .filter(of_frames)
+                .or(call.function.split('.').next())
+                .unwrap_or_default();
             call.sites.iter().map(move |site| (class, false, &site.place, seconds(&site.counts)))
         });
         let samples = self

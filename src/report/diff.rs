@@ -125,7 +125,8 @@ impl Diff {
         Self {
             schema: SCHEMA,
             forecast: new.forecast.is_some(),
-            regression: !new_fallbacks.is_empty() || (lacks.is_some() && lacked.is_none()),
+            regression: new_fallbacks.iter().any(|call| new.is_gated(call))
+                || (lacks.is_some() && lacked.is_none()),
             new_fallbacks,
             cured_fallbacks: before.calls.iter().filter(is_cured).cloned().collect(),
             newly_kept: now.calls.iter().filter(is_newly_kept).cloned().collect(),

@@ -89,7 +89,8 @@ impl Forecast {
     }
 
     pub(super) fn context(&self) -> Vec<String> {
-        let Some((gpu, release)) = self.gpu.as_ref().zip(self.release.as_ref()) else { return Vec::new() };
+        let Some(gpu) = &self.gpu else { return Vec::new() };
+        let basis = self.release.as_ref().map_or("timings".to_owned(), |release| format!("RAPIDS {release}"));
         let mut times = format!(
             "{} here, about {} with a GPU",
             text::seconds(self.cpu_seconds),
@@ -98,7 +99,7 @@ impl Forecast {
         if self.seconds_if_fastest * WORTHWHILE < self.seconds {
             times += &format!(", or {} with --fastest", text::seconds(self.seconds_if_fastest));
         }
-        vec![times, format!("nothing ran on a GPU: this goes by RAPIDS {release} on an {gpu}")]
+        vec![times, format!("nothing ran on a GPU: this goes by {basis} on an {gpu}")]
     }
 
     pub(super) fn memory(&self) -> String {

@@ -58,9 +58,14 @@ impl Gates {
             call.names().iter().chain(&call.caused_by).any(|name| glob.matches(name))
         };
         let offends = |call: &&Call| call.fell_back() && !globs.iter().any(|glob| allows(glob, call));
-        let none_of = |offenders: Vec<&Call>, problem: &str, fine: &str| match &offenders[..] {
-            [] => Ok(fine.to_owned()),
-            _ => Err(format!("{problem}: {}", list(&offenders))),
+        let none_of = |offenders: Vec<&Call>, problem: &str, fine: &str| {
+            let (gated, others): (Vec<_>, Vec<_>) =
+                offenders.into_iter().partition(|call| report.is_gated(call));
+            match (&gated[..], &others[..]) {
+                ([], []) => Ok(fine.to_owned()),
+                ([], _) => Ok(format!("{fine}, apart from what --accel does not name: {}", list(&others))),
+                _ => Err(format!("{problem}: {}", list(&gated))),
+            }
         };
         let mut results = Vec::new();
         if self.options.fail_on_fallback {

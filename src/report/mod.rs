@@ -104,6 +104,9 @@ pub struct Report {
     pub release: Option<String>,
     #[serde(default)]
     pub accelerators: Vec<Accelerator>,
+    /// Those that `--accel` named. The fallbacks of XGBoost and Polars fail a gate only if they are here.
+    #[serde(default)]
+    pub named_accelerators: Vec<Accelerator>,
     /// Of accelrun, Python, and the packages that decide what ran where.
     #[serde(default)]
     pub versions: BTreeMap<String, String>,
@@ -207,6 +210,12 @@ impl Report {
             .chain(&mut self.exit.place)
     }
 
+    /// Whether a fallback of this call counts against a gate.
+    pub fn is_gated(&self, call: &Call) -> bool {
+        let is_named = |accelerator| self.named_accelerators.contains(&accelerator);
+        !call.accelerator.is_optional() || call.accelerator.accelerator().is_some_and(is_named)
+    }
+
     /// The time in estimators that are not accelerated, whoever called them.
     pub fn cpu_only_seconds(&self) -> f64 {
         self.cpu_only.iter().filter_map(|call| call.counts.cpu_seconds).sum()
@@ -267,6 +276,7 @@ impl Report {
             add_distinct(&mut all.notes, next.notes);
             union(&mut all.gpus, next.gpus);
             union(&mut all.accelerators, next.accelerators);
+            union(&mut all.named_accelerators, next.named_accelerators);
             union(&mut all.shadowed, next.shadowed);
             all.gates.clear();
             all

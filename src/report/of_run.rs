@@ -18,7 +18,8 @@ use crate::profile::rest::{self, Activity, Sampled};
 use crate::profile::{Counts, add_distinct};
 use crate::support::text;
 
-const RECORDED_VERSIONS: [&str; 6] = ["hdbscan", "numpy", "pandas", "scikit-learn", "scipy", "umap-learn"];
+const RECORDED_VERSIONS: [&str; 8] =
+    ["hdbscan", "numpy", "pandas", "polars", "scikit-learn", "scipy", "umap-learn", "xgboost"];
 
 pub struct RunFacts<'a> {
     pub plan: &'a Plan,
@@ -28,6 +29,7 @@ pub struct RunFacts<'a> {
     pub finished: &'a Finished,
     pub recorded_calls: bool,
     pub left_off: &'a [Accelerator],
+    pub accel: &'a AccelChoice,
 }
 
 impl From<&Ending> for Exit {
@@ -100,6 +102,10 @@ impl Report {
             cuda: plan.cuda,
             release: plan.release.map(String::from),
             accelerators: plan.accelerators.clone(),
+            named_accelerators: match facts.accel {
+                AccelChoice::Only(named) => named.clone(),
+                AccelChoice::Auto => Vec::new(),
+            },
             versions: own
                 .into_iter()
                 .map(|(name, version)| (name.to_owned(), version))
@@ -121,6 +127,10 @@ impl Report {
         }
         let tools = [&python.script_folders[..], std::slice::from_ref(&finished.runtime)].concat();
         report.add_crashes(journal.crashes, &tools, &mut locator);
+        // These allocate by themselves, so the figure would be too low.
+        if report.calls.iter().any(|call| call.accelerator.is_optional() && call.counts.has_gpu()) {
+            report.peak_gpu_bytes = None;
+        }
         report.sources = locator.sources;
         report.find_changes(&journal.tiny_calls, &journal.round_trips);
         if let Some(name) = journal.gpu {
@@ -135,7 +145,7 @@ impl Report {
                 .notes
                 .insert(0, format!("CUDA could not start, so nothing could run on the GPU ({error})"));
         }
-        report.note_accelerators_that_were_off(plan.accelerators_in_view());
+        report.note_accelerators_that_were_off(&plan.accelerators_watched());
         if ending.strays > 0 {
             report.notes.push(format!(
                 "stopped {} that the script left running",

@@ -125,6 +125,7 @@ impl ReadyRun<'_> {
             expects_workers: prepared.needs.mentions_workers && !prepared.needs.waits_for_any_child,
             left_off: &left_off,
             ahead: &ahead,
+            obstacles: &plan.obstacles(&environment.python),
             stopwatch: capture.is_some(),
         };
         let finished = launch::run(&launch, capture)?;
@@ -153,6 +154,7 @@ impl ReadyRun<'_> {
         }
         let facts = RunFacts {
             left_off: &left_off,
+            accel: &prepared.settings.env.accel,
             plan,
             environment,
             program,

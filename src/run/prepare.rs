@@ -55,6 +55,8 @@ pub struct Prepared<'a> {
     hardware: Hardware,
     pub needs: Needs,
     lock: Option<Lock>,
+    /// As in `Facts`.
+    extras_refused: Option<String>,
 }
 
 pub fn find(options: &EnvOptions, program: Option<&Program>) -> Result<UserEnvironment> {
@@ -118,8 +120,17 @@ impl<'a> Prepared<'a> {
         let needs =
             program.map_or_else(|| needs_of_any_script(&options.accel), |program| program.needs(&base, &own));
         let hardware = hardware.clone();
-        let mut prepared =
-            Self { settings, base, plan: Plan::default(), found, purpose, hardware, needs, lock };
+        let mut prepared = Self {
+            settings,
+            base,
+            plan: Plan::default(),
+            found,
+            purpose,
+            hardware,
+            needs,
+            lock,
+            extras_refused: None,
+        };
         prepared.plan = prepared.plan_without(&[])?;
         // A mistyped command must not cost an install.
         if let Some(program) =
@@ -127,11 +138,28 @@ impl<'a> Prepared<'a> {
         {
             launch::console_script(program, &prepared.base, &prepared.base)?;
         }
-        let rejected = prepared.provision().earlier_failures();
-        if let Some(plan) = (!rejected.is_empty()).then(|| prepared.plan_without(&rejected).ok()).flatten() {
-            prepared.plan = plan;
+        prepared.skip_earlier_failures();
+        if options.no_install && prepared.provision().find().is_ok_and(|found| found.is_none()) {
+            prepared.do_without_extras("is not installed, and this run installs nothing".to_owned());
         }
         Ok(prepared)
+    }
+
+    fn skip_earlier_failures(&mut self) {
+        let rejected = self.provision().earlier_failures();
+        if let Some(plan) = (!rejected.is_empty()).then(|| self.plan_without(&rejected).ok()).flatten() {
+            self.plan = plan;
+        }
+    }
+
+    /// Plans again, with nothing added for the optional accelerators. Returns whether that changes the plan.
+    fn do_without_extras(&mut self, why: String) -> bool {
+        self.extras_refused = Some(why);
+        let Ok(plan) = self.plan_without(&[]) else { return false };
+        let is_other = plan.packages.missing != self.plan.packages.missing;
+        self.plan = plan;
+        self.skip_earlier_failures();
+        is_other
     }
 
     /// Whether `--cuda` stands in for the GPU of another machine. For a run that starts here, it does not.
@@ -140,7 +168,16 @@ impl<'a> Prepared<'a> {
         options.cuda.is_some() && (self.purpose != Purpose::Run || options.dry_run)
     }
 
+    /// The plan for a script that imports this library alone.
+    pub fn plan_for_import(&self, library: &str) -> Result<Plan> {
+        self.plan_for(&Needs { imports: [library.to_owned()].into(), ..Needs::default() }, &[])
+    }
+
     fn plan_without(&self, rejected: &[Rejected]) -> Result<Plan> {
+        self.plan_for(&self.needs, rejected)
+    }
+
+    fn plan_for(&self, needs: &Needs, rejected: &[Rejected]) -> Result<Plan> {
         let origin = |name: &str| self.settings.origin(name);
         let mut plan = crate::plan::resolve(&Facts {
             options: &self.settings.env,
@@ -148,13 +185,14 @@ impl<'a> Prepared<'a> {
             for_elsewhere: self.is_for_elsewhere(),
             hardware: &self.hardware,
             python: &self.base,
-            needs: &self.needs,
+            needs,
             requested: &self.found.requested,
             lock: self.lock.as_ref(),
             installing: self.purpose == Purpose::Install,
             forecasts: self.settings.run.forecast,
             compares: self.settings.is_set_by("device", "compare"),
             rejected,
+            extras_refused: self.extras_refused.as_deref(),
         })?;
         let Interpreter { python, reason, project_env } = &self.found.interpreter;
         let reason = match project_env {
@@ -241,6 +279,12 @@ impl<'a> Prepared<'a> {
             Ok(environment) => return Ok(environment),
             Err(failure) => failure,
         };
+        let why = crate::support::text::redact(&first.root_cause().to_string());
+        let may_do_without = self.plan.installs_optional() && self.purpose != Purpose::Install;
+        if may_do_without && self.do_without_extras(format!("could not be installed ({why})")) {
+            self.announce();
+            return self.first_that_works();
+        }
         let (key, mut rejected, mut failed_imports, mut latest) =
             (self.provision().key(), Vec::new(), 0, None);
         loop {

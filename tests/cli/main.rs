@@ -11,6 +11,7 @@ mod compatibility;
 mod completions;
 mod detection;
 mod doctor;
+mod engines;
 mod fastest;
 mod faults;
 mod fidelity;

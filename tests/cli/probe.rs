@@ -35,7 +35,7 @@ fn fallbacks_have_a_reason_and_a_line(sandbox: &Sandbox) {
          table.T; table.values; table.sum; hasattr(table, 'nothing'); pd.api.types.is_bool_dtype(bool)\n\
          fit().predict(table)\nRidge().fit(table, [1.0, 2.0])\n"
     );
-    let (ran, report) = report(sandbox, "--stock", &script);
+    let (ran, report) = report(sandbox, "--stock -v", &script);
     ran.exits(1).says("so  Ridge.predict").says("CUDA could not start").omits("_accelrun").omits("runpy");
     let names: std::collections::BTreeSet<_> =
         report["calls"].as_array().unwrap().iter().map(|call| call["function"].as_str().unwrap()).collect();
@@ -237,6 +237,7 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
     }
     sandbox.set("PYTHONPATH", sandbox.path("own"));
     sandbox.set("HOOKS", sandbox.path(""));
+    sandbox.set("ACCELRUN_ACCEL", "both");
     sandbox.set("PYTHONWARNINGS", "ignore");
     sandbox.set("PYTHONUNBUFFERED", "1");
     let sandbox = WarmSandbox(sandbox);
@@ -252,12 +253,13 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
         ("", "fork-server"),
         ("--fastest", "small"),
         ("--forecast", "small"),
+        ("--accel xgboost,polars", "engines"),
     ] {
         let plain = sandbox.command(&*RAPIDS).args(["script.py", part]).ran().prints("called");
         let gaps_with = |broken: &str| {
             sandbox.write("broken", broken);
             sandbox.write("reached", "");
-            let ran = sandbox.run(&format!("-q --accel both --json r.json {options} script.py {part}"));
+            let ran = sandbox.run(&format!("-q --json r.json {options} script.py {part}"));
             // With no hook to divert it, cuML's own log goes to stdout.
             let stdout: String =
                 ran.stdout.split_inclusive('\n').filter(|line| !line.starts_with("[cuml.accel]")).collect();

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from _accelrun.placement import History, Machine, Mode, Request, costs, fastest, place
 from _accelrun.placement.costs import estimators, frames
-from _accelrun.placement.costs.work import Work
+from _accelrun.placement.work import Work
 
 H100 = Machine(16, "9.0", 80 << 30)
 STARTED = History(has_started=True)

@@ -51,5 +51,9 @@ def test_only_its_adapter_names_an_accelerator():
     names = re.findall(r'^name = "(\w+)"', table, re.MULTILINE)
     assert names
     for name in names:
-        naming = [file for file, tree in TREES.items() if name in ast.unparse(tree).lower()]
+        naming = [
+            file
+            for file, tree in TREES.items()
+            if re.search(name + "(?![-_]polars)", ast.unparse(tree).lower())
+        ]
         assert naming and {file.rpartition("/")[0] for file in naming} == {f"accelerators/{name}"}

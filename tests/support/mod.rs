@@ -86,13 +86,13 @@ pub fn venv(folder: &Path, packages: &[&str]) -> PathBuf {
 pub static BARE_PYTHON: LazyLock<PathBuf> =
     LazyLock::new(|| once("bare", |folder| drop(venv(folder, &[]))).join("bin/python"));
 
-/// An interpreter with the newest cuML and cuDF, and the test tools, installed by accelrun itself.
+/// An interpreter with the newest of every accelerator, and the test tools, installed by accelrun itself.
 pub static RAPIDS: LazyLock<PathBuf> = LazyLock::new(|| {
     let tools = "pytest pytest-xdist ipykernel nbclient jsonschema coverage umap-learn hdbscan \
-                 catboost imbalanced-learn lightgbm xgboost";
+                 catboost imbalanced-learn lightgbm";
     let tools = tools.split_whitespace().map(|name| format!("--with={name}"));
     let sandbox = Sandbox::new();
-    let mut install = sandbox.accelrun(["install", "--cuda", "cu13"]);
+    let mut install = sandbox.accelrun(["install", "--cuda", "cu13", "--accel", "both,xgboost,polars"]);
     install.args(tools).env("ACCELRUN_CACHE_DIR", shared().join("store")).ran().ok().stdout.trim().into()
 });
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Needs, Program, ProgramKind, SOURCE_LIMIT, imports};
+use super::{Needs, Program, ProgramKind, SOURCE_LIMIT, imports, package_of};
 use crate::discover::python::{Package, Python};
 use crate::support::{files, text};
 
@@ -83,7 +83,7 @@ impl Survey<'_> {
         let is_namespace = |root: &&PathBuf| {
             !files_in(root, name).is_empty()
                 && !is_stdlib
-                && !self.python.is_some_and(|python| python.packages.contains_key(top))
+                && !self.python.is_some_and(|python| python.packages.contains_key(&package_of(top)))
         };
         let root = match dots {
             0 => self
@@ -102,7 +102,10 @@ impl Survey<'_> {
                 self.pending.extend(unseen);
             }
             None if top.is_empty() || is_stdlib => {}
-            None => drop(self.needs.imports.insert(top.to_owned())),
+            None => {
+                self.needs.imports.insert(top.to_owned());
+                self.needs.submodules.extend(name.split('.').nth(1).map(|part| format!("{top}.{part}")));
+            }
         }
     }
 }

@@ -23,14 +23,16 @@ use crate::support::text;
 pub const SOURCE_LIMIT: u64 = 64 * MIB;
 
 /// The only imports that a package is installed for. Any other guess could install a stranger's.
-pub const KNOWN_IMPORTS: [(&str, &str); 7] = [
+pub const KNOWN_IMPORTS: [(&str, &str); 9] = [
     ("hdbscan", "hdbscan"),
     ("matplotlib", "matplotlib"),
     ("numpy", "numpy"),
     ("pandas", "pandas"),
+    ("polars", "polars"),
     ("scipy", "scipy"),
     ("sklearn", "scikit-learn"),
     ("umap", "umap-learn"),
+    ("xgboost", "xgboost"),
 ];
 
 /// The name that a module's package most likely has, for looking it up in a project's own list.
@@ -65,6 +67,8 @@ pub struct Program {
 pub struct Needs {
     /// Top-level modules that are neither local nor in the standard library.
     pub imports: BTreeSet<String>,
+    /// What is imported from them, by the first two parts of its name.
+    pub submodules: BTreeSet<String>,
     /// Why there may be more.
     pub hidden: Option<String>,
     pub starts_processes: bool,

@@ -69,6 +69,14 @@ impl<'a> Installer<'a> {
         }
     }
 
+    /// Writes one package's files again, over whatever has taken their place.
+    pub fn reinstall(&self, python: &Path, pin: &str) -> InstallOutcome {
+        match &self.tool {
+            Tool::Pip(words) => self.reinstall_with_pip(words, python, pin),
+            Tool::Uv(uv) => self.reinstall_with_uv(uv, python, pin),
+        }
+    }
+
     /// The flags that both installers take.
     fn common_flags(&self) -> Vec<OsString> {
         // RAPIDS's source packages are stubs that download a wheel from elsewhere, or placeholders.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -38,16 +39,26 @@ impl Installer<'_> {
         Ok(())
     }
 
-    pub(super) fn with_pip(&self, pip: &[OsString], step: &Step) -> InstallOutcome {
-        let packages = self.provision.packages();
+    fn install_command(&self, pip: &[OsString], python: &Path) -> Vec<OsString> {
         let mut head =
-            [pip, &["--python".into(), step.python.into(), "install".into()], &self.common_flags()].concat();
+            [pip, &["--python".into(), python.into(), "install".into()], &self.common_flags()].concat();
         head.extend(
             ["--no-warn-script-location", "--no-warn-conflicts", "--progress-bar=off", "--compile"]
                 .map(OsString::from),
         );
         head.extend(self.breaks_system_packages());
         head.extend(self.provision.options.offline.then(|| "--no-index".into()));
+        head
+    }
+
+    pub(super) fn reinstall_with_pip(&self, pip: &[OsString], python: &Path, pin: &str) -> InstallOutcome {
+        let wanted = self.write("wanted.txt", [self.index_options(), vec![pin.to_owned()]].concat())?;
+        let flags = vec!["--no-deps".into(), "--force-reinstall".into(), "-r".into(), wanted];
+        self.pip([self.install_command(pip, python), flags].concat())
+    }
+
+    pub(super) fn with_pip(&self, pip: &[OsString], step: &Step) -> InstallOutcome {
+        let (packages, head) = (self.provision.packages(), self.install_command(pip, step.python));
         let install = |flags: &[OsString], lines: Vec<String>| {
             self.pip([&head[..], flags, &["-r".into(), self.write("wanted.txt", lines)?]].concat())
         };

@@ -50,7 +50,7 @@ struct Shared<'a> {
 impl Installer<'_> {
     pub(super) fn with_uv(&self, uv: &Path, step: &Step) -> InstallOutcome {
         let (base, packages) = (self.provision.base, self.provision.packages());
-        let shared = self.shared(uv, step)?;
+        let shared = self.shared(uv, step.python)?;
         let mut lacking: Vec<_> = packages.members.iter().map(Requirement::line).collect();
         if packages.exact {
             lacking.extend(step.named.iter().map(Requirement::line));
@@ -88,6 +88,13 @@ impl Installer<'_> {
         );
         args.extend(["-r".into(), self.write("lacking.txt", shared.options.iter().chain(&lacking))?]);
         self.uv(&shared, "install", args)
+    }
+
+    pub(super) fn reinstall_with_uv(&self, uv: &Path, python: &Path, pin: &str) -> InstallOutcome {
+        let shared = self.shared(uv, python)?;
+        let wanted = self.write("wanted.txt", shared.options.iter().map(String::as_str).chain([pin]))?;
+        let flags = ["--no-deps".into(), "--reinstall".into(), "-r".into(), wanted];
+        self.uv(&shared, "install", flags.into_iter().chain(self.breaks_system_packages()).collect())
     }
 
     /// The pins of all that is needed. uv prefers the versions that it finds in its output file.
@@ -137,10 +144,10 @@ impl Installer<'_> {
         })
     }
 
-    fn shared<'a>(&self, uv: &'a Path, step: &Step) -> Result<Shared<'a>> {
+    fn shared<'a>(&self, uv: &'a Path, python: &Path) -> Result<Shared<'a>> {
         let (options, packages) = (self.provision.options, self.provision.packages());
         let mut flags = self.common_flags();
-        flags.extend(["--python".into(), step.python.into()]);
+        flags.extend(["--python".into(), python.into()]);
         let usual_cache = files::xdg("XDG_CACHE_HOME", ".cache").map(|folder| folder.join("uv"));
         if files::path_variable("UV_CACHE_DIR").is_none()
             && !usual_cache.is_some_and(|cache| files::is_writable(&cache))

@@ -13,11 +13,11 @@ use crate::discover::python::{self, Cache};
 use crate::launch::Launch;
 use crate::support::files;
 
-const READ_NATIVELY: [&str; 37] = [
+const READ_NATIVELY: [&str; 39] = [
     "ARROW", "AWS_", "BLIS", "CUDA", "CUDF", "CUFILE", "CUML", "CUPY", "GLIBC", "GOMP", "GOTO", "HOME",
     "JE_", "KMP", "KVIKIO", "LANG", "LC_", "LD_", "LIBCUDF", "MALLOC", "MIMALLOC", "MKL", "NCCL", "NPY",
-    "NUMBA", "NUMEXPR", "NVIDIA", "NVTX", "OMP", "OPENBLAS", "OPENSSL", "PYTHON", "RAFT", "RAPIDS", "RMM",
-    "TZ", "UCX",
+    "NUMBA", "NUMEXPR", "NVIDIA", "NVTX", "OMP", "OPENBLAS", "OPENSSL", "POLARS", "PYTHON", "RAFT", "RAPIDS",
+    "RAYON", "RMM", "TZ", "UCX",
 ];
 /// Lines of /proc/self/status: who the process is, and where it may run.
 const STATUS: [&str; 7] = ["Uid", "Gid", "Groups", "Cpus_allowed:", "Mems_allowed:", "CapEff", "NoNewPrivs"];
@@ -57,7 +57,7 @@ pub fn of(launch: &Launch, runtime: &Path, variables: &Variables) -> Result<Stri
         (
             launch.python,
             runtime,
-            &plan.accelerators,
+            (plan.accelerators_watched(), launch.obstacles),
             &plan.driver,
             // The probe makes its patches as the server imports, and these decide which.
             [launch.records_calls(), launch.options.stock, launch.options.verify, launch.is_fastest()],

@@ -82,6 +82,13 @@ def before_search(name: str, action: "Callable[[], None]") -> None:
     _before_search[name] = action
 
 
+def replace(owner: "Any", name: str, function: "Any") -> None:
+    """Set a method, or a package's function. One that its own module disagrees about can't be pickled."""
+    setattr(owner, name, function)
+    if not isinstance(owner, type):
+        setattr(sys.modules[function.__module__], name, function)
+
+
 def after(name: str, patch: "Callable[[Any], None]") -> None:
     """Call `patch` with the module as soon as it is loaded and earlier patches are made, or else now."""
     if name in sys.modules:

@@ -116,7 +116,7 @@ impl RentedRun<'_> {
         let mut includes = stage_modules(needs, &driver.path("modules"))?;
         let probe = NodeProbe {
             accelerators: Vec::from_iter(Accelerator::named(ON_NODES).map(Accelerator::row)),
-            gpu_packages: Accelerator::all().map(Accelerator::package).collect(),
+            gpu_packages: Accelerator::packages().collect(),
             profile: !options.no_profile,
             stock: options.stock,
             verify: options.verify,

@@ -67,13 +67,10 @@ def save_and_load():
 
 def use_the_rest():
     import cupy
-    import numpy
     import rmm.mr
     from cuml.internals import logger, validation
     from IPython.core.compilerop import CachingCompiler
 
-    lightgbm = importlib.import_module("lightgbm")
-    print(type(lightgbm.train({"verbose": -1}, lightgbm.Dataset(numpy.eye(2), [0, 1]), 1)))
     if (child := os.fork()) == 0:
         os._exit(0)
     os.waitpid(child, 0)
@@ -96,6 +93,19 @@ def use_the_rest():
     print(shell.compile.get_code_name("pass", "pass", 1).startswith("<ipython-input"))
 
 
+def use_engines():
+    import lightgbm
+    import numpy
+    import polars
+    import xgboost
+
+    print(polars.LazyFrame({"a": [1]}).select(polars.col("a").map_elements(once, polars.Int64)).collect())
+    booster = xgboost.train({}, xgboost.DMatrix(numpy.eye(2), [0, 1]), 1)
+    booster.set_param("device", "cpu")
+    print(booster.inplace_predict(numpy.eye(2)))
+    print(type(lightgbm.train({"verbose": -1}, lightgbm.Dataset(numpy.eye(2), [0, 1]), 1)))
+
+
 if __name__ == "script" and "forkserver" in sys.orig_argv[-1]:
     use_libraries()
 elif __name__ == "__main__" and sys.argv[1] == "main":
@@ -106,6 +116,8 @@ elif __name__ == "__main__" and sys.argv[1] == "main":
 elif __name__ == "__main__" and sys.argv[1] == "small":
     use_libraries()
     print(len(importlib.import_module("pandas").Series([1]).value_counts()))
+elif __name__ == "__main__" and sys.argv[1] == "engines":
+    use_engines()
 elif __name__ == "__main__":
     joblib = importlib.import_module("joblib")
     print(joblib.Parallel(2)([joblib.delayed(abs)(-1)]))

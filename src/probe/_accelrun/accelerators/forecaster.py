@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..placement import History, Machine, Mode, Request, costs, fastest, place
 from ..placement.costs import likely
-from ..placement.costs.work import Work
+from ..placement.work import Work
 from ..record import calls, gpu_memory, journal
 from ..record.sites import Site
 from ..runtime import config
@@ -20,12 +20,12 @@ class Foreseen(NamedTuple):
 
 
 class Forecaster:
-    def __init__(self, row: config.Row, release: str) -> None:
+    def __init__(self, row: config.Row, release: str | None = None) -> None:
         """`release` is the one whose wheels the adapter's knowledge of upstream is from."""
         self._row, self._history = row, History()
         measured, library = costs.measured()["machine"], row.imports[0]
         machine = Machine(config.current.cores, measured["capability"])
-        numbers = tuple(map(int, release.split(".")))
+        numbers = tuple(map(int, release.split("."))) if release else ()
         self._mode = Mode(library, numbers, config.current.stock, machine=machine)
         record = {"kind": "forecast", "accelerator": row.name, "gpu": measured["gpu"], "release": release}
         journal.append(record)[1] = costs.start_seconds(library)

@@ -36,10 +36,15 @@ class Placer:
         if placed.cpu_reason is not None:
             return placed
         if self._starts_late and not self._is_started():
-            return Placement("the GPU could not be started")
+            return Placement("the GPU could not be started", is_for_want_of_a_gpu=True)
         if not mode.is_fastest and (call := calls.local.thread.call):
             call.estimate = estimate(request, mode)
         return placed
+
+    def start_for_the_script(self) -> None:
+        """For a call that the script itself sends to the GPU. Later calls need not earn the start."""
+        if not self._is_fork_server() and self._row.name not in config.current.obstacles:
+            self._history = History(has_started=self._is_started())
 
     def by_guards(self, request: Request) -> Placement:
         return place(request, self.mode()._replace(is_fastest=False))
@@ -86,6 +91,6 @@ class Placer:
         limit = os.environ.get("OMP_NUM_THREADS", "")
         cores = min(settings.cores, int(limit)) if limit.isdecimal() else settings.cores
         machine = Machine(cores, settings.gpu_capability, settings.gpu_bytes)
-        version = settings.release or getattr(sys.modules.get(self._row.package), "__version__", "")
+        version = settings.release or getattr(sys.modules.get(self._row.package or ""), "__version__", "")
         release = tuple(map(int, re.findall(r"\d+", str(version))[:2]))
         return Mode(self._row.imports[0], release, settings.stock, is_fork_server, settings.fastest, machine)

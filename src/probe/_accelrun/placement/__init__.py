@@ -35,6 +35,8 @@ class Placement(NamedTuple):
     guards: Sequence[Guard] = ()
     #: Under `--fastest`, the history that the next call is to be placed with, where that has changed.
     history: History | None = None
+    #: Whether it was meant for the GPU, which could not be started.
+    is_for_want_of_a_gpu: bool = False
 
 
 GPU = Placement()

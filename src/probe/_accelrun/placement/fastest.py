@@ -5,8 +5,8 @@ from typing import NamedTuple
 from ..hooks import is_from_signal_handler
 from . import costs
 from .costs import Machine, estimators, frames
-from .costs.work import Work
 from .request import Request
+from .work import Work
 
 IS_SMALL = "the CPU is faster for work of this size"
 DOES_NOT_PAY = "it would not win back the time that the GPU takes to start"
@@ -31,7 +31,7 @@ class History(NamedTuple):
 
 def work(call: Request, library: str) -> Work | None:
     try:
-        found = frames.work(call) if library == "pandas" else estimators.work(call)
+        found = call.work or (frames.work(call) if library == "pandas" else estimators.work(call))
     except Exception as error:
         if is_from_signal_handler(error):
             raise

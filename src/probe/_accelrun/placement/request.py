@@ -8,6 +8,8 @@ import linecache
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from .work import Work
+
 
 class Request(NamedTuple):
     """Its objects are no proxies. Each is pandas's or the GPU's own, wherever its data lies now."""
@@ -32,6 +34,8 @@ class Request(NamedTuple):
     kept_because: str | None = None
     #: In a forecast, whether its frames would lie on the GPU by now.
     is_assumed_on_gpu: bool = False
+    #: Its size, where only its adapter can tell that.
+    work: Work | None = None
 
     @property
     def method(self) -> str:

@@ -1,9 +1,11 @@
-"""Times the models that do not derive from scikit-learn's. `other_models.json` lists them by package."""
+"""Times the models that do not derive from scikit-learn's, and eager work on other libraries' frames.
 
+`other_models.json` lists them by package: a class of models, a function, or a method by its dotted path.
+"""
+
+import functools
 import json
 import os
-import sys
-from collections.abc import Mapping
 from typing import Any
 
 from .. import imports
@@ -23,15 +25,14 @@ class _Package:
 
     @hook
     def patch(self, package: Any) -> None:
-        for name in filter(vars(package).__contains__, self.names):
-            member = vars(package)[name]
+        for *path, name in (dotted.split(".") for dotted in self.names):
+            owner = functools.reduce(lambda owner, part: getattr(owner, part, None), path, package)
+            member = getattr(owner, name, None)
             if isinstance(member, type):
                 estimators.patch_class(member)
-                continue
-            timed = around(member, _FunctionTimer(package.__name__, name).begin, estimators.end_call)
-            # A function that two modules disagree about can't be pickled.
-            for holder in (package, sys.modules[member.__module__]):
-                setattr(holder, name, timed)
+            elif member is not None:
+                timer = _FunctionTimer(package.__name__, f"{owner.__name__}.{name}")
+                imports.replace(owner, name, around(member, timer.begin, estimators.end_call))
 
 
 class _FunctionTimer:
@@ -40,7 +41,7 @@ class _FunctionTimer:
 
     @hook
     def begin(self, *args: Any, **kwargs: Any) -> estimators.Begun | None:
-        settings = (each for each in (*args[:2], kwargs.get("params")) if isinstance(each, Mapping))
+        settings = (each for each in (*args[:2], kwargs.get("params")) if type(each) is dict)
         if calls.local.thread.inside or any(map(estimators.asks_for_gpu, settings)):
             return None
-        return estimators.begin_call(f"{self.package}.{self.function}", self.package)
+        return estimators.begin_call(self.function, self.package)

@@ -1,7 +1,7 @@
 """What accelrun tells every process of a run, through one environment variable."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 
@@ -10,7 +10,7 @@ class Row(NamedTuple):
 
     name: str
     imports: list[str]
-    package: str
+    package: str | None
     launcher: str | None
     preload: list[str]
 
@@ -33,6 +33,8 @@ class Config(NamedTuple):
     left_off: Sequence[str] = ()
     #: Under `fastest`, those that start before the script does, since its last run had a call for them.
     ahead: Sequence[str] = ()
+    #: The accelerators whose every call falls back, each with why.
+    obstacles: Mapping[str, str] = {}
     #: Whether the run stays on the CPU, and records what a GPU would make of each call.
     forecast: bool = False
     #: What the costs of calls depend on: the cores that the run may use, and its first GPU.

@@ -18,7 +18,7 @@ def record_into(folder: str, settings: str) -> None:
 def _start(is_first: bool) -> None:
     for adapter in accelerators.chosen():
         if is_first:
-            adapter.watch_calls()
+            adapter.watch_calls(bool)
         adapter.report_if_unseen(" on a node")
     cuda.start()
     cuda.wait()

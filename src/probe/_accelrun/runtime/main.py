@@ -29,7 +29,8 @@ def prepare(settings: str) -> None:
     gc.disable()
     patches.install()
     for row in () if config.current.fastest or config.current.forecast else config.current.accelerators:
-        imports.before_search(row.package, protected(_begin_loading))
+        if row.launcher and row.package:
+            imports.before_search(row.package, protected(_begin_loading))
 
 
 @hook
@@ -108,6 +109,8 @@ def _early_variables() -> dict[str, str]:
     """The variables that CUDA, BLAS and the accelerators have read before the script's first line."""
     names = ["CUDA_VISIBLE_DEVICES", "SCIPY_ARRAY_API"]
     names += [name for adapter in accelerators.chosen() for name in adapter.early_variables]
+    if not accelerators.loaded_early():
+        return {name: os.environ[name] for name in names[:1] if name in os.environ}
     return {name: os.environ[name] for name in os.environ if name in names or name.endswith("_NUM_THREADS")}
 
 
@@ -136,7 +139,7 @@ def under_launcher(entry: str) -> None:
     check_cuda()
     if config.current.ahead:
         cuda.start()
-    for adapter in () if config.current.forecast else accelerators.chosen():
+    for adapter in accelerators.loaded_early():
         if config.current.fastest:
             adapter.stand_by()
             if adapter.row.name in config.current.ahead:

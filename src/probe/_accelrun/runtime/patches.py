@@ -12,9 +12,6 @@ def install(is_fork_server: Callable[[], bool] = bool) -> None:
     """`is_fork_server` is asked at each call, since a fork changes its answer."""
     if config.current.on_gpu:
         imports.after("cupy", protected(libraries.load_compiler))
-    for adapter in () if config.current.forecast else accelerators.chosen():
-        adapter.prepare()
-        adapter.watch_calls(is_fork_server)
     if not config.current.stock:
         for module in saving.CLOUDPICKLES:
             imports.after(module, protected(saving.save_methods_by_name))
@@ -25,5 +22,10 @@ def install(is_fork_server: Callable[[], bool] = bool) -> None:
         other_models.attach()
         imports.after("subprocess", protected(children.attach))
         imports.after("sklearn.utils.parallel", protected(tasks.attach))
-    for adapter in accelerators.chosen() if config.current.forecast else ():
-        adapter.forecast()
+    # These come last, so that an adapter's hooks go around the timers of the same function.
+    for adapter in accelerators.chosen():
+        if config.current.forecast:
+            adapter.forecast()
+        else:
+            adapter.prepare()
+            adapter.watch_calls(is_fork_server)

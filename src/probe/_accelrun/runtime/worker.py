@@ -20,7 +20,7 @@ def accelerate(module: str, first_pid: int) -> None:
     """Load the accelerator that `module` calls for, after those that come before it in the parent."""
     if not _is_prepared:
         _prepare(first_pid)
-    adapters = [] if config.current.forecast else accelerators.chosen()
+    adapters = accelerators.loaded_early()
     wanted = next((at for at, adapter in enumerate(adapters) if module in _triggers(adapter)), -1)
     pending = [adapter for adapter in adapters[: wanted + 1] if adapter not in _loaded]
     for name in itertools.chain(*map(_triggers, pending)):
@@ -54,7 +54,7 @@ def _has_a_fork_servers_command(words: list[str]) -> bool:
 
 
 def _triggers(adapter: BaseAdapter) -> list[str]:
-    return [*adapter.row.imports, adapter.row.package]
+    return [*adapter.row.imports, *filter(None, [adapter.row.package])]
 
 
 def _prepare(first_pid: int) -> None:

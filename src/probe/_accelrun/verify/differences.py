@@ -17,7 +17,7 @@ class Difference(NamedTuple):
     largest: float | None = None
 
 
-def _sides(how: str, cpu: object, gpu: object, what: str = "") -> Difference:
+def of_sides(how: str, cpu: object, gpu: object, what: str = "") -> Difference:
     return Difference(how, f"{what}the CPU gives {_short(cpu)}, and the GPU {_short(gpu)}")
 
 
@@ -54,22 +54,22 @@ def between(cpu: Any, gpu: Any) -> Difference | None:
     if pandas.api.types.is_scalar(cpu) and pandas.api.types.is_scalar(gpu) and pandas.isna([cpu, gpu]).all():
         return None
     if family != _family(gpu):
-        return _sides("type", family, _family(gpu))
+        return of_sides("type", family, _family(gpu))
     if family in ("list", "tuple", "dict"):
         return _of_containers(cpu, gpu)
     if family == "str":
         pairs = zip([*cpu.splitlines(), "no more"], [*gpu.splitlines(), "no more"], strict=False)
-        return next((_sides("values", *map(repr, pair)) for pair in pairs if pair[0] != pair[1]), None)
+        return next((of_sides("values", *map(repr, pair)) for pair in pairs if pair[0] != pair[1]), None)
     if family == "a number":
         return _of_values(pandas.Series([cpu]), pandas.Series([gpu]))
     if isinstance(cpu, (numpy.dtype, pandas.api.extensions.ExtensionDtype)):
-        return None if str(cpu) == str(gpu) else _sides("dtype", cpu, gpu)
+        return None if str(cpu) == str(gpu) else of_sides("dtype", cpu, gpu)
     if not hasattr(cpu, "shape"):
         # An object such as a `Grouper` is equal only to itself, and is judged by the call that uses it.
         is_same = not any("__eq__" in vars(kind) for kind in type(cpu).__mro__[:-1]) or cpu == gpu
-        return None if is_same else _sides("values", cpu, gpu)
+        return None if is_same else of_sides("values", cpu, gpu)
     if cpu.shape != gpu.shape:
-        return _sides("shape", cpu.shape, gpu.shape, "for the shape, ")
+        return of_sides("shape", cpu.shape, gpu.shape, "for the shape, ")
     if family == "Index":
         return _of_labels(cpu, gpu)
     if family in ("DataFrame", "Series"):
@@ -80,7 +80,7 @@ def between(cpu: Any, gpu: Any) -> Difference | None:
 
 def _of_containers(cpu: Any, gpu: Any) -> Difference | None:
     if len(cpu) != len(gpu):
-        return _sides("shape", len(cpu), len(gpu), "for the length, ")
+        return of_sides("shape", len(cpu), len(gpu), "for the length, ")
     if isinstance(cpu, dict):
         cpu, gpu = list(cpu.items()), list(gpu.items())
     if all(type(item) in (int, float, str, bool) for item in (*cpu, *gpu)) and cpu == gpu:
@@ -91,7 +91,7 @@ def _of_containers(cpu: Any, gpu: Any) -> Difference | None:
 def _of_tables(cpu: Any, gpu: Any) -> Difference | None:
     if cpu.ndim == 1:
         if between(cpu.name, gpu.name):
-            return _sides("values", cpu.name, gpu.name, "for the name, ")
+            return of_sides("values", cpu.name, gpu.name, "for the name, ")
         pairs = [("", cpu, gpu)]
     elif found := _of_labels(cpu.columns, gpu.columns, "in the columns' labels, "):
         return found
@@ -118,7 +118,7 @@ def _have_the_same_rows(cpu: Any, gpu: Any) -> bool:
 
 def _of_labels(cpu: Any, gpu: Any, where: str = "") -> Difference | None:
     if list(cpu.names) != list(gpu.names):
-        return _sides("values", list(cpu.names), list(gpu.names), f"{where}for the names, ")
+        return of_sides("values", list(cpu.names), list(gpu.names), f"{where}for the names, ")
     for level in range(cpu.nlevels if len(cpu) else 0):
         ours, theirs = (each.get_level_values(level).to_series() for each in (cpu, gpu))
         # Text labels are objects on one side or the other, to no effect.
@@ -127,7 +127,7 @@ def _of_labels(cpu: Any, gpu: Any, where: str = "") -> Difference | None:
             is_order = found.how == "values" and _have_the_same_rows(cpu, gpu)
             return found._replace(how="order") if is_order else found
     ours, theirs = (getattr(each, "freqstr", None) for each in (cpu, gpu))
-    return None if ours == theirs else _sides("dtype", ours, theirs, f"{where}for the frequency, ")
+    return None if ours == theirs else of_sides("dtype", ours, theirs, f"{where}for the frequency, ")
 
 
 def _of_types(cpu: Any, gpu: Any, where: str = "") -> Difference | None:
@@ -143,7 +143,7 @@ def _of_types(cpu: Any, gpu: Any, where: str = "") -> Difference | None:
 
     is_same = named(cpu.dtype) == named(gpu.dtype)
     ours, theirs = (named(each.dtype) if each.dtype == "category" else each.dtype for each in (cpu, gpu))
-    return None if is_same else _sides("dtype", ours, theirs, where)
+    return None if is_same else of_sides("dtype", ours, theirs, where)
 
 
 def _of_values(cpu: Any, gpu: Any, where: str = "", share: float | None = None) -> Difference | None:
@@ -174,7 +174,7 @@ def _of_values(cpu: Any, gpu: Any, where: str = "", share: float | None = None) 
         return None
     first = int(unequal.argmax())
     size = f"{count:,} of {len(cpu):,} values differ" + (f", by up to {largest:.3g}" if largest else "")
-    found = _sides("values", cpu[first], gpu[first], where + (f"{size}: " if len(cpu) > 1 else ""))
+    found = of_sides("values", cpu[first], gpu[first], where + (f"{size}: " if len(cpu) > 1 else ""))
     return found._replace(differing=count, of=len(cpu), largest=largest)
 
 
@@ -188,14 +188,14 @@ def of_model_outputs(cpu: Any, gpu: Any, share: float, strays: float) -> Differe
     import pandas
 
     if _family(cpu) != _family(gpu):
-        return _sides("type", _family(cpu), _family(gpu))
+        return of_sides("type", _family(cpu), _family(gpu))
     if isinstance(cpu, (list, tuple)):
         return next(
             filter(None, (of_model_outputs(*pair, share, strays) for pair in zip(cpu, gpu, strict=True))),
             None,
         )
     if numpy.shape(cpu) != numpy.shape(gpu):
-        return _sides("shape", numpy.shape(cpu), numpy.shape(gpu), "for the shape, ")
+        return of_sides("shape", numpy.shape(cpu), numpy.shape(gpu), "for the shape, ")
     if hasattr(cpu, "tocsr"):
         return of_model_outputs(cpu.tocsr()[:1000].toarray(), gpu.tocsr()[:1000].toarray(), share, strays)
     ours, theirs = (pandas.Series(numpy.ravel(each)) for each in (cpu, gpu))

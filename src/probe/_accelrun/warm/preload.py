@@ -24,11 +24,13 @@ class Preloaded:
             for adapter in accelerators.chosen():
                 if config.current.fastest:
                     adapter.stand_by()
-                if adapter.row.name not in config.current.left_off:
+                if adapter.row.name not in (*config.current.left_off, *config.current.obstacles):
                     adapter.load()
             for adapter in accelerators.chosen():
-                for module in adapter.row.preload:
-                    importlib.import_module(module)
+                # --accel may name a library that is not installed.
+                with contextlib.suppress(*[ModuleNotFoundError] * adapter.starts_late):
+                    for module in adapter.row.preload:
+                        importlib.import_module(module)
         if _has_started_cuda():
             raise RuntimeError("an import started CUDA, which would not survive a fork")
         #: The variables that the imports read, as they were, and those that they set.

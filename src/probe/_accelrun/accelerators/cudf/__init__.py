@@ -8,7 +8,8 @@ from ... import imports
 from ...hooks import hook, patch, protected
 from ...record import ownership
 from ...runtime import config
-from ..base import BaseAdapter, cuda_left_alone, noted_if_missing
+from ..base import cuda_left_alone, noted_if_missing
+from ..proxying import ProxyAdapter
 from . import callbacks, objects, pickling, placing, recording, transfers, unpickling, upstream, watch
 
 #: Where the pool starts. Upstream takes 80% of the free memory, which starves workers.
@@ -16,7 +17,7 @@ INITIAL_POOL_BYTES = 256 << 20
 _WRAPPERS = "cudf.pandas._wrappers.pandas"
 
 
-class Adapter(BaseAdapter):
+class Adapter(ProxyAdapter):
     proxy_module = "cudf.pandas.fast_slow_proxy"
     early_variables = ("CUDF_PANDAS_RMM_MODE",)
     _is_sizing_pool = False

@@ -13,11 +13,12 @@ from ... import imports
 from ...hooks import Arguments, around, hook, patch, protected
 from ...record import calls, journal
 from ...runtime import config
-from ..base import BaseAdapter, cuda_left_alone, noted_if_missing
+from ..base import cuda_left_alone, noted_if_missing
+from ..proxying import ProxyAdapter
 from . import attributes, pickling, placing, recording, uploads
 
 
-class Adapter(BaseAdapter):
+class Adapter(ProxyAdapter):
     proxy_module = "cuml.accel.estimator_proxy"
 
     def prepare(self) -> None:

@@ -6,7 +6,7 @@ import json
 import os
 from typing import Any, NamedTuple
 
-from .work import Work
+from ..work import Work
 
 #: Twice the cores make a parallel call 2 ** 0.75 times faster, since memory does not keep up.
 PARALLEL_GAIN = 0.75
@@ -70,4 +70,4 @@ def _seconds(side: str, work: Work, slowness: float) -> float:
     (left, low), (right, high) = points[after - 1 : after + 1]
     fixed = points[0][1]
     whole = low + (high - low) * (work.amount - left) / (right - left)
-    return float(fixed + max(whole - fixed, 0.0) * slowness)
+    return float(fixed + max(whole - fixed, 0.0) * slowness) * work.times

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..guards.traits import is_on_gpu
 from ..request import Request
-from .work import Work
+from ..work import Work
 
 #: Up to so many columns, scikit-learn finds neighbours with a tree, and not by trying every pair.
 TREE_COLUMNS = 15

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..guards.traits import is_data, is_frame, is_on_gpu
 from ..request import Request
-from .work import Work
+from ..work import Work
 
 #: The calls that can take long enough to earn the GPU's start-up, by their curves.
 HEAVY = {

@@ -2,8 +2,8 @@
 
 import functools
 
+from ..work import Work
 from . import Machine, on_cpu, on_gpu
-from .work import Work
 
 #: What a call costs on the GPU before it does any work, where no curve says so.
 LEAST_SECONDS = 0.003
@@ -34,5 +34,5 @@ def seconds_on_cpu(work: Work | None, measured: float, machine: Machine) -> floa
 
 @functools.lru_cache(maxsize=256)
 def _parts(work: Work, machine: Machine) -> tuple[float, float, float]:
-    fixed = on_gpu(Work(work.curve, 0), machine)
+    fixed = on_gpu(work._replace(amount=0), machine)
     return fixed, on_gpu(work, machine) - fixed, on_cpu(work, machine)

@@ -17,3 +17,5 @@ class Work(NamedTuple):
     cells_on_host: float = 0
     #: For a frame, the cells that it reads or works on. The script is likely to go on using them.
     cells: float = 0
+    #: How many times over it does what the curves measured.
+    times: float = 1.0
