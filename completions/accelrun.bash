@@ -129,7 +129,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -397,7 +397,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -687,7 +687,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -856,7 +856,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -999,7 +999,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -1245,7 +1245,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -1559,7 +1559,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -1879,7 +1879,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -2086,7 +2086,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -2433,7 +2433,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -3124,7 +3124,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)

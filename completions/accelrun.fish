@@ -32,6 +32,8 @@ cpu\t''"
 complete -c accelrun -n "__fish_accelrun_needs_command" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
+xgboost\t''
+polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_needs_command" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l with -d 'Also install this package' -r
@@ -116,6 +118,8 @@ cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
+xgboost\t''
+polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l with -d 'Also install this package' -r
@@ -186,6 +190,8 @@ cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
+xgboost\t''
+polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l with -d 'Also install this package' -r
@@ -226,6 +232,8 @@ cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
+xgboost\t''
+polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l with -d 'Also install this package' -r
@@ -260,6 +268,8 @@ cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
+xgboost\t''
+polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l with -d 'Also install this package' -r
@@ -375,6 +385,8 @@ cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
+xgboost\t''
+polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l with -d 'Also install this package' -r
@@ -449,6 +461,8 @@ cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
+xgboost\t''
+polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l with -d 'Also install this package' -r
@@ -525,6 +539,8 @@ cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
+xgboost\t''
+polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l with -d 'Also install this package' -r
@@ -633,6 +649,8 @@ cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
+xgboost\t''
+polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l with -d 'Also install this package' -r
@@ -677,6 +695,8 @@ cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
+xgboost\t''
+polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l with -d 'Also install this package' -r
@@ -744,6 +764,8 @@ cpu\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
+xgboost\t''
+polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l python -d 'The interpreter [default: the active one]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l with -d 'Also install this package' -r

@@ -1,5 +1,5 @@
 use super::*;
-use crate::config::values::Cuda;
+use crate::config::values::{Cuda, DeviceChoice};
 use crate::discover::gpu::{Gpu, Gpus};
 use crate::discover::python::requirement::Requirement;
 
@@ -301,13 +301,7 @@ fn cuda_stands_in_for_a_gpu_only_when_nothing_runs() {
 #[test]
 fn imports_choose_the_accelerators_and_only_known_ones_choose_packages() {
     let accelerators = |imports| {
-        case(imports, &[])
-            .plan()
-            .unwrap()
-            .accelerators
-            .into_iter()
-            .map(Accelerator::package)
-            .collect::<Vec<_>>()
+        case(imports, &[]).plan().unwrap().accelerators.into_iter().map(<&str>::from).collect::<Vec<_>>()
     };
     assert_eq!(accelerators(&["umap", "requests"]), ["cuml"]);
     assert_eq!(accelerators(&["sklearn", "pandas"]), ["cudf", "cuml"]);

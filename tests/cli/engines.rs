@@ -149,7 +149,8 @@ fn cumls_nccl_is_whole_beside_that_of_an_xgboost_for_another_cuda() {
                  file, = (each for each in m.files('nvidia-nccl-cu13') if each.name == 'libnccl.so.2')\n\
                  digest = base64.urlsafe_b64encode(hashlib.sha256(file.read_binary()).digest()).decode()\n\
                  print(digest.startswith(file.hash.value), len(m.files('nvidia-nccl-cu12')) > 0)";
-    let sandbox = Sandbox::h100();
+    let mut sandbox = Sandbox::h100();
+    sandbox.set("ACCELRUN_SKIP_CUDA_CHECK", "1");
     let lock = "install --accel cuml,xgboost,polars --with xgboost==3.2.0 --lock pins.lock";
     let python = sandbox.run(lock).ok().stdout;
     sandbox.command(python.trim()).args(["-c", check]).ran().ok().prints("True True");

@@ -124,7 +124,8 @@ def test_light_calls_follow_their_data():
 
 
 def test_the_benchmark_and_the_formulas_name_the_same_curves():
-    names = {*frames.HEAVY.values(), "arithmetic", "look-up"}
+    names = {*frames.HEAVY.values(), "arithmetic", "look-up", "boosting.fit", "boosting.use"}
+    names |= {f"{kind} query of {source}" for kind in ("heavy", "light") for source in ("files", "frames")}
     for kind, formulas in (("fit", estimators.FITS), ("use", estimators.USES)):
         for formula in formulas:
             name = f"{formula.estimators.split()[0]}.{kind}"

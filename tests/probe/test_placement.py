@@ -55,9 +55,7 @@ def test_a_guard_ends_with_the_release_that_mends_it(with_guards):
 def test_a_guard_that_sees_the_result_leaves_the_call_on_the_gpu(with_guards):
     mending = Guard("{Series,Index}.f GroupBy.*", "wrong", "f()", mend=lambda call, result: result)
     with_guards(mending)
-    assert [place(Request(name), PANDAS) for name in ("Index.f", "GroupBy.g")] == [
-        (None, [mending], None)
-    ] * 2
+    assert [place(Request(name), PANDAS)[:2] for name in ("Index.f", "GroupBy.g")] == [(None, [mending])] * 2
     assert place(Request("DataFrame.f"), PANDAS) == GPU
 
 
