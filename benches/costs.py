@@ -230,15 +230,14 @@ def save(side: str, points: Iterable[Point] = (), **facts: object) -> None:
 
 def measure(side: str, names: list[str]) -> None:
     warnings.simplefilter("ignore")
-    for library, points in (("pandas", time_frames), ("xgboost", time_boosting), ("polars", time_queries)):
-        if not names or library in names:
-            save(side, points())
-    for model in MODELS:
-        if not names or model[0].partition(".")[2] in names:
+    libraries = [("pandas", time_frames()), ("xgboost", time_boosting()), ("polars", time_queries())]
+    models = [(model[0].partition(".")[2], time_estimator(*model)) for model in MODELS]
+    for name, points in libraries + models:
+        if not names or name in names:
             try:
-                save(side, time_estimator(*model))
+                save(side, points)
             except Exception as error:
-                print(f"{model[0]} was not measured: {error!r}", file=sys.stderr)
+                print(f"{name} was not measured: {error!r}", file=sys.stderr)
 
 
 def main(side: str, *names: str) -> None:
