@@ -20,7 +20,8 @@ habits = orders.groupby("customer").agg(
     orders=("amount", "count"), spent=("amount", "sum"), quiet=("days_ago", "min")
 )
 habits["segment"] = KMeans(50, random_state=0).fit_predict(habits)
-has_left = habits["quiet"] / 30 - habits["spent"] / 1500 + rng.normal(size=len(habits)) > 0
+luck = pd.Series(rng.normal(size=len(habits)), habits.index)
+has_left = habits["quiet"] / 30 - habits["spent"] / 1500 + luck > 0
 
 model = XGBClassifier(n_estimators=300).fit(habits.iloc[:800_000], has_left.iloc[:800_000])
 chances = model.predict_proba(habits.iloc[800_000:])[:, 1]

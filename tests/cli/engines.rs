@@ -52,11 +52,12 @@ fn every_lazy_query_is_offered_to_the_gpu_and_eager_work_is_timed() {
 #[test]
 fn both_work_in_every_mode() {
     let sandbox = WarmSandbox(Sandbox::with_rapids());
-    for (name, function, prospect) in
-        [("boosting.py", "xgboost.train", "gpu"), ("queries.py", "LazyFrame.sink_csv", "no_known_obstacle")]
-    {
+    for (name, function, prospect, why) in [
+        ("boosting.py", "xgboost.train", "gpu", "would not win back"),
+        ("queries.py", "LazyFrame.sink_csv", "no_known_obstacle", "CPU is faster"),
+    ] {
         let fastest = as_plain(&sandbox, "--fastest", name);
-        assert!(has_reason(&fastest, function, "kept_reasons", "CPU is faster"), "{:#}", fastest["calls"]);
+        assert!(has_reason(&fastest, function, "kept_reasons", why), "{:#}", fastest["calls"]);
         assert_eq!(call(&as_plain(&sandbox, "--forecast", name)["calls"], function)["forecast"], prospect);
         sandbox.run(&format!("-q --warm {name}")).ok();
         let warm = as_plain(&sandbox, "--warm --verify", name);
@@ -157,4 +158,16 @@ fn cumls_nccl_is_whole_beside_that_of_an_xgboost_for_another_cuda() {
     assert!(sandbox.read("pins.lock").contains("\ncudf-polars-cu13=="));
     let plan = sandbox.run("--dry-run --json - --lock pins.lock -c 'import polars, xgboost'").ok().json();
     assert_eq!(plan["accelerators"], json!(["xgboost", "polars"]));
+}
+
+#[test]
+fn verify_tells_polars_frames_apart_by_values_order_and_type_but_not_by_rounding() {
+    let script = "import polars as pl\nfrom _accelrun.accelerators.polars.verifying import between\n\
+                  cpu = pl.DataFrame({'k': ['a', 'b', None], 'x': [1.0, float('nan'), None]})\n\
+                  x = pl.col('x')\nothers = [cpu.with_columns(change) for change in (x + 1e-12, x + 1, x.fill_null(0), x.cast(pl.Float32))]\n\
+                  for is_unordered in (False, True):\n    \
+                  found = [between(pl, cpu, gpu, is_unordered) for gpu in (*others, cpu.reverse(), cpu.head(1))]\n    \
+                  print(*(each and each.how for each in found))\n";
+    let ran = Sandbox::with_rapids().accelrun(["-q", "-c", script]).ran().ok();
+    assert_eq!(ran.stdout, "None values values dtype order shape\nNone values values dtype None shape\n");
 }

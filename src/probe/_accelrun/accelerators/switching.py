@@ -4,6 +4,7 @@ import functools
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from types import FrameType
 from typing import Any, NamedTuple
 
 from .. import imports, verify
@@ -57,6 +58,10 @@ class Job(ABC):
     @abstractmethod
     def fallback(self) -> str | None:
         """After a call for the GPU has ended in any way: why the library did not use it, if it did not."""
+
+    def describe(self, error: Exception) -> str:
+        """For an exception from the GPU's side."""
+        return journal.describe(error)
 
     def foreseen_fallback(self) -> str | None:
         """For a forecast: what the library would find to stand in the way."""
@@ -184,13 +189,19 @@ def _with_rescue(job: Job) -> Any:
         return job.on_gpu()
     except Exception as error:
         frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
-        if is_from_signal_handler(error) or any(sites.kind_of(frame) == USER for frame in frames):
+        if is_from_signal_handler(error) or any(map(_is_users, frames)):
             raise
         why = job.fallback()
         if why is None and config.current.stock:
             raise
-        calls.mark("cpu", why or f"the GPU raised {journal.describe(error)}")
+        calls.mark("cpu", why or f"the GPU raised {job.describe(error)}")
     return job.as_written()
+
+
+def _is_users(frame: FrameType) -> bool:
+    """Compiled libraries name their frames by a relative path, which looks like that of a user's file."""
+    is_plain = frame.f_code.co_filename.endswith(".py") and sites.kind_of(frame) == USER
+    return is_plain or frame.f_globals.get("__name__") == "__main__"
 
 
 def _verify(job: Job, site: sites.Site, result: Any) -> None:

@@ -76,6 +76,9 @@ def _is_work(lookup: calls.Call, answer: Any) -> bool:
 def _note_fallback() -> None:
     """Upstream calls this while it handles the exception that the GPU path raised."""
     reason = journal.describe(sys.exc_info()[1])
+    if reason == "Exception":
+        # Upstream raises this, with no words, for an iterator, an open file, or an operand that cuDF refuses.
+        reason = "Exception: cuDF does not take one of its arguments"
     calls.mark("cpu", upstream.NOT_IMPLEMENTED if "Fast implementation not available" in reason else reason)
 
 

@@ -19,7 +19,10 @@ def attach(library: Any) -> None:
 
 
 def call(function: Function, args: tuple[Any, ...], kwargs: dict[str, Any], fetches: bool) -> Any:
-    """With `fetches`, data that lies on the GPU is copied to the host. Without, it stays where it is."""
+    """With `fetches`, data that lies on the GPU is copied to the host. Without, a table stays where it is.
+
+    A single column always comes to the host, since XGBoost takes no labels of truth values from the GPU.
+    """
     real: dict[int, Any] = {}
 
     def unwrap(value: Any, levels: int = LEVELS + 1) -> Any:
@@ -29,7 +32,7 @@ def call(function: Function, args: tuple[Any, ...], kwargs: dict[str, Any], fetc
             return value
         # XGBoost knows the training data in an `eval_set` by its identity.
         if id(value) not in real:
-            real[id(value)] = on_host(bare) if fetches else bare
+            real[id(value)] = on_host(bare) if fetches or getattr(bare, "ndim", 2) == 1 else bare
         return real[id(value)]
 
     bare_args, bare_kwargs = unwrap(args), {name: unwrap(value) for name, value in kwargs.items()}

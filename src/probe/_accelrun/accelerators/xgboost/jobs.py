@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from ... import accelerators
 from ...hooks import Function
 from ...placement import Request
 from ...placement.work import Work
+from ...record import journal
 from ...verify.differences import Difference
 from ..switching import NAMES_THE_CPU, Job, UncheckedError
 from . import devices, frames, sizes, verifying
@@ -28,6 +30,11 @@ class _Boosting(Job):
 
     def fallback(self) -> str | None:
         return self.obstacle or "XGBoost found no GPU that it can use" if self._used_gpu is False else None
+
+    def describe(self, error: Exception) -> str:
+        """XGBoost's messages begin with the time and a place in its source, and end with a stack."""
+        text = re.sub(r"^\[[\d:]+\] \S+:\d+: ", "", str(error).partition("Stack trace:")[0])
+        return journal.shorten(type(error).__name__, text)
 
     def _call(self, args: tuple[Any, ...], kwargs: dict[str, Any], on_gpu: bool) -> Any:
         return frames.call(self.plain, args, kwargs, fetches=not on_gpu)

@@ -34,6 +34,12 @@ GUARDS = [
     ),
     Guard(
         "cut",
+        when=lambda call: not call.arg("right"),
+        why="with `right=False`, the GPU changes the values of the column that equal the last edge",
+        example="(lambda column: (pd.cut(column, [-50, 0, 10], right=False), column)[1])(i.copy())",
+    ),
+    Guard(
+        "cut",
         mend=_with_its_name,
         why="the GPU drops the column's name",
         example="pd.cut(x, 4)",
