@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_accelrun_global_optspecs
-    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm fastest verify forecast stock own= no-profile no-managed-memory spread-workers save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only report-to= q/quiet v/verbose color= h/help V/version
+    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm fastest verify forecast stock own= no-profile no-managed-memory spread-workers keep-children save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only report-to= q/quiet v/verbose color= h/help V/version
 end
 
 function __fish_accelrun_needs_command
@@ -86,6 +86,7 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l stock -d 'Use RAPIDS 
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -172,6 +173,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l stock -d 'Use 
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -307,6 +309,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l stock -d '
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -512,6 +515,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -591,6 +595,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -737,6 +742,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l stock -d 'Use 
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -809,6 +815,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l stock -d '
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'

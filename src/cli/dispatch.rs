@@ -22,7 +22,7 @@ use crate::support::error::{GATE_FAILED, usage};
 use crate::support::{files, text, ui};
 use crate::{doctor, remote};
 
-/// A run that is sent to another machine enters no module, conda environment or container, at either end.
+/// These name things of this machine, and so mean nothing to a run that is sent to another.
 const SETUP_KEYS: [&str; 3] = ["module", "conda", "container"];
 
 pub fn command(command: Command, invocation: &Invocation) -> Result<Status> {
@@ -131,8 +131,7 @@ fn run_spec(
     let (settings, goal) = match args.report_to {
         // The project's settings and the script's have come as flags. The host's own still count.
         Some(file) => {
-            let (folder, ignored) =
-                (Some(files::folder_of(&file)), &[&SETUP_KEYS[..], &["dry-run"]].concat());
+            let (folder, ignored) = (Some(files::folder_of(&file)), &["container", "dry-run"]);
             (invocation.load(Layers::All { inline: None, folder, ignored })?, Goal::SaveReport(file))
         }
         None if args.flags_only => (explicit, Goal::Report),

@@ -20,9 +20,10 @@ use words::ProgramArgs;
 use crate::config::{Layers, Settings};
 use crate::discover::script::Program;
 use crate::launch::{Status, UnknownCommand};
+use crate::remote::secrets;
 use crate::run::{Goal, RunSpec};
 use crate::support::error::{self, usage};
-use crate::support::{text, ui, watchdog};
+use crate::support::{offspring, ui, urls, watchdog};
 
 /// What was typed, for the command that it names.
 struct Invocation<'a> {
@@ -74,7 +75,9 @@ pub fn main() -> ExitCode {
     parse_and_run(args).map_or_else(|failure| complain(failure).into(), Status::conclude)
 }
 
-fn parse_and_run(args: Vec<OsString>) -> Result<Status> {
+fn parse_and_run(mut args: Vec<OsString>) -> Result<Status> {
+    offspring::note_inherited_children();
+    secrets::reveal(&mut args)?;
     let mut definition = Cli::command();
     let (own, script_args) = words::split(&definition, args);
     let matches = definition.try_get_matches_from_mut(std::iter::once("accelrun".into()).chain(own))?;
@@ -88,7 +91,7 @@ fn parse_and_run(args: Vec<OsString>) -> Result<Status> {
 /// Prints an error with its hint, and returns its exit status.
 fn complain(failure: anyhow::Error) -> u8 {
     if let Some(parse) = failure.downcast_ref::<clap::Error>() {
-        let styled = text::redact(&parse.render().ansi().to_string());
+        let styled = urls::redact(&parse.render().ansi().to_string());
         if parse.use_stderr() {
             ui::say(&styled);
             return error::USAGE;

@@ -19,6 +19,7 @@ const HARMLESS: &[&str] = &[
     "device",
     "fail-on-fallback",
     "fastest",
+    "forecast",
     "installer",
     "isolated",
     "min-gpu-share",

@@ -16,7 +16,7 @@ use super::cluster::{Runtime, SetupOptions};
 use super::options::{
     DisplayOptions, EnvOptions, GateOptions, JsonOption, OutputOptions, PythonFlags, RunOptions,
 };
-use super::values::{Cuda, DeviceChoice, InputPath, InstallerChoice, OutputPath, Release};
+use super::values::{Cuda, DeviceChoice, IndexChoice, InputPath, InstallerChoice, OutputPath, Release};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Group {
@@ -106,6 +106,7 @@ values! {
     bool => |is_on| vec![Value::On; usize::from(*is_on)];
     u8 => |times| vec![Value::On; usize::from(*times)];
     String, PathBuf => |word| text(word);
+    IndexChoice => |index| text(index.as_typed());
     Cuda, Release, AccelChoice => |value| text(value.to_string());
     DeviceChoice, InstallerChoice, Runtime, ColorChoice => |choice| text(choice.to_possible_value().unwrap_or_default().get_name());
     Duration => |time| text(humantime::format_duration(*time).to_string().replace(' ', ""));
@@ -142,7 +143,8 @@ impl Settings {
                 offline, installer, nvidia_index, skip_cuda_check, dry_run
             }),
             fields!(Run, self.run => RunOptions {
-                timeout, warm, fastest, verify, forecast, stock, own, no_profile, no_managed_memory, spread_workers, save_notebook;
+                timeout, warm, fastest, verify, forecast, stock, own, no_profile, no_managed_memory, spread_workers,
+                keep_children, save_notebook;
                 python_flags
             }),
             fields!(Run, self.run.python_flags => PythonFlags { unbuffered, interactive, optimize, no_bytecode, xoption, warnings }),

@@ -118,6 +118,8 @@ impl Settings {
             statements.retain(|said| !ignored.contains(&said.name.as_str()));
         }
         apply_no_gates(&mut statements);
+        settle_verbosity(&mut statements);
+        settle_modules(&mut statements);
         let notice = settle_fastest(&mut statements)?;
         settle_forecast(&mut statements)?;
         let mut settings = Self::of_flags(keys.iter().flat_map(|key| flags_for(key, &statements)))?;
@@ -171,7 +173,7 @@ impl Settings {
     /// For a command that is pointless without a GPU, and so must not quietly run on the CPU.
     pub fn insist_on_gpu(&mut self, command: &'static str) -> Result<()> {
         if self.env.device == DeviceChoice::Cpu {
-            let message = format!("{} asks for the CPU, and `{command}` needs a GPU", self.origin("device"));
+            let message = format!("{} is set to cpu, but `{command}` needs a GPU", self.origin("device"));
             return Err(usage(message, "pass --device gpu, or run it here with `accelrun SCRIPT`"));
         }
         self.env.device = DeviceChoice::Gpu;
@@ -198,8 +200,8 @@ impl Settings {
 fn flags_for(key: &Key, statements: &[Statement]) -> Vec<OsString> {
     let about_it = statements.iter().filter(|said| said.name == key.name);
     let mut counted: Vec<_> = about_it.take(if key.is_list() { usize::MAX } else { 1 }).collect();
-    if ["warnings", "xoption"].contains(&key.name.as_str()) {
-        // Python lets the last of these win, so the strongest source comes last.
+    if ["warnings", "xoption", "module"].contains(&key.name.as_str()) {
+        // The last of these wins, so the strongest source comes last.
         counted.reverse();
     }
     counted.iter().flat_map(|said| &said.values).filter_map(|value| key.flag(value)).collect()
@@ -213,6 +215,29 @@ fn apply_no_gates(statements: &mut Vec<Statement>) {
         statements.retain(|said| {
             said.source == SettingSource::Flag || !(is_gate(said) || (said.name == "allow" && !keeps_allow))
         });
+    }
+}
+
+/// Of `quiet` and `verbose`, the one from the stronger source counts. Typed together, they cancel.
+fn settle_verbosity(statements: &mut Vec<Statement>) {
+    let is_either = |said: &Statement| ["quiet", "verbose"].contains(&said.name.as_str());
+    let strongest = statements.iter().find(|said| is_either(said) && said.values == ["true"]);
+    if let Some(name) = strongest.map(|said| said.name.clone()) {
+        let is_on =
+            statements.iter().find(|said| said.name == name).is_some_and(|said| said.values == ["true"]);
+        statements.retain(|said| {
+            !is_on || !is_either(said) || said.name == name || said.source == SettingSource::Flag
+        });
+    }
+}
+
+/// A module, such as `python/3.12`, replaces another version of itself that a weaker source names.
+fn settle_modules(statements: &mut [Statement]) {
+    let family = |module: &OsString| text::lossy(module).split('/').next().unwrap_or_default().to_owned();
+    let mut named = Vec::new();
+    for said in statements.iter_mut().filter(|said| said.name == "module") {
+        said.values.retain(|module| !named.contains(&family(module)));
+        named.extend(said.values.iter().map(family));
     }
 }
 

@@ -7,7 +7,7 @@ use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValuePar
 use clap::{ArgAction, Args, ColorChoice, ValueHint};
 
 use super::accelerators::{AccelChoice, AccelParser};
-use super::values::{self, Cuda, DeviceChoice, InputPath, InstallerChoice, OutputPath, Release};
+use super::values::{self, Cuda, DeviceChoice, IndexChoice, InputPath, InstallerChoice, OutputPath, Release};
 
 pub const NVIDIA_INDEX: &str = "https://pypi.nvidia.com";
 
@@ -83,7 +83,7 @@ pub struct EnvOptions {
 
     /// The index of RAPIDS wheels, used beside your own
     #[arg(long, value_name = "URL|none", value_parser = values::index, default_value = NVIDIA_INDEX, hide_short_help = true)]
-    pub nvidia_index: String,
+    pub nvidia_index: IndexChoice,
 
     /// Trust nvidia-smi: don't refuse when CUDA can't start
     #[arg(long, hide_short_help = true)]
@@ -136,6 +136,10 @@ pub struct RunOptions {
     /// Give worker processes the visible GPUs in turn
     #[arg(long, hide_short_help = true)]
     pub spread_workers: bool,
+
+    /// Leave running the processes that the script leaves running
+    #[arg(long, hide_short_help = true)]
+    pub keep_children: bool,
 
     /// Write the executed notebook there. It may be the notebook itself
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().map(OutputPath), value_hint = ValueHint::FilePath, hide_short_help = true)]

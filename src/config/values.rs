@@ -10,6 +10,8 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::support::urls::IndexUrl;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum DeviceChoice {
     #[default]
@@ -170,10 +172,26 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     sensible.ok_or_else(|| "expected a duration such as 90s, 10m or 1h30m, of at most a year".to_owned())
 }
 
-pub fn index(text: &str) -> Result<String, String> {
+/// NVIDIA's index, or a mirror of it. None where the user has turned it off.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct IndexChoice(pub Option<IndexUrl>);
+
+impl IndexChoice {
+    /// As the option takes it, credentials included.
+    pub fn as_typed(&self) -> &str {
+        self.0.as_ref().map_or("none", IndexUrl::with_credentials)
+    }
+}
+
+pub fn index(text: &str) -> Result<IndexChoice, String> {
     match url::Url::parse(text) {
-        _ if text.eq_ignore_ascii_case("none") => Ok("none".to_owned()),
-        Ok(url) if ["http", "https", "file"].contains(&url.scheme()) => Ok(url.into()),
+        _ if text.eq_ignore_ascii_case("none") => Ok(IndexChoice(None)),
+        Ok(url) if ["http", "https", "file"].contains(&url.scheme()) => {
+            Ok(IndexChoice(Some(IndexUrl::new(url))))
+        }
+        Err(_) if text.contains('@') => {
+            Err("expected a URL. In its password, write / as %2F, # as %23 and ? as %3F".to_owned())
+        }
         _ => Err("expected an http, https or file URL, or `none`".to_owned()),
     }
 }

@@ -151,12 +151,8 @@ fn supplies(options: &EnvOptions, python: &Python, must_install: bool) -> Vec<Ch
     }
     let own = env::user_indexes(python, matches!(tool, Ok(Tool::Uv(_))));
     let fix = "check the network, HTTPS_PROXY and `pip config list`";
-    let nvidia = (options.nvidia_index != "none").then(|| {
-        (
-            options.nvidia_index.clone(),
-            "only RAPIDS before 25.10 needs it: `export ACCELRUN_NVIDIA_INDEX=none`",
-        )
-    });
+    let without = "only RAPIDS before 25.10 needs it: `export ACCELRUN_NVIDIA_INDEX=none`";
+    let nvidia = options.nvidia_index.0.clone().map(|url| (url, without));
     checks.extend(own.into_iter().map(|url| (url, fix)).chain(nvidia).map(
         |(url, fix)| match env::is_reachable(&url, python) {
             Ok(()) => Check::ok("index", format!("{url} answers")),

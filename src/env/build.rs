@@ -11,7 +11,7 @@ use super::{Misfit, Provision, clash, layer};
 use crate::discover::python::requirement::Requirement;
 use crate::discover::python::{self, Cache, Python};
 use crate::support::error::refusal;
-use crate::support::{command, files, text, ui};
+use crate::support::{command, files, text, ui, urls};
 
 /// Room for the environment, and for the wheels while they are unpacked.
 pub const RAPIDS_BYTES: u64 = 7_000_000_000;
@@ -137,7 +137,7 @@ fn fill(provision: &Provision, entry: &Entry) -> Result<Manifest> {
         isolated: provision.options.isolated,
         cuda: provision.plan.cuda,
         release: provision.plan.release,
-        requirements: packages.missing.iter().map(|line| text::redact(line)).collect(),
+        requirements: packages.missing.iter().map(|line| urls::redact(line)).collect(),
         modules: python
             .modules
             .iter()

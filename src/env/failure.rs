@@ -93,7 +93,7 @@ impl InstallerFailure {
             () if self.says(&["No space left", "quota exceeded"]) => {
                 "free some space, or move ACCELRUN_CACHE_DIR and the installer's own cache to a larger disk"
             }
-            () if packages.needs_nvidia_index && provision.options.nvidia_index == "none" => {
+            () if packages.needs_nvidia_index && provision.options.nvidia_index.0.is_none() => {
                 "this release is only on NVIDIA's index: set --nvidia-index, or choose --rapids 25.10 or later"
             }
             () if !self.is_unsolvable() && self.blames_network() => {

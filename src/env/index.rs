@@ -5,13 +5,15 @@ use std::time::Duration;
 use super::pip_config::PipConfig;
 use super::uv_config;
 use crate::discover::python::Python;
-use crate::support::{command, urls};
+use crate::support::command;
+use crate::support::urls::{self, IndexUrl};
 
 /// Name resolution knows no time limit of its own.
 const TIME_LIMIT: Duration = Duration::from_secs(6);
 
 /// Why the index does not answer, if it does not.
-pub fn is_reachable(index: &str, python: &Python) -> Result<(), String> {
+pub fn is_reachable(index: &IndexUrl, python: &Python) -> Result<(), String> {
+    let index = index.with_credentials();
     if let Some(folder) = urls::local_path(index) {
         return if folder.is_dir() { Ok(()) } else { Err("there is no such folder".to_owned()) };
     }
@@ -33,12 +35,12 @@ pub fn is_reachable(index: &str, python: &Python) -> Result<(), String> {
 }
 
 /// The indexes that an install would use, NVIDIA's aside.
-pub fn user_indexes(python: &Python, with_uv: bool) -> Vec<String> {
+pub fn user_indexes(python: &Python, with_uv: bool) -> Vec<IndexUrl> {
     let own = if with_uv { uv_config::UvSettings::read().indexes() } else { Vec::new() };
     if !own.is_empty() {
-        return own;
+        return own.into_iter().map(IndexUrl::new).collect();
     }
     let pip = PipConfig::read(python);
     let main = pip.value("index-url").unwrap_or(urls::PYPI);
-    std::iter::once(main).chain(pip.list("extra-index-url")).map(str::to_owned).collect()
+    std::iter::once(main).chain(pip.list("extra-index-url")).map(IndexUrl::new).collect()
 }

@@ -5,13 +5,15 @@ use anyhow::Result;
 use super::{Provision, index};
 use crate::support::error::refusal;
 use crate::support::ui;
+use crate::support::urls::IndexUrl;
 
-pub fn index(provision: &Provision) -> Result<Option<String>> {
-    let (url, packages) = (&provision.options.nvidia_index, provision.packages());
+pub fn index(provision: &Provision) -> Result<Option<IndexUrl>> {
+    let packages = provision.packages();
     // With `none`, the user's own index may well be a mirror that has everything.
-    if url == "none" || packages.gpu_modules.is_empty() {
+    let Some(url) = provision.options.nvidia_index.0.as_ref().filter(|_| !packages.gpu_modules.is_empty())
+    else {
         return Ok(None);
-    }
+    };
     let reached = if provision.options.offline { Ok(()) } else { index::is_reachable(url, provision.base) };
     let Err(why) = reached else { return Ok(Some(url.clone())) };
     let why_not = format!("{url} cannot be reached ({why})");

@@ -131,12 +131,13 @@ impl Launch<'_> {
 
     pub fn command(&self, runtime: &Path) -> Vec<OsString> {
         let mut command = vec![OsString::from(self.python)];
-        if let ProgramKind::Notebook(path, _) = &self.program.kind {
+        if let ProgramKind::Notebook(path, notebook) = &self.program.kind {
             let copy = self.options.save_notebook.as_deref().unwrap_or(Path::new(""));
             command.extend([
                 runtime.join("notebook.py").into(),
                 path.into(),
                 copy.into(),
+                serde_json::json!(notebook.parameters).to_string().into(),
                 self.python.into(),
             ]);
         }
@@ -260,6 +261,10 @@ impl Launch<'_> {
             .cloned()
             .collect();
         variables.push(("_ACCELRUN_IMPORTS", Some(imports.join(" ").into())));
+        let is_layered =
+            self.stored.is_some_and(|folder| folder != self.base.prefix) && !self.base.packages.is_empty();
+        let pythons = [self.base.prefix.as_os_str(), self.python.as_os_str()].join("\n".as_ref());
+        variables.push(("_ACCELRUN_PYTHONS", is_layered.then_some(pythons)));
         // A notebook's main process is its kernel, which notebook.py marks.
         variables.extend(
             (!matches!(self.program.kind, ProgramKind::Notebook(..)))

@@ -36,7 +36,9 @@ pub fn cuda_fix(cause: &str) -> &'static str {
         "check CUDA_VISIBLE_DEVICES, and your access to /dev/nvidia*"
     } else if has("NOT_READY") {
         "start the fabric manager: `sudo systemctl start nvidia-fabricmanager`"
-    } else if has("MISMATCH") || has("COMPAT") {
+    } else if has("COMPAT") {
+        "this GPU cannot use NVIDIA's compatibility package: take the cuda-compat folder off LD_LIBRARY_PATH"
+    } else if has("MISMATCH") {
         "libcuda does not match the loaded driver: take any cuda-compat folder off LD_LIBRARY_PATH, or reboot"
     } else {
         "reload the driver's memory module (`sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm`), or reboot"
@@ -54,16 +56,16 @@ const HARMFUL: [(&str, &str); 6] = [
     ("CUDF_PANDAS_FAIL_ON_FALLBACK", "turns a pandas fallback into an exception"),
     ("CUDF_PANDAS_DEBUGGING", "runs every pandas call on the CPU as well"),
     ("NUMBA_DISABLE_CUDA", "keeps cuDF from compiling functions for `apply`"),
-    ("RAPIDS_NO_INITIALIZE", "keeps cuDF from setting up its memory pool"),
-    ("CUDF_NO_INITIALIZE", "keeps cuDF from setting up its memory pool"),
+    ("RAPIDS_NO_INITIALIZE", "keeps cuDF from setting up its memory pool, whatever its value"),
+    ("CUDF_NO_INITIALIZE", "keeps cuDF from setting up its memory pool, whatever its value"),
 ];
 
 pub fn harmful_variables() -> impl Iterator<Item = (&'static str, &'static str)> {
-    // The first counts even when it is 0. The others are off then, or harmless.
-    let is_on = |name: &str, value: std::ffi::OsString| {
-        name == HARMFUL[0].0 || !["", "0", "false", "False"].iter().any(|off| value == *off)
+    let is_on = |effect: &str, value: std::ffi::OsString| {
+        effect.ends_with(", whatever its value")
+            || !["", "0", "false", "False"].iter().any(|off| value == *off)
     };
     HARMFUL
         .into_iter()
-        .filter(move |(name, _)| std::env::var_os(name).is_some_and(|value| is_on(name, value)))
+        .filter(move |(name, effect)| std::env::var_os(name).is_some_and(|value| is_on(effect, value)))
 }

@@ -70,7 +70,12 @@ pub fn run(launch: &Launch, capture: Option<Capture>) -> Result<Finished> {
         let _ = std::fs::create_dir_all(kernels);
     }
     let mut variables: warm::Variables = std::env::vars_os().collect();
-    variables.insert(offspring::MARK.into(), watchdog.mark.clone().into());
+    if launch.options.keep_children {
+        // The watchdog ends whatever has the mark.
+        variables.remove(std::ffi::OsStr::new(offspring::MARK));
+    } else {
+        variables.insert(offspring::MARK.into(), watchdog.mark.clone().into());
+    }
     for (name, value) in launch.variables(&runtime, folder)? {
         match value {
             Some(value) => variables.insert(name.into(), value),
@@ -94,7 +99,7 @@ pub fn run(launch: &Launch, capture: Option<Capture>) -> Result<Finished> {
     let mut command = Command::new(&words[0]);
     let [stdin, stdout, stderr] = streams.map(|file| file.map_or_else(Stdio::inherit, Stdio::from));
     command.args(&words[1..]).env_clear().envs(variables).stdin(stdin).stdout(stdout).stderr(stderr);
-    let ending = process::run(command, launch.options.timeout)?;
+    let ending = process::run(command, launch.options.timeout, launch.options.keep_children)?;
     Ok(Finished { ending, command: words, warm: false, runtime, scratch, _watchdog: watchdog })
 }
 

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant, SystemTime};
 use libc::{SIGALRM, SIGHUP, SIGINT, SIGKILL, SIGTERM};
 use rustix::process::{Pid, Signal, WaitOptions};
 
-use crate::support::signals::{Signals, send};
-use crate::support::{command, error, offspring};
+use crate::support::signals::{self, Signals, send};
+use crate::support::{command, error, offspring, text};
 
 /// Between the TERM and the KILL of a time limit.
 const GRACE: Duration = Duration::from_secs(5);
@@ -58,6 +58,13 @@ pub struct Ending {
 }
 
 impl Ending {
+    pub fn word_on_strays(&self) -> Option<String> {
+        let number = text::count(self.strays as u64, "process");
+        (self.strays > 0).then(|| {
+            format!("stopped {number} that the script left running. --keep-children lets them go on")
+        })
+    }
+
     /// What accelrun ends with on account of the script.
     pub fn exit_status(&self) -> Status {
         if self.timed_out { Status::Code(error::TIMED_OUT) } else { self.status }
@@ -119,16 +126,34 @@ fn memory_kills() -> Option<u64> {
 pub fn set_group(command: &mut Command) -> bool {
     let own_group = std::fs::File::open("/dev/tty").is_err();
     if own_group {
-        command.process_group(0);
+        // SAFETY: the function only makes system calls.
+        unsafe { command.pre_exec(join_new_group) };
     }
     own_group
 }
 
-pub fn run(mut command: Command, limit: Option<Duration>) -> io::Result<Ending> {
+/// Another process founds the group, since its leader could not call `setsid`.
+fn join_new_group() -> io::Result<()> {
+    // SAFETY: the new process ends at once. One that has ended still counts until it is waited for.
+    unsafe {
+        match libc::fork() {
+            0 => libc::_exit(libc::setpgid(0, 0)),
+            -1 => return Err(io::Error::last_os_error()),
+            founder => {
+                libc::setpgid(founder, founder);
+                libc::setpgid(0, founder);
+                libc::waitpid(founder, std::ptr::null_mut(), 0);
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn run(mut command: Command, limit: Option<Duration>, keep_children: bool) -> io::Result<Ending> {
     let own_group = set_group(&mut command);
     command::end_with_parent(&mut command, Signal::KILL);
     let earlier = offspring::adopt_orphans();
-    let mut signals = Signals::catch(&[])?;
+    let mut signals = Signals::catch(&signals::rare())?;
     let stopwatch = Stopwatch::start();
     let child = command.spawn().map_err(|error| {
         io::Error::new(error.kind(), format!("cannot start {}: {error}", command.get_program().display()))
@@ -151,5 +176,6 @@ pub fn run(mut command: Command, limit: Option<Duration>) -> io::Result<Ending> 
             }
         }
     };
-    Ok(stopwatch.stop(status, deadline.passed, |be_patient| offspring::end_all(&earlier, be_patient)))
+    let end_strays = |be_patient| if keep_children { 0 } else { offspring::end_all(&earlier, be_patient) };
+    Ok(stopwatch.stop(status, deadline.passed, end_strays))
 }

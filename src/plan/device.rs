@@ -15,7 +15,7 @@ pub(super) fn choose(facts: &Facts, has_gpu_work: bool, plan: &mut Plan) -> Resu
         return Ok(use_cpu(plan, "a forecast needs no GPU".to_owned(), false));
     }
     if options.device == DeviceChoice::Cpu {
-        return Ok(use_cpu(plan, format!("{} asks for the CPU", (facts.origin)("device")), false));
+        return Ok(use_cpu(plan, format!("{} is set to cpu", (facts.origin)("device")), false));
     }
     let is_for_elsewhere = facts.for_elsewhere;
     let (gpus, lacking) = match (unsupported_platform(facts.python), facts.hardware) {
@@ -46,21 +46,28 @@ pub(super) fn choose(facts: &Facts, has_gpu_work: bool, plan: &mut Plan) -> Resu
                 format!("{} plans for another machine; here, {lacking}", (facts.origin)("cuda")),
             );
         }
-        None if options.device == DeviceChoice::Gpu => {
-            let otherwise = if facts.installing {
-                "name the other machine's CUDA with --cuda"
-            } else if facts.compares {
-                "see what a GPU would gain with `accelrun --forecast SCRIPT`"
-            } else {
-                "run on the CPU with `accelrun --device cpu`"
-            };
-            let message = format!("{} asks for a GPU, and {lacking}", (facts.origin)("device"));
-            return Err(refusal(message, format!("run `accelrun doctor`, or {otherwise}")));
-        }
+        None if options.device == DeviceChoice::Gpu => return Err(no_gpu(facts, &lacking)),
         None => return Ok(use_cpu(plan, lacking, true)),
     }
     plan.device = Device::Gpu;
     Ok(Device::Gpu)
+}
+
+fn no_gpu(facts: &Facts, lacking: &str) -> anyhow::Error {
+    let who = match facts.compares {
+        true => "`compare` needs a GPU".to_owned(),
+        false => format!("this run needs a GPU ({} is set to gpu)", (facts.origin)("device")),
+    };
+    let hint = if facts.in_slurm_job && matches!(facts.hardware, Hardware::Absent { .. }) {
+        "this Slurm job was given no GPU. Request one (`--gpus 1`), in a partition that `accelrun slurm partitions` lists with GPUs"
+    } else if facts.installing {
+        "to install for another machine, name its CUDA with --cuda cu12 or cu13"
+    } else if facts.compares {
+        "to see what a GPU would gain, run `accelrun --forecast SCRIPT`"
+    } else {
+        "run `accelrun doctor`, or run on the CPU with `accelrun --device cpu`"
+    };
+    refusal(format!("{who}, but {lacking}"), hint)
 }
 
 const NOTHING_TO_ACCELERATE: &str =

@@ -69,7 +69,7 @@ impl Machine {
             return object(
                 1,
                 format!("{cuda} has no code for compute capability {level}"),
-                "use another suffix",
+                "choose another CUDA version with --cuda",
             );
         }
         let driver = self.driver.filter(|driver| driver < needed)?;
@@ -78,7 +78,9 @@ impl Machine {
         object(
             stage,
             format!("RAPIDS {} with {cuda} needs driver {needed}, and this one is {driver}", row.version),
-            "update the NVIDIA driver",
+            format!(
+                "update the NVIDIA driver. If NVIDIA's compatibility package (cuda-compat) is in use, pass --cuda {cuda} --skip-cuda-check"
+            ),
         )
     }
 }

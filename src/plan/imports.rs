@@ -34,7 +34,7 @@ pub(super) fn accelerators(facts: &Facts) -> (Vec<Accelerator>, String) {
             Some(module) => all(&format!("{module} may use what they accelerate")),
             None if needs.starts_processes => all("the script starts other programs"),
             None if facts.options.device == DeviceChoice::Gpu => {
-                all(&format!("{} asks for the GPU", (facts.origin)("device")))
+                all(&format!("{} is set to gpu", (facts.origin)("device")))
             }
             None => (Vec::new(), String::new()),
         };

@@ -47,6 +47,7 @@ pub struct Facts<'a> {
     pub forecasts: bool,
     /// Whether it is `compare` that asks for the GPU.
     pub compares: bool,
+    pub in_slurm_job: bool,
     pub rejected: &'a [Rejected],
     /// Why nothing may be installed for an optional accelerator, in words that follow its name.
     pub extras_refused: Option<&'a str>,

@@ -41,6 +41,7 @@ pub(super) fn packages(facts: &Facts, stack: Option<&Stack>, warnings: &mut Vec<
             if is_pinned || (python.has(&oldest) && !python.has(&kernel)) { oldest } else { kernel },
             client?,
         ]);
+        asked.extend(facts.needs.reads_yaml.then(|| parse("pyyaml")).transpose()?);
     }
     let members: Vec<_> =
         requested.members.iter().filter(|member| member.applies(python, &[])).cloned().collect();

@@ -71,6 +71,7 @@ impl Case {
             installing: *installing,
             forecasts: false,
             compares: false,
+            in_slurm_job: false,
             for_elsewhere: *installing && options.cuda.is_some(),
             rejected: &self.rejected,
             extras_refused: None,

@@ -1,13 +1,15 @@
 """Executes a notebook in a kernel that runs under the launcher, and streams its output.
 
-usage: notebook.py NOTEBOOK COPY|"" KERNEL-COMMAND...
+usage: notebook.py NOTEBOOK COPY|"" PARAMETERS KERNEL-COMMAND...
 """
 
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import json
 import os
+import queue
 import re
 import shutil
 import signal
@@ -16,12 +18,21 @@ import tempfile
 from typing import Any
 
 import nbformat
+import zmq
+from _accelrun.record import journal
+from _accelrun.runtime import config, parameters
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+#: A kernel drops its output once 1,000 messages are waiting. This code, run there, lifts that limit.
+_KEEP_ALL_OUTPUT = """\
+(lambda thread: thread.schedule(lambda: thread.socket.set_hwm(0)))(get_ipython().kernel.iopub_thread)
+"""
+#: accelrun's status for wrong usage.
+USAGE = 2
 
 
 class Manager(AsyncKernelManager):  # type: ignore[misc]
@@ -33,39 +44,97 @@ class Manager(AsyncKernelManager):  # type: ignore[misc]
 
     def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
         # Without a history file, nothing of the run is left in the user's IPython profile.
-        return [*sys.argv[3:], "-f", self.connection_file, "--HistoryManager.enabled=False"]
+        words = [*sys.argv[4:], "-f", self.connection_file, "--HistoryManager.enabled=False"]
+        # What the kernel captures of a child's output it also passes on, so that would be shown twice.
+        return words if sys.argv[2] else [*words, "--IPKernelApp.capture_fd_output=False"]
+
+    def client(self, **options: Any) -> Any:
+        client = super().client(**options)
+        client.context.setsockopt(zmq.RCVHWM, 0)
+        return client
 
 
 class Client(NotebookClient):  # type: ignore[misc]
+    #: The code cell that is running, counted as in the user's file.
     number = 0
+    #: The cell that is running, and the last one that was started.
+    cell: Any = None
+    last_cell: Any = None
+    has_told_of_pictures = False
 
-    def process_message(self, msg: dict[str, Any], cell: Any, cell_index: int) -> Any:
-        kind, content = msg["msg_type"], msg["content"]
+    def watch_output(self) -> None:
+        """nbclient passes over what an earlier cell's threads print, so every message is looked at here."""
+        receive = self.kc.iopub_channel.get_msg
+        cells: dict[str, Any] = {}
+
+        async def get_msg(timeout: float | None = None) -> Any:
+            message = await receive(timeout)
+            kind, request = message["msg_type"], message["parent_header"].get("msg_id")
+            self.show(kind, message["content"])
+            if kind == "execute_input":
+                cells[request] = self.cell
+            elif kind == "stream":
+                cell = cells.get(request, self.last_cell)
+                if cell is not None and (cell is not self.cell or request not in cells):
+                    cell.outputs.append(nbformat.v4.output_from_msg(message))
+            return message
+
+        self.kc.iopub_channel.get_msg = get_msg
+
+    def show(self, kind: str, content: dict[str, Any]) -> None:
         if kind == "stream":
             stream = sys.stderr if content["name"] == "stderr" else sys.stdout
             print(content["text"], end="", file=stream, flush=True)
-        elif kind == "execute_result" and "text/plain" in content["data"]:
-            print(content["data"]["text/plain"], flush=True)
+        elif kind in ("execute_result", "display_data"):
+            if "text/plain" in content["data"]:
+                print(content["data"]["text/plain"], flush=True)
+            is_picture = any(form.startswith("image/") for form in content["data"])
+            if is_picture and not sys.argv[2] and not self.has_told_of_pictures:
+                self.has_told_of_pictures = True
+                print("accelrun: to keep the notebook's pictures, pass --save-notebook FILE", file=sys.stderr)
         elif kind == "error":
             text = "\n".join(content["traceback"])
             print(text if sys.stderr.isatty() else _COLOUR.sub("", text), file=sys.stderr)
-        return super().process_message(msg, cell, cell_index)
 
-    async def async_execute_cell(self, cell: Any, *args: Any, **kwargs: Any) -> Any:
-        if cell.cell_type == "code":
-            self.number += 1
-            if "_ACCELRUN_RUN" in os.environ:
-                module = "__import__('_accelrun.runtime.kernel').runtime.kernel"
-                code = f"{module}.enter_cell(get_ipython(), {self.number}, {cell.source!r})"
-                await self.async_wait_for_reply(self.kc.execute(code, silent=True))
-        return await super().async_execute_cell(cell, *args, **kwargs)
+    async def run_unseen(self, code: str) -> None:
+        """Run code of our own, and take in all that the kernel has printed up to its end."""
+        request = self.kc.execute(code, silent=True)
+        await self.async_wait_for_reply(request)
+        while True:
+            try:
+                message = await self.kc.iopub_channel.get_msg(1)
+            except queue.Empty:
+                await self._async_check_alive()
+                continue
+            is_idle = message["content"].get("execution_state") == "idle"
+            if is_idle and message["parent_header"].get("msg_id") == request:
+                return
+
+    async def run_cell(self, cell: Any, index: int, is_in_the_file: bool) -> None:
+        if cell.cell_type != "code":
+            return
+        self.number += is_in_the_file
+        module = "__import__('_accelrun.runtime.kernel').runtime.kernel"
+        code = f"{module}.enter_cell(get_ipython(), {self.number}, {cell.source!r})"
+        await self.run_unseen(code if "_ACCELRUN_RUN" in os.environ else "pass")
+        self.cell = self.last_cell = cell
+        try:
+            await self.async_execute_cell(cell, index, self.code_cells_executed + 1)
+        finally:
+            self.cell = None
+
+    async def take_remaining_output(self) -> None:
+        with contextlib.suppress(queue.Empty):
+            while True:
+                await self.kc.iopub_channel.get_msg(0)
 
 
-async def execute(notebook: Any, folder: str, scratch: str) -> int:
-    """Returns an exit status, or minus the signal to end with."""
+async def execute(notebook: Any, added: Any, folder: str, scratch: str) -> int:
+    """`added` is a cell that the file does not have. Returns an exit status, or minus a signal."""
     # The sockets lie in a private folder, since TCP would be open to every user of the machine.
     manager = Manager(transport="ipc", ip=f"{scratch}/socket", connection_file=f"{scratch}/kernel")
-    client = Client(notebook, km=manager, timeout=None, startup_timeout=600)
+    # nbclient gives up on a cell's output after `iopub_timeout` seconds, which a slow reader would exceed.
+    client = Client(notebook, km=manager, timeout=None, startup_timeout=600, iopub_timeout=10**8)
     stopped = []
 
     def stop(number: int) -> None:
@@ -74,25 +143,28 @@ async def execute(notebook: Any, folder: str, scratch: str) -> int:
 
     await manager.start_kernel(cwd=folder, env={**os.environ, "_ACCELRUN_MAIN": "1"})
     process = manager.provisioner.process
-    status = 0
+    status, ending = 0, None
     try:
         await client.async_start_new_kernel_client()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
         client.reset_execution_trackers()
+        client.watch_output()
+        await client.run_unseen(_KEEP_ALL_OUTPUT)
         for index, cell in enumerate(notebook.cells):
             if not stopped:
-                await client.async_execute_cell(cell, index, client.code_cells_executed + 1)
+                await client.run_cell(cell, index, cell is not added)
     except CellExecutionError:
-        print(f"The notebook stopped in code cell {client.number}.", file=sys.stderr)
-        status = 1
+        status, ending = 1, f"The notebook stopped in code cell {client.number}."
     except (DeadKernelError, RuntimeError):
-        print("The notebook's kernel died.", file=sys.stderr)
-        status = process.poll() or 1
+        status, ending = process.poll() or 1, "The notebook's kernel died."
     finally:
-        if client.kc is not None:
-            client.kc.stop_channels()
         await manager.shutdown_kernel()
+        if client.kc is not None:
+            await client.take_remaining_output()
+            client.kc.stop_channels()
+    if ending:
+        print(ending, file=sys.stderr)
     return -stopped[0] if stopped else status
 
 
@@ -123,12 +195,22 @@ def save(notebook: Any, path: str) -> None:
 
 
 def main() -> int:
-    path, copy = sys.argv[1:3]
+    path, copy, given = sys.argv[1:4]
     notebook = read(path)
+    try:
+        values = parameters.read(json.loads(given))
+    except ValueError as error:
+        print(f"error: {error}\nhint: write each parameter as `name: value`", file=sys.stderr)
+        if settings := os.environ.get("_ACCELRUN_RUN"):
+            # Otherwise accelrun would take it that RAPIDS had failed to start.
+            config.load(settings)
+            journal.clear_marker("unstarted")
+        return USAGE
+    added = parameters.inject(notebook, values, nbformat.v4.new_code_cell()) if values else None
     # A socket's path holds 107 bytes.
     parent = "/tmp" if len(os.fsencode(tempfile.gettempdir())) > 60 else None
     with tempfile.TemporaryDirectory(prefix="accelrun-kernel-", dir=parent) as scratch:
-        status = asyncio.run(execute(notebook, os.path.dirname(os.path.abspath(path)), scratch))
+        status = asyncio.run(execute(notebook, added, os.path.dirname(os.path.abspath(path)), scratch))
     if copy:
         save(notebook, copy)
     if status < 0:

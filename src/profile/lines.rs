@@ -32,7 +32,11 @@ pub fn scan(mut input: impl Read, signs: &Regex, reader: &mut impl Reader) -> io
         let whole = if read == 0 {
             filled
         } else {
-            memchr::memrchr(b'\n', &buffer[fresh..filled]).map_or(0, |at| fresh + at + 1)
+            // Some logs end their lines with CR alone. The last byte may be the first half of a CRLF.
+            let last_return =
+                || memchr::memrchr(b'\r', &buffer[..filled - 1]).filter(|_| filled > LONGEST_LINE);
+            let last_end = memchr::memrchr(b'\n', &buffer[fresh..filled]).map(|at| fresh + at);
+            last_end.or_else(last_return).map_or(0, |at| at + 1)
         };
         scan_lines(&buffer[..whole], signs, reader);
         if read == 0 {
@@ -46,19 +50,23 @@ pub fn scan(mut input: impl Read, signs: &Regex, reader: &mut impl Reader) -> io
 
 fn scan_lines(mut text: &[u8], signs: &Regex, reader: &mut impl Reader) {
     while !text.is_empty() {
-        if !reader.is_attentive() {
-            let Some(sign) = signs.find(text) else { return };
-            text = &text[memchr::memrchr(b'\n', &text[..sign.start()]).map_or(0, |at| at + 1)..];
-        }
-        let end = memchr::memchr(b'\n', text).unwrap_or(text.len());
-        let line = String::from_utf8_lossy(&text[end.saturating_sub(LONGEST_LINE)..end]);
-        let line = line.trim_end_matches('\r');
+        let sign = if reader.is_attentive() { Some(0) } else { signs.find(text).map(|sign| sign.start()) };
+        let Some(sign) = sign else { return };
+        let end = memchr::memchr2(b'\n', b'\r', &text[sign..]).map_or(text.len(), |at| sign + at);
+        let returns = text[end..].iter().take_while(|byte| **byte == b'\r').count();
+        // In a line that ends in LF, an earlier CR is a progress bar's, and the line's label precedes it.
+        let (start, next) = match text.get(end + returns) {
+            Some(b'\n') => (memchr::memrchr(b'\n', &text[..sign]), end + returns + 1),
+            _ => (memchr::memrchr2(b'\n', b'\r', &text[..sign]), end + 1),
+        };
+        let start = start.map_or(0, |at| at + 1).max(end.saturating_sub(LONGEST_LINE));
+        let line = &*String::from_utf8_lossy(&text[start..end]);
         // A log that was copied from a web page has no-break spaces.
         if line.contains(['\x1b', '\u{a0}']) {
             reader.line(&anstream::adapter::strip_str(line).to_string().replace('\u{a0}', " "));
         } else {
             reader.line(line);
         }
-        text = text.get(end + 1..).unwrap_or_default();
+        text = text.get(next..).unwrap_or_default();
     }
 }

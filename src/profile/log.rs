@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use super::endings::{self, Endings};
 pub use super::lines::decoded;
 use super::tables::{self, Tables};
 use super::{Profile, add_distinct, lines};
@@ -12,7 +13,7 @@ use crate::spark::logs::driver::{self, DriverLog};
 use crate::spark::logs::unpack::DAMAGE;
 
 static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
-    let signs = tables::SIGNS.into_iter().chain(driver::SIGNS).chain([DAMAGE.trim()]);
+    let signs = tables::SIGNS.into_iter().chain(endings::signs()).chain(driver::SIGNS).chain([DAMAGE.trim()]);
     Regex::new(&signs.map(regex::escape).collect::<Vec<_>>().join("|")).expect("escaped text is a pattern")
 });
 
@@ -25,6 +26,7 @@ pub struct LogFindings {
 #[derive(Default)]
 struct Readers {
     tables: Tables,
+    endings: Endings,
     spark: DriverLog,
 }
 
@@ -38,6 +40,9 @@ impl lines::Reader for Readers {
             let gap = "the compressed log is cut short or damaged";
             self.tables.gap(gap);
             add_distinct(&mut self.spark.gaps, [gap.to_owned()]);
+        }
+        if let Some(gap) = self.endings.line(line, self.tables.has_begun()) {
+            self.tables.gap(gap);
         }
         self.tables.line(line);
         self.spark.line(line);

@@ -1,6 +1,7 @@
 //! Each source of evidence, read into one `Profile`.
 
 pub mod crash;
+mod endings;
 pub mod findings;
 pub mod journal;
 pub mod lines;

@@ -3,6 +3,7 @@
 //! None decides about CUDA from the machine that it is typed on: the accelrun where the GPU is does that.
 
 pub mod container;
+pub mod secrets;
 pub mod skyward;
 pub mod slurm;
 pub mod ssh;

@@ -98,7 +98,7 @@ fn a_fan_out_says_which_options_its_nodes_cannot_use() {
     target.rent.fan_out = true;
     let fates = not_carried(&target);
     let unused = format!(
-        "Unused: accel skip-cuda-check warm fastest own no-managed-memory spread-workers save-notebook {PLACE}"
+        "Unused: accel skip-cuda-check warm fastest own no-managed-memory spread-workers keep-children save-notebook {PLACE}"
     );
     assert!(fates.ends_with(&format!("{unused}\nRefused: forecast interactive\n")), "{fates}");
 }

@@ -153,7 +153,8 @@ fn crashed(kind: ProgramKind, signal: Option<i32>, files: &[(&str, Vec<u8>)]) ->
 
 #[test]
 fn a_crash_names_the_innermost_line_of_the_users() {
-    let cells = Notebook { code_cells: vec![String::new(), "%%time\na\nboom()".to_owned()] };
+    let cells =
+        Notebook { code_cells: vec![String::new(), "%%time\na\nboom()".to_owned()], parameters: Vec::new() };
     for (kind, file, place, text) in [
         (ProgramKind::Module("m".into()), "/w/m.py", "/w/m.py:2", None),
         (ProgramKind::Code("a\nboom()".into()), "<string>", "<string>:2", Some("boom()")),

@@ -2,11 +2,14 @@
 
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
+use regex::Regex;
 
 use super::{Report, SCHEMA};
 use crate::config::accelerators::Accelerator;
+use crate::discover::script::notebook;
 use crate::plan::Device;
 use crate::profile::{Engine, Profile, log};
 use crate::spark::logs::driver::DriverLog;
@@ -19,6 +22,8 @@ use crate::support::text;
 const JSON_LIMIT: u64 = 256 * MIB;
 /// How much of a file is looked at to tell what it is.
 const HEAD: u64 = 4096;
+static NOTEBOOK_KEY: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#""(cells|nbformat)"\s*:"#).expect("the tests use this pattern"));
 
 /// `-` is stdin.
 pub fn load(path: &Path) -> Result<Report> {
@@ -93,6 +98,8 @@ impl Loaded {
         let whole = head.chain(input);
         if events::is_event_log(&start) {
             self.events.extend(events::read(whole).map_err(unreadable)?);
+        } else if start.trim_start().starts_with('{') && NOTEBOOK_KEY.is_match(&start) {
+            self.reports.push(from_notebook(&files::read_limited(whole, name, notebook::LIMIT)?, name)?);
         } else if start.trim_start().starts_with('{')
             && ["\"schema\"", "\"accelerators\"", "\"calls\""].iter().any(|key| start.contains(key))
         {
@@ -117,6 +124,9 @@ fn from_tables(profile: Profile) -> Report {
     let mut report = Report::new(profile);
     if report.totals.has_gpu() {
         report.device = Some(Device::Gpu);
+        if lacked_gpu {
+            report.add_gap(super::ONE_RUN_HAD_NO_GPU);
+        }
     } else if lacked_gpu {
         (report.device, report.cpu_reason) =
             (Some(Device::Cpu), Some("the log shows that CUDA did not start".to_owned()));
@@ -126,6 +136,26 @@ fn from_tables(profile: Profile) -> Report {
     };
     report.accelerators = Accelerator::all().filter(is_used).collect();
     report
+}
+
+fn from_notebook(bytes: &[u8], name: &str) -> Result<Report> {
+    let printed = notebook::printed(bytes).map_err(|error| {
+        usage(
+            format!("{name} is not a notebook in format 4: {error}"),
+            "open it in Jupyter, and save it again",
+        )
+    })?;
+    let tables = log::read(printed.text.as_bytes())?.ok_or_else(|| {
+        usage(
+            format!("no output in {name} holds a profile table"),
+            format!("to run it and get a report, use `accelrun {}`", text::quote(name)),
+        )
+    })?;
+    let mut report = from_tables(tables);
+    if let Some(exception) = printed.exception {
+        report.add_gap(format!("a cell raised {}", text::shorten(&exception, 100)));
+    }
+    Ok(report)
 }
 
 fn from_json(bytes: &[u8], name: &str) -> Result<Report> {

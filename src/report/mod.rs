@@ -46,6 +46,7 @@ use crate::spark::report as spark;
 
 /// The version of every JSON document that accelrun writes.
 pub const SCHEMA: u32 = 1;
+const ONE_RUN_HAD_NO_GPU: &str = "one of the runs did not use a GPU";
 
 /// What ran where. Unknown is null, never 0.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -260,6 +261,9 @@ impl Report {
             rest::join(&mut all.rest);
             all.changes.extend(next.changes);
             changes::keep_longest(&mut all.changes);
+            if all.device != next.device && [all.device, next.device].contains(&Some(Device::Cpu)) {
+                all.add_gap(ONE_RUN_HAD_NO_GPU);
+            }
             common(&mut all.device, next.device);
             common(&mut all.cpu_reason, next.cpu_reason);
             common(&mut all.driver, next.driver);

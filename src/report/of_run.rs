@@ -146,12 +146,7 @@ impl Report {
                 .insert(0, format!("CUDA could not start, so nothing could run on the GPU ({error})"));
         }
         report.note_accelerators_that_were_off(&plan.accelerators_watched());
-        if ending.strays > 0 {
-            report.notes.push(format!(
-                "stopped {} that the script left running",
-                text::count(ending.strays as u64, "process")
-            ));
-        }
+        report.notes.extend(ending.word_on_strays());
         report.admit_blind_spots(facts);
         report.add_left_off(facts.left_off, &journal.wanted);
         report

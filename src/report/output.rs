@@ -12,7 +12,7 @@ use super::render::{github, html, junit, markdown};
 use crate::config::Settings;
 use crate::config::options::OutputOptions;
 use crate::support::error::usage;
-use crate::support::{files, text, ui};
+use crate::support::{files, ui, urls};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stdout {
@@ -129,7 +129,7 @@ impl Outputs {
 pub fn json(document: &impl Serialize) -> Result<String> {
     fn redact(value: &mut Value) {
         match value {
-            Value::String(string) => *string = text::redact(string),
+            Value::String(string) => *string = urls::redact(string),
             Value::Array(items) => items.iter_mut().for_each(redact),
             Value::Object(fields) => fields.values_mut().for_each(redact),
             _ => {}

@@ -37,8 +37,10 @@ impl Delivery {
             _ => {}
         }
         if settings.run.python_flags.interactive && is_notebook {
-            let message =
-                format!("{} asks for a prompt, and a notebook has none", settings.origin("interactive"));
+            let message = format!(
+                "{} shows Python's prompt, which a notebook does not have",
+                settings.origin("interactive")
+            );
             return Err(usage(message, "drop it, or open the notebook in Jupyter"));
         }
         let others = settings.files().filter(|(group, _)| *group != Group::Outputs);

@@ -8,11 +8,12 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::RunSpec;
 use crate::config::Settings;
-use crate::discover::script::Program;
 use crate::launch::{self, Status, Variable, process};
-use crate::report::{SCHEMA, output};
-use crate::support::{text, ui};
+use crate::report::SCHEMA;
+use crate::report::output::Outputs;
+use crate::support::{text, ui, urls};
 
 /// What accelrun would start, where the plan is made by another accelrun or another program.
 #[derive(Default, Serialize, JsonSchema)]
@@ -50,25 +51,21 @@ impl Handover {
         }
     }
 
-    /// `--json -` asks for this as JSON. A file that is given to `--json` is for the run's report.
     pub fn show(&self, settings: &Settings) -> Result<Status> {
-        if settings.outputs.json.is_stdout() {
-            ui::answer(&output::json(self)?)?;
-            return Ok(Status::SUCCESS);
-        }
-        let shown = text::redact(&self.script);
-        if shown != self.script {
+        let outputs = Outputs::plain(settings, &[])?;
+        let shown = urls::redact(&self.script);
+        if shown != self.script && !outputs.takes_stdout() {
             ui::warn(
                 "the credentials and queries of URLs are shown as ****: put them back before you run this",
             );
         }
-        ui::answer(&shown)?;
+        outputs.deliver_plain(self, &shown)?;
         Ok(Status::SUCCESS)
     }
 }
 
 /// Runs a launcher to its end. A script that came on stdin goes on that way.
-pub fn start(words: &[OsString], variables: &[Variable], program: &Program) -> Result<Status> {
+pub fn start(words: &[OsString], variables: &[Variable], spec: &RunSpec) -> Result<Status> {
     ui::detail(Handover::of_command(words, variables).script.trim_end());
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
@@ -78,8 +75,8 @@ pub fn start(words: &[OsString], variables: &[Variable], program: &Program) -> R
             None => command.env_remove(name),
         };
     }
-    if let Some(copy) = launch::script_on_stdin(program)? {
+    if let Some(copy) = launch::script_on_stdin(&spec.program)? {
         command.stdin(copy);
     }
-    Ok(process::run(command, None)?.status)
+    Ok(process::run(command, None, spec.settings.run.keep_children)?.status)
 }

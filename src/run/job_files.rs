@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::launch::Status;
 use crate::report::gates::Gates;
 use crate::report::{Report, SCHEMA, output};
-use crate::support::{error, files, offspring, ui};
+use crate::support::{command, error, files, offspring, ui};
 
 static WAS_STOPPED: AtomicBool = AtomicBool::new(false);
 
@@ -90,7 +90,9 @@ impl JobFiles {
             kill_after_term(Duration::from_secs(seconds))?;
         }
         let (mut status, mut report) = script()?;
-        if WAS_STOPPED.load(Ordering::SeqCst) {
+        // Slurm signals a job's processes one by one, so the script may have ended before this one is told.
+        let needs_checking = self.job_grace.is_some() && status == Status::SUCCESS;
+        if (needs_checking && slurm_is_stopping_the_job()) || WAS_STOPPED.load(Ordering::SeqCst) {
             report.add_gap("the job was stopped before its end");
             if status == Status::SUCCESS {
                 status = Status::Signal(libc::SIGTERM);
@@ -105,6 +107,21 @@ impl JobFiles {
         }
         Ok((status, report))
     }
+}
+
+/// The controller changes a job's state before any signal is sent. False where it cannot be asked.
+fn slurm_is_stopping_the_job() -> bool {
+    let Ok(job) = std::env::var("SLURM_JOB_ID") else { return false };
+    let question =
+        duct::cmd!("squeue", "--noheader", "--all", "--states=all", "--format=%A %T", "--jobs", &job);
+    // The number of an array is also that of one of its tasks, for which squeue lists them all.
+    let is_stopping = |line: &str| {
+        line.split_once(' ').is_some_and(|(id, state)| {
+            id == job && ["COMPLETING", "CANCELLED", "TIMEOUT", "PREEMPTED"].contains(&state.trim())
+        })
+    };
+    command::ask(&question, Duration::from_secs(10))
+        .is_ok_and(|answer| answer.stdout.lines().any(is_stopping))
 }
 
 /// Slurm's KILL would take accelrun along with a script that ignores TERM, and with it the report.

@@ -26,8 +26,8 @@ use crate::env::Environment;
 use crate::launch::{self, Capture, Launch, Status};
 use crate::plan::{Device, Plan};
 use crate::profile::journal::{self, Journal};
-use crate::report::{Report, RunFacts, output};
-use crate::support::error::refusal;
+use crate::report::{Report, RunFacts, output, verdict};
+use crate::support::error::{self, refusal};
 use crate::support::{files, signals, text, ui};
 
 /// All that is asked of a run.
@@ -137,19 +137,13 @@ impl ReadyRun<'_> {
         let is_stop = |signal| signal == libc::SIGKILL || signals::STOPPING.contains(&signal);
         let was_stopped =
             ending.timed_out || matches!(ending.status, Status::Signal(signal) if is_stop(signal));
-        if launch.has_probe() && !journal.has_started && !was_stopped {
-            return Err(match &journal.cuda_error {
-                Some(cause) if launch.check_cuda => launch::cuda_refusal(cause),
-                _ => refusal(
-                    format!(
-                        "RAPIDS failed to start in {}, so the script did not run",
-                        text::lossy(&environment.python.prefix)
-                    ),
-                    "`accelrun doctor` may say why. --isolated gets a fresh RAPIDS, and --device cpu runs without one",
-                ),
-            });
+        let failed_to_start = launch.has_probe() && !journal.has_started && !was_stopped;
+        if let Some(cause) = journal.cuda_error.as_ref().filter(|_| failed_to_start && launch.check_cuda) {
+            return Err(launch::cuda_refusal(cause));
         }
-        if let Some(memory) = memory {
+        // Work may have been lost, which even -q has to say.
+        ending.word_on_strays().iter().filter(|_| ui::is_quiet()).for_each(|words| ui::warn(words));
+        if let Some(memory) = memory.filter(|_| !failed_to_start) {
             memory.learn(plan, &journal, ending.exit_status());
         }
         let facts = RunFacts {
@@ -162,6 +156,27 @@ impl ReadyRun<'_> {
             finished: &finished,
             recorded_calls: launch.records_calls(),
         };
-        Ok((ending.exit_status(), Report::of_run(&facts, journal)))
+        let mut report = Report::of_run(&facts, journal);
+        if failed_to_start {
+            let status = error::show(&start_failure(environment, ending.status));
+            // The report's files are still written, and the terminal has been told all there is.
+            ui::set_verbosity(true, false);
+            report.gaps.insert(0, "RAPIDS failed to start, so the script did not run".to_owned());
+            (report.complete, report.exit.code) = (false, report.exit.code.and(Some(status.into())));
+            return Ok((Status::Code(status), report));
+        }
+        Ok((ending.exit_status(), report))
     }
+}
+
+fn start_failure(environment: &Environment, status: Status) -> anyhow::Error {
+    let how = match status {
+        Status::Signal(signal) => format!(" (Python was ended by {})", verdict::signal_name(signal)),
+        Status::Code(_) => String::new(),
+    };
+    let place = text::lossy(&environment.python.prefix);
+    refusal(
+        format!("RAPIDS failed to start in {place}{how}, so the script did not run"),
+        "`accelrun doctor` may say why. --isolated gets a fresh RAPIDS, and --device cpu runs without one",
+    )
 }

@@ -191,6 +191,7 @@ impl<'a> Prepared<'a> {
             installing: self.purpose == Purpose::Install,
             forecasts: self.settings.run.forecast,
             compares: self.settings.is_set_by("device", "compare"),
+            in_slurm_job: std::env::var_os("SLURM_JOB_ID").is_some(),
             rejected,
             extras_refused: self.extras_refused.as_deref(),
         })?;
@@ -279,7 +280,7 @@ impl<'a> Prepared<'a> {
             Ok(environment) => return Ok(environment),
             Err(failure) => failure,
         };
-        let why = crate::support::text::redact(&first.root_cause().to_string());
+        let why = crate::support::urls::redact(&first.root_cause().to_string());
         let may_do_without = self.plan.installs_optional() && self.purpose != Purpose::Install;
         if may_do_without && self.do_without_extras(format!("could not be installed ({why})")) {
             self.announce();
@@ -299,7 +300,7 @@ impl<'a> Prepared<'a> {
                 None => return Err(latest.unwrap_or(first)),
             };
             let Some((cuda, release)) = self.plan.cuda.zip(self.plan.release) else { return Err(first) };
-            rejected.push(Rejected { cuda, release, why: crate::support::text::redact(&why) });
+            rejected.push(Rejected { cuda, release, why: crate::support::urls::redact(&why) });
             let next = self.plan_without(&rejected).ok().filter(|_| failed_imports < MOST_FAILED_IMPORTS);
             let Some((next, plan)) = next.and_then(|plan| Some((plan.release?, plan))) else {
                 return Err(first);

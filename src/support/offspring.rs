@@ -1,6 +1,7 @@
 //! Finds the processes of a run, and ends those that outlast it.
 
 use std::ffi::OsStr;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, WaitOptions, getpid};
@@ -21,9 +22,34 @@ fn all_processes() -> impl Iterator<Item = Pid> {
 
 /// Fields of /proc/PID/stat, counted from the one after the state.
 const PARENT: usize = 0;
+const GROUP: usize = 1;
 const SESSION: usize = 2;
+const EXIT_STATUS: usize = 48;
 
-/// The parent or the session of a process that is still running.
+/// Whether this process had children as it started, as it does after `helper & exec accelrun`.
+static HAS_INHERITED_CHILDREN: OnceLock<bool> = OnceLock::new();
+
+pub fn note_inherited_children() {
+    HAS_INHERITED_CHILDREN.get_or_init(|| !children().is_empty());
+}
+
+/// The mark that a process started with.
+fn mark_of(pid: Pid) -> Option<Vec<u8>> {
+    let (variables, name) = (std::fs::read(format!("/proc/{pid}/environ")).ok()?, format!("{MARK}="));
+    variables.split(|byte| *byte == 0).find_map(|entry| Some(entry.strip_prefix(name.as_bytes())?.to_vec()))
+}
+
+/// The wait status of a process that has ended, and that its parent has not yet waited for.
+pub fn uncollected_status(pid: Pid) -> Option<i32> {
+    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let stat = String::from_utf8_lossy(&stat);
+    let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
+    let has_no_threads = files::entries(format!("/proc/{pid}/task")).count() == 1;
+    fields.next().filter(|state| *state == "Z" && has_no_threads)?;
+    fields.nth(EXIT_STATUS)?.parse().ok()
+}
+
+/// The parent, the group or the session of a process that is still running.
 fn relative(pid: Pid, field: usize) -> Option<Pid> {
     let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
     relative_in(&String::from_utf8_lossy(&stat), field)
@@ -73,22 +99,26 @@ pub fn kill_descendants() {
 
 /// Ends every descendant but the `earlier` children. Returns how many had to be told.
 pub fn end_all(earlier: &[Pid], be_patient: bool) -> usize {
+    // The orphans of inherited children come here too, and only the mark tells the run's own from them.
+    let own_mark = mark_of(getpid());
+    let is_of_the_run = |pid: Pid| {
+        HAS_INHERITED_CHILDREN.get() != Some(&true) || mark_of(pid).is_some_and(|mark| Some(mark) != own_mark)
+    };
     end(be_patient, &|| {
         while let Ok(Some(_)) = rustix::process::wait(WaitOptions::NOHANG) {}
-        children().into_iter().filter(|pid| !earlier.contains(pid)).collect()
+        children().into_iter().filter(|pid| !earlier.contains(pid) && is_of_the_run(*pid)).collect()
     })
 }
 
 /// Ends a run's processes where they are not this one's descendants: those that carry its mark,
-/// and those in its session.
-pub fn end_marked(mark: &OsStr, session: Option<Pid>, be_patient: bool) -> usize {
-    let variable = format!("{MARK}={}", mark.display());
-    let is_marked = |pid: &Pid| {
-        let variables = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
-        variables.split(|byte| *byte == 0).any(|entry| entry == variable.as_bytes())
+/// and those in one of these groups or sessions.
+pub fn end_marked(mark: &OsStr, groups: &[Pid], be_patient: bool) -> usize {
+    let is_marked = |pid: Pid| mark_of(pid).is_some_and(|found| found == mark.as_encoded_bytes());
+    let is_member = |pid: Pid| {
+        let own = [GROUP, SESSION].into_iter().filter_map(|field| relative(pid, field));
+        !groups.is_empty() && own.into_iter().any(|id| groups.contains(&id))
     };
-    let in_session = |pid: &Pid| session.is_some() && relative(*pid, SESSION) == session;
-    end(be_patient, &|| all_processes().filter(|pid| in_session(pid) || is_marked(pid)).collect())
+    end(be_patient, &|| all_processes().filter(|pid| is_member(*pid) || is_marked(*pid)).collect())
 }
 
 fn end(be_patient: bool, remaining: &dyn Fn() -> Vec<Pid>) -> usize {

@@ -5,7 +5,7 @@ use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use libc::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH};
-use rustix::process::{Pid, Signal};
+use rustix::process::{Pid, getpgid, getpgrp};
 use signal_hook::iterator::backend::SignalDelivery;
 use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
@@ -39,11 +39,20 @@ impl Signals {
     }
 }
 
-pub fn ignored_signals() -> impl Iterator<Item = i32> {
-    FORWARDED.into_iter().filter(|signal| is_ignored(*signal))
+/// The other signals that end a process by default, and that a scheduler may send as a warning.
+pub fn rare() -> Vec<i32> {
+    let common = [libc::SIGXCPU, libc::SIGVTALRM, libc::SIGPROF, libc::SIGIO].into_iter();
+    #[cfg(target_os = "linux")]
+    let common = common.chain([libc::SIGPWR]).chain(libc::SIGRTMIN()..=libc::SIGRTMAX());
+    common.collect()
 }
 
-fn is_ignored(signal: i32) -> bool {
+/// All that a script can be sent through accelrun.
+pub fn forwarded() -> Vec<i32> {
+    [&FORWARDED[..], &rare()].concat()
+}
+
+pub fn is_ignored(signal: i32) -> bool {
     // SAFETY: an all-zero sigaction is valid, and with no new action the call only fills it in.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
@@ -53,9 +62,7 @@ fn is_ignored(signal: i32) -> bool {
 }
 
 pub fn send(pid: Pid, signal: i32, whole_group: bool) {
-    // It may have just ended.
-    let _ = Signal::from_named_raw(signal).map(|signal| match whole_group {
-        true => rustix::process::kill_process_group(pid, signal),
-        false => rustix::process::kill_process(pid, signal),
-    });
+    let group = whole_group.then(|| getpgid(Some(pid)).ok()).flatten().filter(|group| *group != getpgrp());
+    // SAFETY: the call touches no memory. It fails where the process has just ended.
+    unsafe { libc::kill(group.map_or(pid.as_raw_pid(), |group| -group.as_raw_pid()), signal) };
 }

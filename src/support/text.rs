@@ -5,33 +5,6 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::time::{Duration, SystemTime};
 
-/// Hides the user name, password and query of every URL: index URLs carry tokens in both places.
-pub fn redact(text: &str) -> String {
-    let mut result = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(at) = rest.find("://") {
-        let (head, tail) = rest.split_at(at + 3);
-        let (url, after) = tail.split_at(tail.find(char::is_whitespace).unwrap_or(tail.len()));
-        let authority = url.find('/').unwrap_or(url.len());
-        let host = url[..authority].rfind('@').unwrap_or(0);
-        let path_end = url[host..].find('/').map_or(url.len(), |slash| {
-            let path = host + slash;
-            url[path..].find(['?', '"', '\'', '`', ',']).map_or(url.len(), |end| path + end)
-        });
-        result.push_str(head);
-        if url[..authority].contains('@') {
-            result.push_str("****");
-        }
-        result.push_str(&url[host..path_end]);
-        rest = &tail[path_end..];
-        if rest.starts_with('?') {
-            result.push_str("?****");
-            rest = &rest[rest.find(['"', '\'', '`']).unwrap_or(rest.len()).min(rest.len() - after.len())..];
-        }
-    }
-    result + rest
-}
-
 /// Spells out whatever could steer a terminal, reorder a line, or command a CI runner.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| {
@@ -145,14 +118,7 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn credentials_are_hidden_wherever_they_stand() {
-        assert_eq!(redact("at https://me:p@ss@host/simple now"), "at https://****@host/simple now");
-        assert_eq!(redact("'http://host/x?token=abc' b"), "'http://host/x?****' b");
-        assert_eq!(redact("a://t@h/x,b://u:v@i/y"), "a://****@h/x,b://****@i/y");
-        assert_eq!(redact("git+https://host/repo@v1"), "git+https://host/repo@v1");
-    }
+    use crate::support::urls::redact;
 
     #[test]
     fn escape_sequences_are_spelled_out() {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::text;
+use super::{text, urls};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -32,7 +32,7 @@ pub fn is_verbose() -> bool {
 
 /// One line of anybody's text, in a style.
 pub fn paint(style: Style, words: &str) -> String {
-    format!("{style}{}{style:#}", text::printable(&text::redact(words)))
+    format!("{style}{}{style:#}", text::printable(&urls::redact(words)))
 }
 
 /// One line of a plan: a label, and its value in a column.
@@ -90,7 +90,7 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> St
         table.set_header(header.to_vec());
     }
     for row in rows {
-        table.add_row(row.iter().map(|cell| text::printable(&text::redact(cell)).into_owned()));
+        table.add_row(row.iter().map(|cell| text::printable(&urls::redact(cell)).into_owned()));
     }
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));
@@ -107,7 +107,7 @@ impl Progress {
             status(step);
             return Self(None);
         }
-        let bar = ProgressBar::new_spinner().with_prefix(text::printable(&text::redact(step)).into_owned());
+        let bar = ProgressBar::new_spinner().with_prefix(text::printable(&urls::redact(step)).into_owned());
         if let Ok(style) = ProgressStyle::with_template("{spinner} {prefix} [{elapsed}] {wide_msg:.dim}") {
             bar.set_style(style);
         }
@@ -117,7 +117,7 @@ impl Progress {
 
     pub fn update(&self, line: &str) {
         match &self.0 {
-            Some(bar) => bar.set_message(text::printable(&text::redact(line.trim())).into_owned()),
+            Some(bar) => bar.set_message(text::printable(&urls::redact(line.trim())).into_owned()),
             None => detail(line),
         }
     }

@@ -44,7 +44,7 @@ impl Drop for Watchdog {
 pub fn keep_watch(args: &[OsString]) {
     let Some(mark) = args.first() else { return };
     let _ = std::io::stdin().read(&mut [0]);
-    end_marked(mark, None, false);
+    end_marked(mark, &[], false);
     let is_scratch = |folder: &&OsString| {
         Path::new(folder).file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"accelrun-"))
     };

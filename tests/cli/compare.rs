@@ -34,5 +34,5 @@ fn a_failing_script_or_a_missing_gpu_compares_nothing() {
         .exits(1)
         .says("broken")
         .says("the CPU warm-up failed");
-    Sandbox::new().run("compare -c pass").exits(125).says("`compare` asks for a GPU");
+    Sandbox::new().run("compare -c pass").exits(125).says("`compare` needs a GPU").says("--forecast");
 }

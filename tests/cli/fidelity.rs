@@ -121,6 +121,7 @@ fn endings_are_the_same(sandbox: &Sandbox) {
         "def broken(:",
         "raise SystemExit('a message')",
         "raise KeyboardInterrupt",
+        "import atexit, sys\natexit.register(print, 'at exit')\nsys.excepthook = lambda *_: sys.exit(3)\n1/0",
         "import sys\nsys.excepthook = lambda *info: print('hooked', info[2].tb_lineno)\nsys.argv.clear()\n1/0",
     ] {
         sandbox.write("s.py", code);
@@ -136,10 +137,25 @@ fn unusual_scripts_do_not_trip_the_probe(sandbox: &Sandbox) {
         ("mock_json.py", "cudf", "ok"),
         ("atexit_fit.py", "cuml", "True"),
         ("lazy_import_in_child.py", "cudf", "."),
+        ("closefds_fork.py", "cudf", "4 ok"),
+        ("class_leak.py", "cuml", "freed True"),
     ] {
         case(name);
         same(sandbox, accel, &[b"s.py"], "").ok().prints(output);
     }
+    let arguments = "import inspect\nfrom sklearn.naive_bayes import GaussianNB as Model\n\
+                     class Own(Model):\n    def fit(self, X, y, z=1): pass\n\
+                     print(inspect.getfullargspec(Model.predict), inspect.getfullargspec(Own.fit), inspect.signature(Own().fit))";
+    same(sandbox, "cuml", &[b"-c", arguments.as_bytes()], "").ok().prints("['self', 'X']");
+    sandbox.write("covered.py", "import pandas\npandas.Series([1]).sum()");
+    sandbox.run("--accel both -m coverage run covered.py").ok();
+    sandbox
+        .command(&*RAPIDS)
+        .args(["-m", "coverage", "report"])
+        .ran()
+        .ok()
+        .prints("covered.py")
+        .omits("_accelrun");
     // This one replaces PYTHONPATH, so its child is really out of the probe's reach.
     case("popen_path_env.py");
     let ran = sandbox.run("--accel cudf s.py").ok().says("starts a Python without the probe").omits("failed");

@@ -115,7 +115,7 @@ fn it_rules_out_what_needs_a_gpu_and_compare_points_to_it() {
     sandbox.write("accelrun.toml", "device = 'gpu'\nverify = true");
     sandbox.run("--forecast -c pass").ok().says("nothing would run there");
     sandbox.write("accelrun.toml", "forecast = true");
-    sandbox.run("--device gpu -c 'import pandas'").exits(125).says("asks for a GPU");
+    sandbox.run("--device gpu -c 'import pandas'").exits(125).says("needs a GPU");
 }
 
 #[test]

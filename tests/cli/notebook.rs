@@ -59,7 +59,7 @@ fn a_failing_cell_or_a_dead_kernel_fails_the_run() {
         .omits("\x1b");
     sandbox.write("dies.ipynb", notebook(&["import os, pandas\npandas.Series([1])\nos._exit(6)"]));
     sandbox.run("dies.ipynb").exits(6).says("kernel died").says("1 CPU call");
-    sandbox.run("raises.ipynb --fail-on-fallback").exits(2).says("takes no arguments");
+    sandbox.run("raises.ipynb --fail-on-fallback").exits(2).says("takes only parameters");
     sandbox.write("broken.ipynb", "{");
     sandbox.run("broken.ipynb").exits(2).says("not a notebook");
 }
@@ -77,6 +77,64 @@ fn a_signal_stops_the_kernel_and_ends_the_run() {
     let kernel = awaited(&sandbox, "pid");
     kill(run.id(), "TERM");
     assert_eq!((finish(run).signal, is_running(&kernel)), (Some(15), false));
+}
+
+#[test]
+fn no_line_is_lost_to_a_slow_reader_or_from_a_thread() {
+    let sandbox = Sandbox::with_rapids();
+    let cells = [
+        "import threading\ngo = threading.Event()\n\
+         late = threading.Thread(target=lambda: (go.wait(), print('late', flush=True)))\nlate.start()",
+        "for number in range(20_000): print(f'{number:20}', flush=True)\nopen('printed', 'w').write('.');",
+        "go.set(); late.join()",
+    ];
+    sandbox.write("n.ipynb", notebook(&cells));
+    // Nothing is read from the pipe until the kernel has printed it all.
+    let run = start(&mut sandbox.accelrun(["--device", "cpu", "--save-notebook", "out.ipynb", "n.ipynb"]));
+    awaited(&sandbox, "printed");
+    let numbers: String = (0..20_000).map(|number| format!("{number:20}\n")).collect();
+    assert!(finish(run).ok().stdout == numbers + "late\n");
+    let saved = sandbox.json("out.ipynb");
+    let outputs =
+        saved["cells"].as_array().unwrap().iter().flat_map(|cell| cell["outputs"].as_array()).flatten();
+    let text: String = outputs
+        .flat_map(|output| output["text"].as_array().unwrap())
+        .map(|line| line.as_str().unwrap())
+        .collect();
+    assert_eq!(text.lines().count(), 20_001);
+}
+
+#[test]
+fn what_is_displayed_is_printed_as_text_and_each_line_once() {
+    let sandbox = Sandbox::with_rapids();
+    let picture = "display({'image/png': '', 'text/plain': '<Figure>'}, raw=True)";
+    let shell = "import os, time\nos.system('echo from a child'); time.sleep(0.5)";
+    sandbox.write("n.ipynb", notebook(&["display([6 * 7])", picture, picture, shell]));
+    let ran = sandbox.run("--device cpu n.ipynb").ok();
+    assert_eq!(ran.stdout, "[42]\n<Figure>\n<Figure>\nfrom a child\n");
+    assert_eq!(ran.stderr.matches("--save-notebook").count(), 1);
+}
+
+#[test]
+fn parameters_follow_the_tagged_cell_and_leave_the_cells_their_numbers() {
+    let sandbox = Sandbox::with_rapids();
+    let cells = ["alpha, name, more = 1, 'a', None", &format!("{FALLBACK}fit()\nprint((alpha, name, more))")];
+    let mut tagged: serde_json::Value = serde_json::from_str(&notebook(&cells)).unwrap();
+    tagged["cells"][1]["metadata"]["tags"] = json!(["parameters"]);
+    sandbox.write("n.ipynb", tagged.to_string());
+    sandbox.write("values.yaml", "alpha: 9\nmore: {days: [2026-01-02, .inf]}");
+    sandbox
+        .run("--json r.json --save-notebook out.ipynb n.ipynb -p alpha 0.5 -r name \"7'); exit(\" -f values.yaml -p beta 1")
+        .ok()
+        .prints("(0.5, \"7'); exit(\", {'days': ['2026-01-02', inf]})")
+        .says("does not mention `beta`");
+    assert_eq!(call(&sandbox.json("r.json")["calls"], "Ridge.fit")["sites"][0]["cell"], 2);
+    assert_eq!(sandbox.json("out.ipynb")["cells"][2]["metadata"]["tags"], json!(["injected-parameters"]));
+    sandbox.run("--device cpu out.ipynb -p name True").ok().prints("(1, True, None)");
+    sandbox.run("n.ipynb -p alpha").exits(2).says("-p lacks a value");
+    sandbox.run("n.ipynb -p alpha=1 2").exits(2).says("two words");
+    sandbox.run("n.ipynb out.ipynb").exits(2).says("--save-notebook");
+    sandbox.run("n.ipynb -y '[1'").exits(2).says("is not YAML").omits("RAPIDS failed");
 }
 
 #[test]

@@ -212,6 +212,10 @@ fn a_rapids_that_cannot_start_is_not_blamed_on_the_script() {
         .says("a broken install")
         .says("RAPIDS failed to start")
         .says("accelrun doctor");
+    sandbox.write("own/rmm.py", "import os; os.abort()");
+    sandbox.run("--json r.json -c 'import pandas'").exits(125).says("Python was ended by SIGABRT");
+    let report = sandbox.json("r.json");
+    assert_eq!((&report["exit"]["signal"], &report["complete"]), (&json!(6), &json!(false)));
 }
 
 #[test]
@@ -225,6 +229,32 @@ fn what_the_users_callback_does_is_theirs_and_is_not_timed_twice() {
     ran.ok().says("set OMP_NUM_THREADS after").says("incomplete: s.py:8 starts a Python without the probe");
     assert_eq!(call(&report["calls"], "Ridge.fit")["cpu_calls"], 1);
     assert_eq!(call(&report["cpu_only"], "GradientBoostingRegressor.fit")["sites"][0]["line"], 5);
+}
+
+#[test]
+fn an_estimator_is_the_users_whoever_calls_it_and_whatever_a_library_has_made() {
+    let mut sandbox = Sandbox::with_rapids();
+    let code = "from sklearn import clone, linear_model\ndata = [[1.0], [2.0]], [1.0, 2.0]\n\
+                def run(model):\n    clone(linear_model.Ridge(positive=True)).fit(*data)\n    clone(model).fit(*data)";
+    wheel(&mut sandbox, "vendor", "1.0", &[], code);
+    let script = "import pandas, vendor\nfrom sklearn.linear_model import Ridge\nmodel = Ridge(positive=True)\n\
+                  vendor.run(model)\npandas.DataFrame({'a': [1.0, 2.0]}).pipe(model.fit, [1.0, 2.0])";
+    for mode in ["", "--stock", "--forecast"] {
+        let (_, report) = report(&sandbox, &format!("{mode} --with vendor"), script);
+        let fits =
+            ["calls", "folded_calls"].map(|list| call(&report[list], "Ridge.fit")["cpu_calls"].as_u64());
+        assert_eq!(fits, [Some(2), Some(1)], "{mode}");
+    }
+}
+
+#[test]
+fn workers_that_have_lost_the_probe_make_the_report_incomplete() {
+    let script = "import multiprocessing, os, pandas\nif __name__ == '__main__':\n    os.environ['PYTHONPATH'] = 'src'\n    \
+                  child = multiprocessing.get_context('spawn').Process(); child.start(); child.join()";
+    report(&Sandbox::with_rapids(), "", script)
+        .0
+        .ok()
+        .says("incomplete: s.py:4 starts workers without the probe");
 }
 
 /// `tests/data/hooks/sitecustomize.py` finds the hooks and breaks them. A new hook that the script

@@ -40,6 +40,50 @@ fn lists_add_up_and_a_variable_can_turn_a_switch_off() {
 }
 
 #[test]
+fn a_flag_wins_over_its_opposite_and_over_another_version_of_its_module() {
+    let sandbox = Sandbox::new();
+    sandbox.write("accelrun.toml", "verbose = true");
+    assert_eq!(sandbox.run("-q -c pass").ok().stderr.matches("accelrun:").count(), 0);
+    sandbox.write("accelrun.toml", "quiet = true");
+    sandbox.run("-v --device cpu -c pass").ok().says("--device is set to cpu");
+    sandbox.write("accelrun.toml", "module = ['gcc', 'python/3.11']");
+    let mut run =
+        sandbox.accelrun(["--module", "python/3.12", "-c", "import os; print(os.environ['LOADED'])"]);
+    let module = "() { shift; export LOADED=\"$*\"; }";
+    run.env("BASH_FUNC_module%%", module).ran().ok().prints("gcc python/3.12\n");
+}
+
+#[test]
+fn a_password_is_shown_by_no_error_and_no_check() {
+    let sandbox = Sandbox::new();
+    for url in [
+        "http://me:hun/ter2@127.0.0.1:9/x",
+        "http://me:hun ter2@127.0.0.1:9/x",
+        "http://127.0.0.1:9?token=ter2",
+    ] {
+        sandbox.accelrun(["doctor", "--nvidia-index", url]).ran().omits("ter2");
+        sandbox.accelrun(["doctor"]).env("PIP_INDEX_URL", url).ran().prints("127.0.0.1:9").omits("ter2");
+        sandbox.accelrun(["--json", "r.json", "-c", "pass", url]).ran().ok();
+        assert!(!sandbox.read("r.json").contains("ter2"));
+    }
+}
+
+#[test]
+fn a_variable_that_counts_whatever_its_value_gets_a_warning() {
+    let mut sandbox = Sandbox::h100();
+    sandbox.set("RAPIDS_NO_INITIALIZE", "0");
+    sandbox.set("NUMBA_DISABLE_CUDA", "0");
+    sandbox.run("--dry-run -c 'import pandas'").ok().prints("RAPIDS_NO_INITIALIZE is set").omits("NUMBA");
+}
+
+#[test]
+fn a_folder_with_no_init_file_does_not_hide_a_library() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write("sklearn/notes.txt", "");
+    assert_eq!(sandbox.run("--dry-run --json - -c 'import sklearn'").ok().json()["accelerators"][0], "cuml");
+}
+
+#[test]
 fn the_strongest_list_of_accelerators_stands_alone() {
     let sandbox = Sandbox::h100();
     let chosen = |flag: &str| {

@@ -75,4 +75,4 @@ def test_each_way_to_import_wakes_the_probe_and_gives_the_module(child, run, cod
 def test_a_child_whose_python_lacks_a_module_still_imports(child, run):
     ran = child("import sys; sys.modules['ctypes'] = None; import sample; print(sample.VALUE)")
     assert (ran.stdout, ran.stderr) == ("1\n", "")
-    assert run.texts("gap")
+    assert not run.is_intact()

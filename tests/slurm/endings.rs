@@ -89,6 +89,18 @@ fn cancelled_and_failed_jobs_are_told_apart_after_slurm_has_forgotten_them() {
 }
 
 #[test]
+fn a_script_that_ends_well_just_as_it_is_cancelled_is_no_success() {
+    let cluster = need!(Cluster::start());
+    let script = "import os, signal, subprocess\nsignal.signal(signal.SIGTERM, signal.SIG_IGN)\n\
+                  subprocess.run(['scancel', os.environ['SLURM_JOB_ID']])\nos._exit(0)";
+    cluster.sandbox.write("s.py", script);
+    let id = cluster.submit("--device cpu s.py");
+    eventually("the job to end", || cluster.sandbox.path(&format!("accelrun-{id}.exit")).exists());
+    assert_eq!(cluster.sandbox.json(&format!("accelrun-{id}.exit"))["signal"], 15);
+    cluster.run(&format!("wait {id}")).exits(125).says("cancelled");
+}
+
+#[test]
 fn accounting_answers_for_a_job_that_left_nothing() {
     need!(crate::tools::installed("slurmdbd"));
     let cluster = need!(Cluster::with(&[("ACCT", "1")]));

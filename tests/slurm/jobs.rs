@@ -42,8 +42,29 @@ fn the_job_checks_its_own_gpu() {
     let on_v100 = cluster.run("submit --wait --cuda cu13 -p gpu-dev -c 'import sklearn'");
     on_v100.exits(125).says("cu13 has no code for compute capability 7.0").says("the job left no report");
     cluster.sandbox.nvidia_smi("echo 'No devices were found'; exit 6");
-    cluster.run("submit --wait -c 'print(6 * 7)'").exits(125).says("asks for a GPU");
-    cluster.run("run -c 'print(6 * 7)'").exits(125).says("asks for a GPU").omits("42\n");
+    cluster.run("submit --wait -c 'print(6 * 7)'").exits(125).says("this Slurm job was given no GPU");
+    cluster.run("run -c 'print(6 * 7)'").exits(125).says("needs a GPU").omits("42\n");
+}
+
+#[test]
+fn a_password_is_on_no_command_line_of_a_job() {
+    let cluster = need!(Cluster::with_rapids());
+    let show = "import os, pandas\nprint(open(f'/proc/{os.getppid()}/cmdline').read().split('\\0'))";
+    cluster.sandbox.write("s.py", show);
+    let options = "--nvidia-index https://me:hunter2@127.0.0.1/simple s.py";
+    cluster.run(&format!("run {options}")).ok().prints("--secret-flag").omits("hunter2");
+    let id = cluster.submit(&format!("--slurm-arg=--hold {options}"));
+    cluster.shell(&format!("scontrol write batch_script {id} -")).ok().prints("s.py").omits("hunter2");
+    cluster.shell(&format!("scontrol release {id}")).ok();
+    cluster.run(&format!("wait {id}")).ok();
+    assert!(cluster.log(id).contains("--secret-flag"));
+}
+
+#[test]
+fn a_dry_run_writes_its_plan_to_the_json_file() {
+    let cluster = need!(Cluster::start());
+    let ran = cluster.run("submit --dry-run --device cpu --json plan.json -c pass").ok();
+    assert_eq!(cluster.sandbox.json("plan.json")["script"], ran.stdout);
 }
 
 #[test]

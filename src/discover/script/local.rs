@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::parameters::Parameter;
 use super::{Needs, Program, ProgramKind, SOURCE_LIMIT, imports, package_of};
 use crate::discover::python::{Package, Python};
 use crate::support::{files, text};
@@ -28,7 +29,11 @@ pub(super) fn survey(program: &Program, python: Option<&Python>, projects: &[Pat
     // Cluster modules put whole site-packages folders on PYTHONPATH.
     let others = others.filter(|path| !text::lossy(path).ends_with("-packages"));
     let roots = std::iter::once(folder.clone()).chain(others).collect();
-    let needs = Needs { is_notebook: matches!(program.kind, ProgramKind::Notebook(..)), ..Needs::default() };
+    let mut needs = Needs::default();
+    if let ProgramKind::Notebook(_, notebook) = &program.kind {
+        needs.is_notebook = true;
+        needs.reads_yaml = notebook.parameters.iter().any(|given| matches!(given, Parameter::Yaml { .. }));
+    }
     let mut survey = Survey { python, roots, pending: Vec::new(), needs };
     match (&program.source, &program.kind) {
         (Some(source), _) => survey.read(source, &folder),

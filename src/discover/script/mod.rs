@@ -5,6 +5,7 @@ mod local;
 pub mod lock;
 mod metadata;
 pub mod notebook;
+pub mod parameters;
 pub mod requirements;
 
 use std::collections::BTreeSet;
@@ -16,7 +17,6 @@ pub use metadata::Metadata;
 use notebook::Notebook;
 
 use crate::discover::python::Python;
-use crate::support::error::usage;
 use crate::support::files::{self, MIB};
 use crate::support::text;
 
@@ -80,6 +80,8 @@ pub struct Needs {
     /// The folders on `sys.path` that they were found in.
     pub roots: BTreeSet<PathBuf>,
     pub is_notebook: bool,
+    /// Whether the notebook is given parameters in YAML.
+    pub reads_yaml: bool,
 }
 
 impl Program {
@@ -109,12 +111,8 @@ impl Program {
                 SOURCE_LIMIT,
             )?),
             Ok(_) if name.to_ascii_lowercase().ends_with(".ipynb") => {
-                if let Some(word) = args.first() {
-                    let message =
-                        format!("`{}` follows the notebook, which takes no arguments", text::lossy(word));
-                    return Err(usage(message, "put accelrun's options before the notebook"));
-                }
-                ProgramKind::Notebook(path.clone(), Notebook::read(&path)?)
+                let parameters = parameters::parse(&args)?;
+                ProgramKind::Notebook(path.clone(), Notebook { parameters, ..Notebook::read(&path)? })
             }
             Ok(found)
                 if !found.is_dir() || name.contains(['/', '.']) || path.join("__main__.py").exists() =>

@@ -1,21 +1,23 @@
-//! The code cells of a Jupyter notebook.
+//! The code cells of a Jupyter notebook, and the outputs that were saved in it.
 
 use std::path::Path;
 
 use anyhow::Result;
 use serde::Deserialize;
 
+use super::parameters::Parameter;
 use crate::support::error::usage;
 use crate::support::files::{self, MIB};
 
 /// Outputs make up nearly all of a large notebook.
-const LIMIT: u64 = 512 * MIB;
+pub const LIMIT: u64 = 512 * MIB;
 /// Cell magics whose body is Python.
 const PYTHON_MAGICS: [&str; 4] = ["%%time", "%%capture", "%%prun", "%%cu"];
 
 #[derive(Clone, Debug)]
 pub struct Notebook {
     pub code_cells: Vec<String>,
+    pub parameters: Vec<Parameter>,
 }
 
 #[derive(Deserialize)]
@@ -32,10 +34,63 @@ struct Cell {
 }
 
 #[derive(Deserialize)]
+struct Executed {
+    cells: Vec<ExecutedCell>,
+}
+
+#[derive(Deserialize)]
+struct ExecutedCell {
+    #[serde(default)]
+    outputs: Vec<Output>,
+}
+
+#[derive(Deserialize)]
+struct Output {
+    text: Option<Source>,
+    data: Option<Forms>,
+    ename: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Forms {
+    #[serde(rename = "text/plain")]
+    plain: Option<Source>,
+}
+
+/// What a notebook has printed.
+#[derive(Default)]
+pub struct Printed {
+    pub text: String,
+    /// The type of the first exception that a cell raised.
+    pub exception: Option<String>,
+}
+
+/// An output is saved in several forms, of which only the plain one is taken.
+pub fn printed(notebook: &[u8]) -> serde_json::Result<Printed> {
+    let Executed { cells } = serde_json::from_slice(notebook)?;
+    let mut printed = Printed::default();
+    for Output { text, data, ename } in cells.into_iter().flat_map(|cell| cell.outputs) {
+        printed.text.extend(text.map(Source::joined));
+        printed.text.extend(data.and_then(|forms| forms.plain).map(|plain| plain.joined() + "\n"));
+        printed.exception = printed.exception.or(ename);
+    }
+    Ok(printed)
+}
+
+#[derive(Deserialize)]
 #[serde(untagged)]
 enum Source {
     Whole(String),
     Lines(Vec<String>),
+}
+
+impl Source {
+    fn joined(self) -> String {
+        match self {
+            Self::Whole(text) => text,
+            Self::Lines(lines) => lines.concat(),
+        }
+    }
 }
 
 impl Notebook {
@@ -56,11 +111,8 @@ impl Notebook {
             ));
         }
         let code =
-            file.cells.into_iter().filter(|cell| cell.cell_type == "code").map(|cell| match cell.source {
-                Source::Whole(text) => text,
-                Source::Lines(lines) => lines.concat(),
-            });
-        Ok(Self { code_cells: code.map(|cell| cell.replace("\r\n", "\n")).collect() })
+            file.cells.into_iter().filter(|cell| cell.cell_type == "code").map(|cell| cell.source.joined());
+        Ok(Self { code_cells: code.map(|cell| cell.replace("\r\n", "\n")).collect(), parameters: Vec::new() })
     }
 
     pub fn python_source(&self) -> String {
@@ -84,6 +136,7 @@ fn fuzz_notebook() {
     crate::testing::fuzz::file("(%%|9{10}|[\\[\\]{}\",:]|é){0,3}", &[sample], |path| {
         if let Ok(notebook) = Notebook::read(path) {
             place(&notebook.python_source(), u32::MAX - 1);
+            let _ = printed(&std::fs::read(path).unwrap());
         }
     });
 }

@@ -12,6 +12,7 @@ use super::failure::InstallerFailure;
 use super::{Provision, Tool};
 use crate::discover::python::requirement::Requirement;
 use crate::plan::family;
+use crate::support::urls::IndexUrl;
 use crate::support::{command, files, ui};
 
 /// One try at an install. The rest of what it needs is in the plan's `Packages`.
@@ -24,7 +25,7 @@ pub struct Step<'a> {
 pub struct Installer<'a> {
     pub tool: Tool,
     provision: &'a Provision<'a>,
-    pub nvidia_index: Option<String>,
+    pub nvidia_index: Option<IndexUrl>,
     pub may_take_prereleases: bool,
     /// Whether to install also what the user's own environment has.
     pub is_self_contained: bool,
@@ -96,7 +97,8 @@ impl<'a> Installer<'a> {
 
     /// The lines of a requirements file that name indexes.
     fn index_options(&self) -> Vec<String> {
-        let nvidia = self.nvidia_index.iter().map(|url| format!("--extra-index-url {url}"));
+        let nvidia =
+            self.nvidia_index.iter().map(|url| format!("--extra-index-url {}", url.with_credentials()));
         self.provision.packages().options.iter().cloned().chain(nvidia).collect()
     }
 

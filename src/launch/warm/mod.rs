@@ -11,13 +11,13 @@ use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use libc::{SIGCHLD, SIGCONT, SIGINT, SIGSTOP, SIGTSTP};
 use registry::Server;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
-use rustix::process::{Pid, getpid};
+use rustix::process::{Pid, getpgid, getpid};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -31,6 +31,8 @@ use crate::support::{offspring, ui};
 /// How long a server may take to answer: one that is still importing, and one that is not.
 const STARTING: Duration = Duration::from_secs(120);
 const ANSWERING: Duration = Duration::from_secs(5);
+/// How often a run is looked at, in case its server does not say that it has ended.
+const LOOKING: Duration = Duration::from_secs(1);
 const MOST_FILES: usize = 250;
 
 pub type Variables = BTreeMap<OsString, OsString>;
@@ -42,6 +44,7 @@ struct ForkRequest {
     folder: String,
     variables: Vec<(String, String)>,
     umask: u32,
+    forwarded_signals: Vec<i32>,
     ignored_signals: Vec<i32>,
     /// The number that each attached file is to have.
     files: Vec<RawFd>,
@@ -81,10 +84,16 @@ pub fn run(
             return Ok(None);
         }
     };
+    // The script may found a group or a session of its own, which then has its number.
+    let groups: Vec<_> = getpgid(Some(pid)).into_iter().chain([pid]).collect();
     let (status, timed_out) = follow(connection, pid, launch.options.timeout)?;
     let mark = variables.get(OsStr::new(offspring::MARK)).cloned().unwrap_or_default();
-    let end_strays = |be_patient| offspring::end_marked(&mark, Some(pid), be_patient);
+    let end_strays = |be_patient| match launch.options.keep_children {
+        true => 0,
+        false => offspring::end_marked(&mark, &groups, be_patient),
+    };
     let Some(status) = status else {
+        send(pid, libc::SIGKILL, false);
         end_strays(false);
         return Err(refusal(
             "the warm server died during the run, so the script was stopped",
@@ -162,7 +171,11 @@ fn submit(
         folder: latin1(std::env::current_dir()?.as_os_str()),
         variables: variables.iter().map(|(name, value)| (latin1(name), latin1(value))).collect(),
         umask: umask.bits() as _,
-        ignored_signals: signals::ignored_signals().collect(),
+        forwarded_signals: signals::forwarded(),
+        ignored_signals: signals::forwarded()
+            .into_iter()
+            .filter(|signal| signals::is_ignored(*signal))
+            .collect(),
         files: numbers,
     };
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_FILES))];
@@ -193,7 +206,7 @@ fn follow(
     pid: Pid,
     limit: Option<Duration>,
 ) -> io::Result<(Option<Status>, bool)> {
-    let mut signals = Signals::catch(&[SIGTSTP])?;
+    let mut signals = Signals::catch(&[&[SIGTSTP][..], &signals::rare()].concat())?;
     connection.get_ref().set_read_timeout(None)?;
     // If the server has just died, the reader finds that out.
     let _ = connection.get_ref().write_all(b".");
@@ -209,11 +222,16 @@ fn follow(
         if let Ok(status) = ending.try_recv() {
             return Ok((status, deadline.passed));
         }
+        // A server that has been stopped never tells.
+        if let Some(status) = offspring::uncollected_status(pid) {
+            return Ok((Some(Status::of_wait(status)), deadline.passed));
+        }
+        let next_look = deadline.next.into_iter().chain([Instant::now() + LOOKING]).min();
         if let Some(signal) = deadline.due() {
             send(pid, signal, false);
         }
-        // The run is in a session of its own, so what a terminal sends has reached only this process.
-        for (signal, from_terminal) in signals.wait(deadline.next)? {
+        // The run is in the server's session, so what a terminal sends has reached only this process.
+        for (signal, from_terminal) in signals.wait(next_look)? {
             if signal == SIGTSTP {
                 send(pid, SIGSTOP, true);
                 signal_hook::low_level::raise(SIGSTOP)?;

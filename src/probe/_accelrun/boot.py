@@ -27,6 +27,7 @@ def start() -> None:
 
         main.prepare(settings)
         return
+    _move_to_the_runs_python()
     if any("/mlflow/utils/_capture_" in word for word in sys.orig_argv):
         from .runtime import mlflow
 
@@ -40,3 +41,12 @@ def start() -> None:
 
     for name in os.environ.get("_ACCELRUN_IMPORTS", "").split():
         imports.intercept(name, on_import)
+
+
+def _move_to_the_runs_python() -> None:
+    """A command such as `jupyter-lab` names the user's own Python, which does not see the store's RAPIDS."""
+    users_prefix, _, python = os.environ.get("_ACCELRUN_PYTHONS", "").partition("\n")
+    is_the_users = sys.prefix == users_prefix and os.path.realpath(sys.executable) == os.path.realpath(python)
+    # A program that embeds Python has no arguments for it.
+    if is_the_users and sys.orig_argv[1:] and sys.executable != python:
+        os.execv(python, [python, *sys.orig_argv[1:]])

@@ -14,6 +14,8 @@ _F = TypeVar("_F", bound=Function)
 
 #: The name of a wrapper's frame, where the calls beneath it are part of the call that it wraps.
 ENCLOSING = "enclosing_call"
+#: The same for a frame's call, such as `apply`. A model that runs beneath it is one that the user handed in.
+ENCLOSING_FRAME_CALL = "enclosing_frame_call"
 
 
 class Arguments(NamedTuple):
@@ -48,7 +50,11 @@ def hook(function: _F) -> _F:
 
 
 def around(
-    original: Function, before: Function | None = None, after: Function | None = None, encloses: bool = False
+    original: Function,
+    before: Function | None = None,
+    after: Function | None = None,
+    encloses: bool = False,
+    is_frame_call: bool = False,
 ) -> Function:
     """Wrap `original`. Whatever fault the hooks have, the call is made once, and ends as it would have.
 
@@ -92,7 +98,8 @@ def around(
         return result if replacement is None else replacement
 
     if encloses:
-        wrapper.__code__ = wrapper.__code__.replace(co_name=ENCLOSING)
+        name = ENCLOSING_FRAME_CALL if is_frame_call else ENCLOSING
+        wrapper.__code__ = wrapper.__code__.replace(co_name=name)
     return functools.wraps(original)(wrapper)
 
 

@@ -69,6 +69,8 @@ impl lines::Reader for Tables {
         let line = repaired.as_deref().unwrap_or(line);
         let mut task = task_label(line);
         if line.contains(NO_GPU) && self.without_gpu.len() < MOST_STREAMS {
+            // A run says this as it starts, so a table that is still open is an earlier run's.
+            self.close(task);
             self.without_gpu
                 .insert((task, if line.contains(CUML_LOG) { Engine::CUML } else { Engine::CUDF }));
         } else if let Some((_, message)) = line.split_once(CUML_LOG) {
@@ -118,6 +120,10 @@ impl Tables {
             reasons: reason.into_iter().collect(),
             ..Call::default()
         });
+    }
+
+    pub(super) fn has_begun(&self) -> bool {
+        self.found || !self.open.is_empty()
     }
 
     pub(super) fn gap(&mut self, gap: &str) {

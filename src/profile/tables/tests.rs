@@ -82,6 +82,8 @@ fn prefixes_and_encodings_change_nothing() {
         for variant in [
             format!("\u{feff}{}", log.replace('\n', "\r\n")).into_bytes(),
             utf16(&log),
+            log.replace('\n', "\r").into_bytes(),
+            format!("{}{log}{0}", "an epoch\n".repeat(1 << 16)).replace('\n', "\r").into_bytes(),
             log.replace("  ", " \u{a0}").into_bytes(),
             prefixed(&|at| format!("2026-12-25T03:35:{at:02}.1234567Z ")).into_bytes(),
             prefixed(&|at| format!("job | [{}.5s] ", at * 7)).into_bytes(),

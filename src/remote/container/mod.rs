@@ -113,6 +113,8 @@ pub struct Container {
     pub store: Option<PathBuf>,
     pub gpu: bool,
     pub terminal: bool,
+    /// Whether some flags get in through `secrets::VARIABLE`.
+    pub has_secrets: bool,
 }
 
 impl Container {
@@ -153,7 +155,8 @@ impl Container {
         let inherited = std::env::vars_os().map(|(name, _)| text::lossy(name));
         let kept = inherited.filter(|name| KEPT.iter().any(|start| name.starts_with(start)));
         let own = self.variables().into_iter().filter_map(|(name, value)| value.map(|_| name.to_owned()));
-        let names: std::collections::BTreeSet<_> = kept.chain(own).collect();
+        let secrets = self.has_secrets.then(|| super::secrets::VARIABLE.to_owned());
+        let names: std::collections::BTreeSet<_> = kept.chain(own).chain(secrets).collect();
         names.into_iter().collect()
     }
 
@@ -209,9 +212,9 @@ impl Container {
         let fixed =
             ["run", "--rm", "--interactive", "--pull=never", "--ipc=host", "--security-opt=label=disable"];
         let mut words = fixed.map(String::from).to_vec();
-        let (user, group) = (rustix::process::getuid(), rustix::process::getgid());
-        words.extend((!user.is_root()).then(|| "--userns=keep-id".to_owned()));
-        words.push(format!("--user={}:{}", user.as_raw(), group.as_raw()));
+        // The container's root is the user who starts Podman. Any other user would be shut out of
+        // /opt/conda in RAPIDS's images, which only its owner and its group may read.
+        words.push("--user=0:0".to_owned());
         words.extend(self.terminal.then(|| "--tty".to_owned()));
         words.extend(self.gpu.then(|| "--device=nvidia.com/gpu=all".to_owned()));
         words.extend(binds.iter().map(|bind| format!("--volume={bind}")));

@@ -14,7 +14,7 @@ use crate::discover::script::ProgramKind;
 use crate::env::store::Store;
 use crate::launch::Status;
 use crate::remote::slurm::{step, tools};
-use crate::remote::{Handling, Target};
+use crate::remote::{Handling, Target, secrets};
 use crate::run::conclude::Delivery;
 use crate::run::handover::{self, Handover};
 use crate::run::{RunSpec, setup};
@@ -64,7 +64,8 @@ impl Target for InContainer {
         if settings.env.dry_run {
             return Handover::of_command(&words, &container.variables()).show(settings);
         }
-        handover::start(&words, &container.variables(), &spec.program)
+        let variables: Vec<_> = container.variables().into_iter().chain(secrets::hide(&mut words)).collect();
+        handover::start(&words, &variables, &spec)
     }
 }
 
@@ -100,6 +101,7 @@ impl Container {
             store,
             gpu,
             terminal: step::wants_terminal(&spec.program),
+            has_secrets: !options.dry_run && secrets::hide(&mut InContainer.words(spec)).is_some(),
         })
     }
 

@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::resources::{self, Resources};
 use super::tasks::Array;
 use super::tools;
+use crate::remote::secrets;
 use crate::support::command::Answer;
 use crate::support::error::{refusal, usage};
 use crate::support::{files, text, ui};
@@ -19,6 +20,8 @@ const OVERRULED: [&str; 3] = ["SBATCH_WAIT", "SBATCH_ARRAY_INX", "SBATCH_ERROR"]
 pub struct Batch {
     options: Vec<String>,
     command: Vec<OsString>,
+    /// A variable that the script has to set itself.
+    exported: Option<(&'static str, OsString)>,
 }
 
 impl Batch {
@@ -43,7 +46,7 @@ impl Batch {
         options.push(format!("--chdir={}", on_one_line(workdir)?));
         let id = if array.is_some() { "%A_%a" } else { "%j" };
         options.push(format!("--output={}/accelrun-{id}.out", logs.replace('%', "%%")));
-        Ok(Self { options, command })
+        Ok(Self { options, command, exported: None })
     }
 
     pub fn script(&self) -> String {
@@ -53,6 +56,9 @@ impl Batch {
         if let (Some(_), Some(store)) = (files::path_variable("ACCELRUN_CACHE_DIR"), files::store()) {
             script += &format!("export ACCELRUN_CACHE_DIR={}\n", text::bash_word(store.as_os_str()));
         }
+        script.extend(
+            self.exported.iter().map(|(name, value)| format!("export {name}={}\n", text::bash_word(value))),
+        );
         script += "exec";
         let is_flag = |at: usize| self.command.get(at).is_some_and(|word| word.as_bytes().starts_with(b"--"));
         let program = (2..).find(|at| !is_flag(*at)).unwrap_or_default();
@@ -64,12 +70,17 @@ impl Batch {
     }
 
     /// The job's number, and its cluster where Slurm names one.
-    pub fn submit(&self) -> Result<(u64, Option<String>)> {
+    pub fn submit(mut self) -> Result<(u64, Option<String>)> {
+        let secret = secrets::hide(&mut self.command).and_then(|(name, value)| Some((name, value?)));
+        let limits_variables = std::env::var_os("SBATCH_EXPORT").is_some()
+            || self.options.iter().any(|option| option.starts_with("--export"));
+        self.exported = secret.clone().filter(|_| limits_variables);
         // The options again, since the SBATCH_ variables overrule directives.
         let args = self.options.iter().map(String::as_str).chain(["--parsable"]);
         let sbatch = OVERRULED
             .into_iter()
             .fold(duct::cmd(tools::find("sbatch")?, args), |sbatch, name| sbatch.env_remove(name));
+        let sbatch = secret.into_iter().fold(sbatch, |sbatch, (name, value)| sbatch.env(name, value));
         let output = sbatch.stdin_bytes(self.script()).stdout_capture().stderr_capture().unchecked().run()?;
         let answer = Answer::from(&output);
         if !answer.succeeded() {

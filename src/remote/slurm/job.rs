@@ -85,7 +85,7 @@ impl JobRequest {
         if wants_gpu {
             settings.insist_on_gpu("slurm")?;
         } else if settings.is_typed("slurm.gpus") {
-            let message = format!("{} asks for the CPU, and --gpus for GPUs", settings.origin("device"));
+            let message = format!("{} is set to cpu, but --gpus requests GPUs", settings.origin("device"));
             return Err(usage(message, "drop one of the two"));
         }
         let mut needed =

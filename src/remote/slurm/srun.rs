@@ -13,6 +13,7 @@ use crate::config::cluster::{Runtime, SlurmOptions};
 use crate::config::values::DeviceChoice;
 use crate::launch::Status;
 use crate::remote::container::Container;
+use crate::remote::secrets;
 use crate::run::handover::{self, Handover};
 use crate::support::{error, files, ui};
 
@@ -46,7 +47,8 @@ pub fn run(mut job: JobRequest) -> Result<Status> {
     if job.spec.settings.env.dry_run {
         return Handover::of_command(&words, &variables).show(&job.spec.settings);
     }
-    let status = handover::start(&words, &variables, &job.spec.program)?;
+    variables.extend(secrets::hide(&mut words));
+    let status = handover::start(&words, &variables, &job.spec)?;
     let ending = tools::allocation().is_none().then(|| step::ending(&mark)).flatten();
     let Some((id, state)) =
         ending.filter(|(_, state)| state.is_over() && ![State::Completed, State::Failed].contains(state))

@@ -135,28 +135,30 @@ fn ending(record: &JobRecord, task: Option<u32>) -> Option<Status> {
 }
 
 fn by_files(record: &JobRecord, task: Option<u32>, status: Option<Status>) -> State {
-    if status == Some(Status::SUCCESS) {
-        return State::Completed;
+    let log = record.file(task, "out").map(|log| logs::end_of(&log)).unwrap_or_default();
+    let succeeded = status == Some(Status::SUCCESS);
+    match (stop_notice(&log), status) {
+        // A job that Slurm has started again can succeed, with the earlier notice still in its log.
+        (Some((state, may_run_again)), _) if !(succeeded && may_run_again) => state,
+        _ if succeeded => State::Completed,
+        (_, Some(_)) => State::Failed,
+        (_, None) => State::Unknown,
     }
-    let stopped = record.file(task, "out").and_then(|log| stop_notice(&logs::end_of(&log)));
-    stopped.unwrap_or(if status.is_some() { State::Failed } else { State::Unknown })
 }
 
 /// Slurm writes `*** JOB 5 ON node CANCELLED AT … DUE TO TIME LIMIT ***` in the log of a job that it stops.
-fn stop_notice(log: &str) -> Option<State> {
+/// Returns the state that this means, and whether Slurm may start such a job again.
+fn stop_notice(log: &str) -> Option<(State, bool)> {
     let notice =
         log.lines().rev().find(|line| line.contains("error: *** JOB ") && line.contains(" CANCELLED AT "))?;
     let causes = [
-        ("TIME LIMIT", State::TimedOut),
-        ("PREEMPTION", State::Preempted),
-        ("NODE FAILURE", State::NodeFailed),
+        ("TIME LIMIT", (State::TimedOut, false)),
+        ("PREEMPTION", (State::Preempted, true)),
+        ("NODE FAILURE", (State::NodeFailed, true)),
+        ("REQUEUE", (State::Cancelled, true)),
     ];
-    Some(
-        causes
-            .into_iter()
-            .find(|(cause, _)| notice.contains(cause))
-            .map_or(State::Cancelled, |(_, state)| state),
-    )
+    let cause = causes.into_iter().find(|(cause, _)| notice.contains(cause));
+    Some(cause.map_or((State::Cancelled, false), |(_, meaning)| meaning))
 }
 
 fn ask_queue(record: &JobRecord) -> Result<Said> {
@@ -215,6 +217,22 @@ mod tests {
         );
         let states: Vec<_> = said.values().map(|(state, _)| *state).collect();
         assert_eq!(states, [State::Completed, State::Cancelled, State::Cancelled, State::Running]);
+    }
+
+    #[test]
+    fn a_cancelled_job_is_no_success_even_if_its_script_ended_first() {
+        let folder = tempfile::tempdir().unwrap();
+        let record = JobRecord::new(5, folder.path());
+        let state = |cause: &str| {
+            let notice =
+                format!("slurmstepd: error: *** JOB 5 ON a CANCELLED AT 2026-01-01T00:00:00{cause} ***\n");
+            std::fs::write(record.path(None, "out"), notice).unwrap();
+            by_files(&record, None, Some(Status::SUCCESS))
+        };
+        assert_eq!(
+            ["", " DUE TO TIME LIMIT", " DUE TO JOB REQUEUE"].map(state),
+            [State::Cancelled, State::TimedOut, State::Completed]
+        );
     }
 
     #[test]

@@ -68,7 +68,8 @@ impl RemoteRun {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             flags: flags.iter().map(text::lossy).collect(),
             variables: Vec::from_iter(
-                has_index.then(|| ("ACCELRUN_NVIDIA_INDEX".to_owned(), env.nvidia_index.clone())),
+                has_index
+                    .then(|| ("ACCELRUN_NVIDIA_INDEX".to_owned(), env.nvidia_index.as_typed().to_owned())),
             ),
             requirements: portable(
                 &mut requested.options.iter().cloned().chain(named).chain(requested.unnamed.clone()),

@@ -21,7 +21,7 @@ use crate::run::conclude::Delivery;
 use crate::run::{RunSpec, prepare};
 use crate::support::error::{self, refusal, usage};
 use crate::support::ui::{self, field};
-use crate::support::{files, text};
+use crate::support::{files, text, urls};
 
 const MOST_LISTED: usize = 20;
 
@@ -50,7 +50,7 @@ pub fn handling(setting: &Setting) -> Handling {
     match (setting.group, setting.name.as_str()) {
         (Group::Outputs | Group::Gates, _) | (_, "dry-run") => Handling::Local,
         (Group::Setup, _) => {
-            Handling::Unused("a run on another machine enters no module, conda environment or container")
+            Handling::Unused("the other machine's own config names its modules and its conda environment")
         }
         // The first two may hold credentials, which other users could read in a command line.
         (_, "with" | "nvidia-index" | "requirements" | "lock" | "save-notebook") => Handling::Packed,
@@ -103,12 +103,12 @@ impl Shipment {
         let index = job.variables.iter().map(|(_, url)| format!("--nvidia-index={url}"));
         Contents {
             files: self.bundle.listing(),
-            options: job.flags.iter().cloned().chain(index).map(|flag| text::redact(&flag)).collect(),
+            options: job.flags.iter().cloned().chain(index).map(|flag| urls::redact(&flag)).collect(),
             requirements: job
                 .requirements
                 .lines()
                 .chain(job.preferred.lines())
-                .map(|line| text::redact(line.split(" --hash").next().unwrap_or(line)))
+                .map(|line| urls::redact(line.split(" --hash").next().unwrap_or(line)))
                 .collect(),
             program: job.words.iter().map(text::lossy).collect(),
             fetch: self.fetch.listing(),

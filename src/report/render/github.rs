@@ -11,6 +11,10 @@ use crate::support::{files, text, ui};
 
 /// GitHub shows ten of a kind for each step.
 const MOST_ANNOTATIONS: usize = 10;
+/// GitHub drops a step's whole summary if it is larger.
+const SUMMARY_LIMIT: u64 = files::MIB;
+const CUT_NOTICE: &str =
+    "\n\n**This report was cut to fit GitHub's limit. `--markdown FILE` writes all of it.**\n";
 
 pub fn is_active() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
@@ -70,13 +74,24 @@ pub fn annotations(report: &Report) -> String {
     differences.chain(fallbacks).chain(gates).collect()
 }
 
+fn cut_to(summary: String, room: usize) -> std::io::Result<String> {
+    if summary.len() <= room {
+        return Ok(summary);
+    }
+    let Some(room) = room.checked_sub(CUT_NOTICE.len()) else {
+        return Err(std::io::Error::other("it is full, and GitHub drops a summary over 1 MiB"));
+    };
+    ui::warn("the step's summary was cut to GitHub's limit of 1 MiB. --markdown FILE has all of it");
+    let end = memchr::memrchr(b'\n', &summary.as_bytes()[..room]).unwrap_or_default();
+    Ok(summary[..end].to_owned() + CUT_NOTICE)
+}
+
 pub fn append_summary(page: &Page) {
     let Some(path) = files::path_variable("GITHUB_STEP_SUMMARY").filter(|_| is_active()) else { return };
-    let append = fs_err::OpenOptions::new()
-        .append(true)
-        .create(true)
-        .open(path)
-        .and_then(|mut file| writeln!(file, "\n{}", markdown::render(page)));
+    let append = fs_err::OpenOptions::new().append(true).create(true).open(path).and_then(|mut file| {
+        let room = SUMMARY_LIMIT.saturating_sub(file.metadata()?.len());
+        file.write_all(cut_to(format!("\n{}\n", markdown::render(page)), room as usize)?.as_bytes())
+    });
     if let Err(error) = append {
         ui::warn(&format!("cannot add to the step's summary: {error}"));
     }

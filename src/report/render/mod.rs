@@ -6,11 +6,11 @@ pub mod junit;
 pub mod markdown;
 pub mod terminal;
 
-use crate::support::text;
+use crate::support::{text, urls};
 
 /// Text with no credentials and no control characters: what every format starts from.
 fn clean(raw: &str) -> String {
-    text::printable(&text::redact(raw)).into_owned()
+    text::printable(&urls::redact(raw)).into_owned()
 }
 
 /// A clean sentence in pieces, each with whether it stood between backticks.

@@ -33,7 +33,7 @@ fn command(plan: &SparkPlan, watchdog: &Watchdog) -> Command {
 /// For a command that leaves nothing to report on.
 pub fn plainly(plan: &SparkPlan) -> Result<Status> {
     let watchdog = Watchdog::start(None);
-    Ok(process::run(command(plan, &watchdog), None)?.status)
+    Ok(process::run(command(plan, &watchdog), None, false)?.status)
 }
 
 /// Passes the driver's log on as it is read.
@@ -99,7 +99,7 @@ impl Submission {
         let relay = Relay { driver, copy, may_starve: !self.only_explains };
         let (ending, scanned) = std::thread::scope(|scope| {
             let reader = scope.spawn(|| log::scan(relay));
-            let ending = process::run(command, limit);
+            let ending = process::run(command, limit, false);
             (ending, reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let ending = ending?;

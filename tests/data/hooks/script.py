@@ -18,7 +18,7 @@ def once(value):
 
 def use_libraries():
     import pandas
-    from sklearn.base import BaseEstimator
+    from sklearn.base import BaseEstimator, clone
     from sklearn.linear_model import Ridge
     from sklearn.preprocessing import FunctionTransformer
     from sklearn.utils.parallel import Parallel, delayed
@@ -32,7 +32,7 @@ def use_libraries():
 
     column = pandas.Series([1, 2])
     print(column.map(once).sum(), pickle.loads(pickle.dumps(column)).tolist(), Mine())
-    print(Ridge(positive=True).fit([[1.0], [2.0]], [1.0, 2.0]).predict([[3.0]]))
+    print(clone(Ridge(positive=True)).fit([[1.0], [2.0]], [1.0, 2.0]).predict([[3.0]]))
     print(FunctionTransformer(once).fit([[1]]).transform([[2]]))
     print(Parallel()(delayed(once)(number) for number in range(2)))
     for mistake in (
@@ -66,6 +66,7 @@ def save_and_load():
 
 
 def use_the_rest():
+    import coverage
     import cupy
     import rmm.mr
     from cuml.internals import logger, validation
@@ -79,6 +80,8 @@ def use_the_rest():
         rmm.mr.available_device_memory()
     with contextlib.suppress(Exception):
         cupy.array([1.0])
+    with coverage.Coverage(data_file=None).collect():
+        once(None)
     validation.check_array([[1.0]], mem_type="host")
     with contextlib.redirect_stdout(io.StringIO()):
         logger.warn("a warning from C++")

@@ -60,7 +60,7 @@ fn requests_that_would_waste_money_are_refused() {
     let sandbox = idle();
     for (line, complaint) in [
         ("--nodes 2 main.py", "would buy nothing"),
-        ("--device cpu main.py", "asks for the CPU"),
+        ("--device cpu main.py", "is set to cpu"),
         ("--cuda cu11 main.py", "cannot install RAPIDS"),
         ("--rapids 25.08 main.py", "cannot install RAPIDS"),
         ("--max-hourly-cost nan main.py", "expected a price"),

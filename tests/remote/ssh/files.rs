@@ -96,7 +96,7 @@ fn settings_travel_merged_and_credentials_stay_out_of_command_lines() {
 }
 
 #[test]
-fn neither_machines_conda_or_container_takes_the_run_or_its_python() {
+fn the_hosts_config_names_its_conda_environment_and_this_machines_does_not() {
     let pair = pair!();
     support::venv(&pair.host.root("home/env"), &[]);
     let setup = "conda = 'absent'\ncontainer = 'absent.sif'\nmodule = ['absent']\n";
@@ -104,12 +104,18 @@ fn neither_machines_conda_or_container_takes_the_run_or_its_python() {
     pair.laptop.write("accelrun.toml", format!("{setup}python = '3.11'"));
     pair.run(&format!("--dry-run {show}")).ok().prints("--python=3.11");
     pair.laptop.write("accelrun.toml", setup);
-    let python = pair.host.root("home/env/bin/python");
-    pair.host.write(
-        "../home/.config/accelrun/accelrun.toml",
-        format!("{setup}dry-run = true\npython = {python:?}"),
-    );
-    pair.run(show).ok().prints("home/env");
+    pair.host.write("../home/env/conda-meta/history", "");
+    let configure = |more: &str| {
+        let conda = pair.host.root("home/env");
+        let config = format!("container = 'absent.sif'\ndry-run = true\nconda = {conda:?}\n{more}");
+        pair.host.write("../home/.config/accelrun/accelrun.toml", config);
+    };
+    configure("");
+    pair.run("-c 'import os, sys; print(sys.prefix, sys.prefix == os.environ[\"CONDA_PREFIX\"])'")
+        .ok()
+        .prints("home/env True");
+    configure("module = ['absent']");
+    pair.run(show).exits(125).says("module");
 }
 
 #[test]

@@ -121,7 +121,8 @@ class _Switch:
         if (job := self.describe(self.plain, args, kwargs)) is None:
             return None
         request = Request(job.function, kept_because=job.kept_because, work=_size(job))
-        site, obstacle = sites.of_caller(), config.current.obstacles.get(self.name) or job.obstacle
+        site = sites.of_caller(is_model=True)
+        obstacle = config.current.obstacles.get(self.name) or job.obstacle
         forecaster, foreseen = self.adapter.forecaster, None
         if forecaster is not None:
             refusal = None if job.kept_because else obstacle or job.foreseen_fallback()

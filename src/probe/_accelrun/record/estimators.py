@@ -1,6 +1,8 @@
 """Times the estimators that no accelerator stands in for, whoever made them."""
 
+import contextlib
 import functools
+import inspect
 import operator
 import sys
 import weakref
@@ -96,10 +98,18 @@ def patch_method(cls: type, name: str, before: Function, after: Function | None,
     """Put hooks around a method that this very class defines."""
     member = vars(cls)[name]
     if isinstance(member, FunctionType):
-        setattr(cls, name, around(member, before, after, **options))
+        setattr(cls, name, _with_signature(around(member, before, after, **options)))
     elif isinstance(getattr(member, "fn", None), FunctionType):
         # scikit-learn's `available_if` keeps the method in this attribute.
-        member.fn = around(member.fn, before, after, **options)
+        member.fn = _with_signature(around(member.fn, before, after, **options))
+
+
+def _with_signature(wrapper: Function) -> Function:
+    """`inspect.getfullargspec` does not look through a wrapper, and libraries use it on estimators."""
+    # From Python 3.14 on, this evaluates annotations, which may name what was never imported.
+    with contextlib.suppress(NameError):
+        vars(wrapper)["__signature__"] = inspect.signature(wrapper)
+    return wrapper
 
 
 def _time_own_methods(cls: type) -> None:
@@ -112,7 +122,7 @@ class _OwnMethod:
     """A timed method of the user's. cloudpickle saves such a class with its code, and gets the plain one."""
 
     def __init__(self, plain: FunctionType, timer: "Timer") -> None:
-        self._plain, self._timed = plain, around(plain, timer.begin, end_call)
+        self._plain, self._timed = plain, _with_signature(around(plain, timer.begin, end_call))
         functools.update_wrapper(self, plain)
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
@@ -186,7 +196,7 @@ class Timer:
         # A meta-estimator is not timed. Its parameters tell it apart, since forests have its mixin too.
         if parameters is None or any(_holds_estimator(state.get(name)) for name in parameters):
             return None
-        if thread.call and sites.of_caller().is_nested:
+        if thread.call and sites.of_caller(is_model=True).is_nested:
             return None
         if package != "sklearn" and asks_for_gpu(state.get("_init_params") or state):
             return None
@@ -207,7 +217,9 @@ def begin_call(function: str, package: str | None) -> Begun:
 def end_call(begun: Begun, _result: object, error: BaseException | None) -> None:
     thread = calls.local.thread
     call, thread.inside, thread.own_estimator, (accelerator, outcome, reason) = begun
-    if call and call.close() and config.current.profile and not (site := sites.of_caller()).is_nested:
+    if not (call and call.close() and config.current.profile):
+        return
+    if not (site := sites.of_caller(is_model=True)).is_nested:
         has_failed = accelerator and error is not None
         call.outcome, call.reason = ("failed", journal.describe(error)) if has_failed else (outcome, reason)
         call.count(accelerator, site, "library" if site.through == LIBRARY else "user")

@@ -38,12 +38,25 @@ _notes: dict[str, set[str]] = {}
 _counters: dict[tuple[object, ...], Counter] = {}
 _lock = threading.RLock()
 _path: str | None = None
-_chunk: mmap.mmap | None = None
+_chunk: memoryview | None = None
 _chunks = 0
 _used = 0
 
 
-def _grow(folder: str) -> mmap.mmap:
+def _map(descriptor: int, offset: int) -> memoryview:
+    """Python's own `mmap` keeps a descriptor, and later closes its number even if the script has that now."""
+    # Some builds of Python lack this module, and such a child still has to be able to clear a marker.
+    import ctypes
+
+    number, word = ctypes.c_int, ctypes.c_ssize_t
+    call = ctypes.CFUNCTYPE(word, word, word, number, number, number, word)(("mmap", ctypes.CDLL(None)))
+    address = call(0, CHUNK, mmap.PROT_READ | mmap.PROT_WRITE, mmap.MAP_SHARED, descriptor, offset)
+    if address == -1:
+        raise OSError("cannot map the journal")
+    return memoryview((ctypes.c_char * CHUNK).from_address(address)).cast("B")
+
+
+def _grow(folder: str) -> memoryview:
     global _path, _chunks
     _path = _path or os.path.join(folder, f"{os.getpid()}-{os.urandom(4).hex()}.journal")
     descriptor = os.open(_path, os.O_RDWR | os.O_CREAT | os.O_CLOEXEC, 0o600)
@@ -51,7 +64,7 @@ def _grow(folder: str) -> mmap.mmap:
         # The zeros are really written, since a store into a sparse mapping on a full disk would raise SIGBUS.
         if os.pwrite(descriptor, bytes(CHUNK), _chunks * CHUNK) != CHUNK:
             raise OSError("short write")
-        chunk = mmap.mmap(descriptor, CHUNK, offset=_chunks * CHUNK)
+        chunk = _map(descriptor, _chunks * CHUNK)
     finally:
         os.close(descriptor)
     _chunks += 1
@@ -71,14 +84,14 @@ def append(record: dict[str, object]) -> Counter:
                 raise OSError("no room for the record")
             if _chunk is None or _used + size > CHUNK:
                 _chunk, _used = _grow(folder), 0
-        except (OSError, ValueError):
+        except (ImportError, OSError, ValueError):
             clear_marker("intact")
             return [0.0, 0.0]
         chunk, start = _chunk, _used
         _used += size
         chunk[start + HEADER : start + HEADER + len(key)] = key
         struct.pack_into("<Q", chunk, start, len(key))
-        return cast(Counter, memoryview(chunk)[start + 8 : start + HEADER].cast("d"))
+        return cast(Counter, chunk[start + 8 : start + HEADER].cast("d"))
 
 
 def counter(**record: object) -> Counter:

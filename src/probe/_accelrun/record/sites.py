@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import NamedTuple
 
-from ..hooks import ENCLOSING
+from ..hooks import ENCLOSING, ENCLOSING_FRAME_CALL
 from .ownership import PLUMBING, PROBE, UNNAMED, USER, classify, own_modules
 
 #: The attribute of a task that holds the site which sent it to a worker.
@@ -30,8 +30,13 @@ _resolvers: list[Callable[[FrameType], Site | None]] = []
 _task_runners: list[CodeType] = []
 
 
-def of_caller() -> Site:
-    """For a hook: the site of the call that it wraps."""
+def call_for_user(function: Callable[..., object], /, *args: object, **kwargs: object) -> object:
+    """Make a call that the user has handed to a frame's method, such as `pipe`. It is no part of that."""
+    return function(*args, **kwargs)
+
+
+def of_caller(is_model: bool = False) -> Site:
+    """For a hook: the site of the call that it wraps. A model's call is never part of a frame's."""
     try:
         frame: FrameType | None = sys._getframe(3)
     except ValueError:
@@ -39,6 +44,7 @@ def of_caller() -> Site:
         frame = None
     through = PLUMBING
     is_direct = is_nested = False
+    is_handed_in = is_model
     while frame is not None:
         code = frame.f_code
         filename = code.co_filename
@@ -56,7 +62,11 @@ def of_caller() -> Site:
                 # This is the user's own `exec` or magic, so whatever ran it is not the caller.
                 is_direct = True
         elif kind == PROBE:
-            is_nested = is_nested or code.co_name == ENCLOSING
+            name = code.co_name
+            if name == ENCLOSING or (name == ENCLOSING_FRAME_CALL and not is_handed_in):
+                is_nested = True
+            elif name == "call_for_user":
+                is_handed_in = True
         elif not is_direct:
             if kind > through:
                 through = kind

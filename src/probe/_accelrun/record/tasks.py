@@ -16,7 +16,7 @@ def attach(parallel: Any) -> None:
 
 @hook
 def _tag_each(pool: object, /, iterable: Iterable[Any]) -> Arguments:
-    site = sites.of_caller()
+    site = sites.of_caller(is_model=True)
     thread = calls.local.thread
     site = site._replace(is_nested=site.is_nested or bool(thread.inside) or thread.is_verifying)
     tagged = functools.partial(around(lambda site, task: task, _tag), site)

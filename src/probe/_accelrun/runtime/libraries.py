@@ -1,10 +1,12 @@
-"""Loads a CUDA library from its wheel, where a process would not find it."""
+"""Helps other libraries to work in a run as they do under plain Python."""
 
 import contextlib
 import importlib
+import os
 from typing import Any
 
-from ..hooks import hook
+from ..hooks import Arguments, hook, patch
+from ..record import ownership
 
 
 @hook
@@ -13,3 +15,16 @@ def load_compiler(cupy: Any) -> None:
     if getattr(cupy, "__version__", "").startswith("13."):
         with contextlib.suppress(Exception):
             importlib.import_module("cuda.pathfinder").load_nvidia_dynamic_lib("nvrtc")
+
+
+@hook
+def hide_from_coverage(inorout: Any) -> None:
+    """coverage.py would take the probe for the user's own code, since it is not in site-packages."""
+    patch(inorout.InOrOut, "check_include_omit_etc", after=_leave_out_the_probe)
+
+
+@hook
+def _leave_out_the_probe(given: Arguments, _reason: object, _error: object) -> str | None:
+    return (
+        "is part of accelrun" if given.args[1].startswith(os.path.realpath(ownership.PROBE_FOLDER)) else None
+    )

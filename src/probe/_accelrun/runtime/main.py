@@ -85,7 +85,7 @@ def run(words: list[str]) -> BaseException | None:
         ending = program.run(words)
         if ending is not None and (shows_prompt or not isinstance(ending, SystemExit)):
             protected(_note_exception)(ending)
-            program.show(ending)
+            ending = program.show(ending)
         if not shows_prompt:
             join_threads()
     protected(_note_late_variables)(early)

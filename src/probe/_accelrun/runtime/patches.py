@@ -12,6 +12,7 @@ def install(is_fork_server: Callable[[], bool] = bool) -> None:
     """`is_fork_server` is asked at each call, since a fork changes its answer."""
     if config.current.on_gpu:
         imports.after("cupy", protected(libraries.load_compiler))
+    imports.after("coverage.inorout", protected(libraries.hide_from_coverage))
     if not config.current.stock:
         for module in saving.CLOUDPICKLES:
             imports.after(module, protected(saving.save_methods_by_name))
@@ -20,7 +21,7 @@ def install(is_fork_server: Callable[[], bool] = bool) -> None:
         imports.after("sklearn.base", protected(estimators.attach))
     if config.current.profile:
         other_models.attach()
-        imports.after("subprocess", protected(children.attach))
+        children.attach()
         imports.after("sklearn.utils.parallel", protected(tasks.attach))
     # These come last, so that an adapter's hooks go around the timers of the same function.
     for adapter in accelerators.chosen():

@@ -96,8 +96,23 @@ def _run_path(path: str, main: ModuleType) -> None:
     exec(compiled or compile(content, path, "exec", dont_inherit=True), vars(main))
 
 
-def show(error: BaseException) -> None:
-    """Print an uncaught exception, with none of this package's frames."""
+def show(error: BaseException) -> BaseException:
+    """Print an uncaught exception. Returns what ends the program, since the script's own hook may exit."""
+    _drop_own_frames(error)
+    sys.last_type, sys.last_value, sys.last_traceback = type(error), error, error.__traceback__
+    try:
+        sys.excepthook(type(error), error, error.__traceback__)
+    except SystemExit as ending:
+        return ending
+    except BaseException as fault:
+        _drop_own_frames(fault)
+        for title, shown in (("Error in sys.excepthook:", fault), ("\nOriginal exception was:", error)):
+            print(title, file=sys.stderr)
+            sys.__excepthook__(type(shown), shown, shown.__traceback__)
+    return error
+
+
+def _drop_own_frames(error: BaseException) -> None:
     pending, seen = [error], set()
     while pending:
         link = pending.pop()
@@ -106,8 +121,6 @@ def show(error: BaseException) -> None:
             link.__traceback__ = _without_own_frames(link.__traceback__)
             others = (link.__cause__, link.__context__)
             pending.extend(other for other in others if other is not None)
-    sys.last_type, sys.last_value, sys.last_traceback = type(error), error, error.__traceback__
-    sys.excepthook(type(error), error, error.__traceback__)
 
 
 def _without_own_frames(entry: TracebackType | None) -> TracebackType | None:

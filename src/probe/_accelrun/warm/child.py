@@ -38,6 +38,7 @@ class Request:
         self.folder = decode(fields["folder"])
         self.variables = {decode(name): decode(value) for name, value in fields["variables"]}
         self.umask: int = fields["umask"]
+        self.forwarded_signals: list[int] = fields["forwarded_signals"]
         self.ignored_signals: list[int] = fields["ignored_signals"]
         #: The received descriptors, by the number that each has in the client.
         self.files: dict[int, int] = dict(zip(fields["files"], files, strict=True))
@@ -67,7 +68,7 @@ def run(request: Request, preloaded: Preloaded, remarks: list[journal.Remark]) -
     except Exception:
         traceback.print_exc()
         os._exit(main.REFUSED)
-    imported = set(sys.modules)
+    imported = _end_preloading()
     # The exception is not kept, since its traceback would keep the script's objects from being released.
     status = program.exit_status(main.run(request.words))
     if "-i" in given:
@@ -101,10 +102,10 @@ def _become_worker(order: nursery.Order, files: list[int]) -> NoReturn:
     _refresh_libraries()
     _limit_threads()
     worker.start_warm(order.words)
-    imported = set(sys.modules)
+    imported = _end_preloading()
     ending = program.run(order.words)
     if ending is not None and not isinstance(ending, SystemExit):
-        program.show(ending)
+        ending = program.show(ending)
     main.join_threads()
     _exit(program.exit_status(ending), imported)
 
@@ -138,9 +139,8 @@ def _take_context(request: Request, written: dict[str, str]) -> None:
     os.environ.clear()
     os.environ.update({**request.variables, **written})
     del os.environ["_ACCELRUN_MAIN"]
-    for name in ("INT", "TERM", "HUP", "QUIT", "USR1", "USR2", "ALRM", "WINCH"):
-        number = getattr(signal, f"SIG{name}")
-        default: Any = signal.default_int_handler if name == "INT" else signal.SIG_DFL
+    for number in request.forwarded_signals:
+        default: Any = signal.default_int_handler if number == signal.SIGINT else signal.SIG_DFL
         signal.signal(number, signal.SIG_IGN if number in request.ignored_signals else default)
 
 
@@ -173,6 +173,15 @@ def _refresh_libraries() -> None:
         process.current_process().authkey = os.urandom(32)
 
 
+def _end_preloading() -> set[str]:
+    """Mark what `_exit` leaves alone: the modules that are returned, and C's exit handlers so far."""
+    libc = ctypes.CDLL(None)
+    # C runs the latest handler first, so the script's are followed by these two, and by no others.
+    libc.on_exit(libc._exit, None)
+    libc["__cxa_atexit"](libc.fflush, None, None)
+    return set(sys.modules)
+
+
 def _exit(status: int, preloaded: set[str]) -> NoReturn:
     """Do what Python does as it exits, short of taking RAPIDS apart, which would take half a second."""
     atexit._run_exitfuncs()
@@ -197,8 +206,11 @@ def _exit(status: int, preloaded: set[str]) -> NoReturn:
             status = FLUSH_FAILED
     # A library may still hold files, and a compressed one is whole only once it is closed.
     protected(open_files.call_on_each)("close")
-    ctypes.CDLL(None).fflush(None)
+    # The GIL is kept, so that no other thread runs Python while C's handlers do.
+    libc: Any = ctypes.PyDLL(None)
     if status < 0:
+        libc.fflush(None)
         signal.signal(-status, signal.SIG_DFL)
         os.kill(os.getpid(), -status)
-    os._exit(status & 0xFF)
+    libc.exit(status & 0xFF)
+    raise AssertionError("exit() does not return")

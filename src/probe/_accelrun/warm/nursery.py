@@ -20,12 +20,11 @@ from typing import Any, NamedTuple, NoReturn
 
 from .. import imports
 from ..hooks import Instead, hook, is_from_signal_handler, patch, protected
+from ..record.children import WORKER_SIGNS
 from . import forks
 
 _SET_SUBREAPER, _GET_SUBREAPER = 36, 37
 _MESSAGE_BYTES = 1 << 20
-#: What the command line of a worker or a fork server has in it. A resource tracker is left to start cold.
-_WORKERS = ("spawn import spawn_main", "forkserver import main", "popen_loky_posix")
 
 
 class Order(NamedTuple):
@@ -128,7 +127,7 @@ def _order(command: list[Any], files: Iterable[int], more_variables: Mapping[str
     """None has the worker started in the usual way."""
     program, *words = map(os.fsdecode, command)
     order = Order(words, os.getcwd(), {**os.environ, **more_variables}, sorted({0, 1, 2, *map(int, files)}))
-    is_a_worker = program == sys.executable and any(sign in word for word in words for sign in _WORKERS)
+    is_a_worker = program == sys.executable and any(sign in word for word in words for sign in WORKER_SIGNS)
     if not is_a_worker or os.getpid() != _link.pid or not _link.can_serve(order):
         return None
     try:

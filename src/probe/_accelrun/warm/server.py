@@ -115,10 +115,10 @@ class Server:
         remarks = journal.remarks()
         if pid := forks.fork():
             self.runs[pid] = client
+            _give_own_group(pid)
             _say(client, pid)
             return
         try:
-            os.setsid()
             signal.set_wakeup_fd(-1)
             for number in (signal.SIGCHLD, signal.SIGTERM):
                 signal.signal(number, signal.SIG_DFL)
@@ -137,11 +137,21 @@ def _say(client: socket.socket, value: object) -> None:
     client.sendall(json.dumps(value).encode() + b"\n")
 
 
+def _give_own_group(pid: int) -> None:
+    """Another process founds the group, since its leader could not call `setsid`."""
+    founder = os.posix_spawn("/bin/sh", ["sh", "-c", ""], {}, setpgroup=0)
+    try:
+        os.setpgid(pid, founder)
+    finally:
+        os.waitpid(founder, 0)
+
+
 def _kill(pid: int) -> None:
     """The client is gone, and so nobody is left to want its run."""
-    for kill in (os.killpg, os.kill):
-        with contextlib.suppress(OSError):
-            kill(pid, signal.SIGKILL)
+    with contextlib.suppress(OSError):
+        if (group := os.getpgid(pid)) != os.getpgrp():
+            os.killpg(group, signal.SIGKILL)
+        os.kill(pid, signal.SIGKILL)
 
 
 def serve(stem: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...hooks import Arguments, Instead, around, hook, patch
 from ...placement.guards.traits import is_function, is_table
+from ...record import sites
 from . import upstream
 
 #: The methods that call a function with their own frame, only to get an argument.
@@ -27,12 +28,12 @@ def _call_functions_here(func: Any, /, *args: Any, **kwargs: Any) -> Instead | N
         return None
     name, (subject, *given), keywords = method
     if name == "pipe" and given and callable(given[0]):
-        return Instead(
-            lambda *_: (
-                given[0](subject.copy(deep=False) if is_table(subject) else subject, *given[1:], **keywords),
-                False,
-            )
-        )
+
+        def piped(*_: object) -> tuple[Any, bool]:
+            data = subject.copy(deep=False) if is_table(subject) else subject
+            return sites.call_for_user(given[0], data, *given[1:], **keywords), False
+
+        return Instead(piped)
     if name == "assign" and any(map(_is_called, keywords.values())):
         return Instead(
             lambda *_: (functools.reduce(_assign_one, keywords.items(), subject.copy(deep=False)), False)

@@ -20,7 +20,7 @@ def attach(proxies: Any, accelerator: str) -> None:
     for owner in (proxies._FastSlowProxy, *proxies._FastSlowProxy.__subclasses__()):
         if "__reduce__" in vars(owner):
             patch(owner, "__reduce__", _watch_pickling, encloses=True)
-    patch(proxies, "_fast_slow_function_call", _begin, _end, encloses=True)
+    patch(proxies, "_fast_slow_function_call", _begin, _end, encloses=True, is_frame_call=True)
 
 
 def origin(site: sites.Site) -> str:

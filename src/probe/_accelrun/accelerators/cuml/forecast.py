@@ -57,12 +57,14 @@ def _note_maker(estimator: Any, /, *args: Any, **kwargs: Any) -> None:
     if maker is None or maker.f_code.co_name == "__init__" and maker.f_locals.get("self") is estimator:
         return
     if maker.f_code.co_name == "_clone_parametrized":
-        if maker.f_locals.get("estimator") in _internal:
+        original = maker.f_locals.get("estimator")
+        recording.note_clone(original, estimator)
+        if original in _internal:
             _internal.add(estimator)
     elif _is_in_its_library(maker):
         _internal.add(estimator)
     else:
-        recording.note_made(type(estimator), sites.of_caller())
+        recording.note_made(estimator, sites.of_caller())
 
 
 class _Method:
@@ -77,10 +79,11 @@ class _Method:
             return None
         if cls.__name__ in _FOR_TARGETS and _is_in_its_library(sites.nearest_caller()[1] or sys._getframe()):
             return None
-        site = sites.of_caller()
+        site = sites.of_caller(is_model=True)
         foreseen = self._foresee(estimator, support.entry(module, cls.__name__), args, kwargs, site)
         outer, thread.inside = thread.inside, module.partition(".")[0]
-        return calls.Call(f"{cls.__name__}.{self.name}"), foreseen, site, recording.origin(site, cls), outer
+        origin = recording.origin(site, estimator)
+        return calls.Call(f"{cls.__name__}.{self.name}"), foreseen, site, origin, outer
 
     def _foresee(self, estimator: Any, rules: Any, args: Any, kwargs: Any, site: sites.Site) -> Foreseen:
         is_fit, fit = self.name in placing.FITS, _fits.get(estimator)

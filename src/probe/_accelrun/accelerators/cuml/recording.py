@@ -1,15 +1,16 @@
 """Counts each call of an accelerated estimator."""
 
+import weakref
 from typing import Any
 
-from ...hooks import hook, patch
+from ...hooks import Arguments, hook, patch
 from ...record import calls, journal, sites
 from ...record.ownership import LIBRARY
 from ...runtime import cuda
 from . import placing
 
-#: Estimator classes that a third-party library has made for its own use.
-_made_by_libraries: set[type] = set()
+#: The estimators that a third-party library has made for its own use, and their clones, by `id`.
+_made_by_libraries: weakref.WeakValueDictionary[int, object] = weakref.WeakValueDictionary()
 _accelerator = ""
 
 
@@ -20,14 +21,15 @@ def attach(proxies: Any, accelerator: str) -> None:
     patch(proxies.profilers, "track_gpu_call", _note_gpu)
     patch(proxies.profilers, "track_cpu_call", _note_cpu)
     patch(proxies.ProxyBase, "__init__", _note_maker, encloses=True)
+    patch(proxies.ProxyBase, "__sklearn_clone__", after=_note_cloning)
     patch(proxies.ProxyBase, "_call_method", _begin, _end, encloses=True)
 
 
-def origin(site: sites.Site, estimator: type | None) -> str:
+def origin(site: sites.Site, estimator: object) -> str:
     """Where a search or a pipeline calls the user's estimator, the user still chose its parameters."""
     if site.is_nested:
         return "nested"
-    return "library" if site.through == LIBRARY and estimator in _made_by_libraries else "user"
+    return "library" if site.through == LIBRARY and id(estimator) in _made_by_libraries else "user"
 
 
 @hook
@@ -49,8 +51,8 @@ def _end(begun: tuple[calls.Call, object], _result: object, error: BaseException
         call.outcome, call.reason = "kept", reason
     if call.outcome is None or (call.outcome == "gpu" and not cuda.usable()):
         return
-    site = sites.of_caller()
-    call.count(_accelerator, site, origin(site, type(estimator)))
+    site = sites.of_caller(is_model=True)
+    call.count(_accelerator, site, origin(site, estimator))
 
 
 @hook
@@ -65,9 +67,20 @@ def _note_cpu(*args: Any, reason: object = None, **kwargs: Any) -> None:
 
 @hook
 def _note_maker(estimator: object, /, *args: Any, **kwargs: Any) -> None:
-    note_made(type(estimator), sites.of_caller())
+    note_made(estimator, sites.of_caller())
 
 
-def note_made(estimator: type, site: sites.Site) -> None:
+@hook
+def _note_cloning(given: Arguments, clone: object, error: object) -> None:
+    if error is None:
+        note_clone(given.args[0], clone)
+
+
+def note_made(estimator: object, site: sites.Site) -> None:
     if site.through == LIBRARY:
-        _made_by_libraries.add(estimator)
+        _made_by_libraries[id(estimator)] = estimator
+
+
+def note_clone(original: object, clone: object) -> None:
+    if id(original) in _made_by_libraries:
+        _made_by_libraries[id(clone)] = clone

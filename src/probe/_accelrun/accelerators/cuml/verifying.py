@@ -51,8 +51,8 @@ def _on_host(estimator: Any, is_fitted: bool) -> Any:
 
 @hook
 def _begin(estimator: Any, method: str, /, *args: Any, **kwargs: Any) -> _Check | None:
-    site, is_fit = sites.of_caller(), method in placing.FITS
-    if calls.local.thread.is_verifying or recording.origin(site, type(estimator)) != "user":
+    site, is_fit = sites.of_caller(is_model=True), method in placing.FITS
+    if calls.local.thread.is_verifying or recording.origin(site, estimator) != "user":
         return None
     if method.startswith("set_") or not (is_fit or estimator._gpu is not None):
         return None
