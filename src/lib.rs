@@ -22,7 +22,7 @@ pub use cli::main;
 #[test]
 fn a_module_imports_only_from_those_above_it_in_the_manual() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let manual = std::fs::read_to_string(root.join("docs/architecture.md")).unwrap();
+    let manual = std::fs::read_to_string(root.join("docs/contributing/architecture.md")).unwrap();
     let lines = manual.lines().skip_while(|line| !line.starts_with("| Module")).skip(2);
     let rows: Vec<Vec<_>> = lines
         .map_while(|line| Some(line.split('|').nth(1)?.split('`').skip(1).step_by(2).collect()))

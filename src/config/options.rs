@@ -22,15 +22,15 @@ fn input_path() -> impl TypedValueParser<Value = InputPath> {
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "What to run on")]
 pub struct EnvOptions {
-    /// auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU
+    /// Where to run. auto takes a GPU if there is one; gpu refuses to run without one
     #[arg(long, value_enum, ignore_case = true, default_value_t, hide_default_value = true)]
     pub device: DeviceChoice,
 
-    /// The accelerators, with commas. auto goes by the script's imports
+    /// Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]
     #[arg(long, value_name = "LIST", value_parser = AccelParser, default_value_t, hide_default_value = true)]
     pub accel: AccelChoice,
 
-    /// The interpreter [default: the active one]
+    /// The Python to use [default: the active one, or the project's]
     #[arg(long, value_name = "PATH|X.Y", value_hint = ValueHint::ExecutablePath)]
     pub python: Option<PathBuf>,
 
@@ -42,15 +42,15 @@ pub struct EnvOptions {
     #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().map(InputPath), value_hint = ValueHint::FilePath)]
     pub requirements: Vec<InputPath>,
 
-    /// `install` writes exact pins there; a run installs exactly those
+    /// A file of exact versions. `install` writes it, and a run installs only what it lists
     #[arg(long, value_name = "FILE", value_parser = input_path(), value_hint = ValueHint::FilePath, hide_short_help = true)]
     pub lock: Option<InputPath>,
 
-    /// Use this CUDA suffix. With `install` and --dry-run it needs no GPU
+    /// Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU
     #[arg(long, value_name = "cu11|cu12|cu13", hide_short_help = true)]
     pub cuda: Option<Cuda>,
 
-    /// Use this RAPIDS release
+    /// Use this release of RAPIDS, NVIDIA's GPU libraries [default: one that fits your packages]
     #[arg(long, value_name = "YY.MM", hide_short_help = true)]
     pub rapids: Option<Release>,
 
@@ -58,7 +58,7 @@ pub struct EnvOptions {
     #[arg(long, hide_short_help = true)]
     pub isolated: bool,
 
-    /// Install into your own environment, not into accelrun's store
+    /// Install into your own environment, not into accelrun's cache folder
     #[arg(long, hide_short_help = true)]
     pub in_place: bool,
 
@@ -70,7 +70,7 @@ pub struct EnvOptions {
     #[arg(long, hide_short_help = true)]
     pub offline: bool,
 
-    /// auto: uv where there is one, else pip
+    /// What installs packages. auto takes uv if there is one, and otherwise pip
     #[arg(
         long,
         value_enum,
@@ -81,11 +81,11 @@ pub struct EnvOptions {
     )]
     pub installer: InstallerChoice,
 
-    /// The index of RAPIDS wheels, used beside your own
+    /// NVIDIA's package index, which is asked for what your own lacks
     #[arg(long, value_name = "URL|none", value_parser = values::index, default_value = NVIDIA_INDEX, hide_short_help = true)]
     pub nvidia_index: IndexChoice,
 
-    /// Trust nvidia-smi: don't refuse when CUDA can't start
+    /// Go on even if the GPU fails its check at start-up
     #[arg(long, hide_short_help = true)]
     pub skip_cuda_check: bool,
 
@@ -101,7 +101,7 @@ pub struct RunOptions {
     #[arg(long, value_name = "DURATION", value_parser = values::duration)]
     pub timeout: Option<Duration>,
 
-    /// Start in a fraction of the time, from a background process that holds the imports
+    /// Start sooner, from a background process that keeps the GPU libraries loaded
     #[arg(long)]
     pub warm: bool,
 
@@ -113,15 +113,15 @@ pub struct RunOptions {
     #[arg(long)]
     pub verify: bool,
 
-    /// Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain
+    /// Run on the CPU, and report whether a GPU would be worth it. It needs no GPU
     #[arg(long)]
     pub forecast: bool,
 
-    /// Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises
+    /// Turn off accelrun's corrections: keep no call on the CPU, and redo none that raises
     #[arg(long, hide_short_help = true)]
     pub stock: bool,
 
-    /// Count this package as your own code
+    /// Report this installed package's calls as yours
     #[arg(long, value_name = "PACKAGE", hide_short_help = true)]
     pub own: Vec<String>,
 
@@ -129,7 +129,7 @@ pub struct RunOptions {
     #[arg(long, hide_short_help = true)]
     pub no_profile: bool,
 
-    /// Use plain GPU memory in every accelerator, and in workers
+    /// Don't let data spill from the GPU's memory into the machine's
     #[arg(long, hide_short_help = true)]
     pub no_managed_memory: bool,
 
@@ -239,7 +239,7 @@ pub struct GateOptions {
     #[arg(long, value_name = "GLOB", hide_short_help = true)]
     pub allow: Vec<String>,
 
-    /// Fail when less of the tracked time than this is spent on the GPU
+    /// Fail when less than this share of the time in your calls is on the GPU
     #[arg(long, value_name = "PERCENT", value_parser = values::percent, hide_short_help = true)]
     pub min_gpu_share: Option<f64>,
 
@@ -247,7 +247,7 @@ pub struct GateOptions {
     #[arg(long, value_name = "FILE", value_parser = input_path(), value_hint = ValueHint::FilePath, hide_short_help = true)]
     pub baseline: Option<InputPath>,
 
-    /// Ignore the gates that variables and config files set
+    /// Ignore these checks where a variable or a config file sets them
     #[arg(long, hide_short_help = true)]
     pub no_gates: bool,
 }

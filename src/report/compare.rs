@@ -195,10 +195,10 @@ impl Comparison {
             _ => format!("Between the CPU and the GPU there is {words}"),
         };
         let mut context = summary::context(&self.gpu_report);
-        context.push(format!(
-            "mean ± standard deviation of {} on each side",
-            text::count(self.runs as u64, "run")
-        ));
+        context.push(match self.runs {
+            1 => "one timed run on each side".to_owned(),
+            runs => format!("mean ± standard deviation of {runs} runs on each side"),
+        });
         let mut remarks: Vec<_> =
             self.warnings.iter().map(|warning| (Tone::Caution, "warning", warning.clone())).collect();
         if let Some(time) = self.gpu_report.time.filter(|_| tone != Tone::Good && !is_unused) {

@@ -150,3 +150,15 @@ fn a_kept_call_is_no_fallback_and_says_why() {
     sandbox.run("--stock --json r.json s.py").ok();
     assert_eq!(sandbox.json("r.json")["totals"]["kept_calls"], 0);
 }
+
+#[test]
+fn a_forest_draws_no_false_alarm_from_treelite_and_its_other_warnings_show() {
+    let sandbox = Sandbox::with_rapids();
+    let code = "import nvforest, treelite.core\nfrom sklearn.ensemble import ExtraTreesClassifier\n\
+                nvforest.load_from_sklearn(ExtraTreesClassifier(2).fit([[0], [1]], [0, 1]), device='cpu')\n\
+                treelite.core._warn_callback(b'another warning')";
+    sandbox.write("s.py", code);
+    sandbox.run("s.py").ok().says("another warning").omits("newer Treelite");
+    // When this fails, upstream's two copies of Treelite agree, and the probe's filter can go.
+    sandbox.run("--stock s.py").ok().says("newer Treelite");
+}

@@ -173,9 +173,12 @@ impl Terminal {
                 continue;
             }
             let place = first("at").and_then(|at| at.split("  ").next()).map(clean).unwrap_or_default();
-            let fits = line.chars().count() + 2 + place.chars().count() <= self.width;
-            let place = if fits { &place } else { place.rsplit('/').next().unwrap_or_default() };
-            out += &format!("{}\n", format!("{line}  {place}").trim_end());
+            let fits = |place: &&str| line.chars().count() + 2 + place.chars().count() <= self.width;
+            let file_alone = place.rsplit('/').next().unwrap_or_default();
+            out += &match [&place, file_alone].into_iter().find(fits) {
+                None if !place.is_empty() => format!("{line}\n    {} {place}\n", paint(ui::DIM, "at ")),
+                beside => format!("{}\n", format!("{line}  {}", beside.unwrap_or_default()).trim_end()),
+            };
             if let Some(why) = first("why").filter(|_| tone != Tone::Plain) {
                 out += &self.labelled("    ", (ui::DIM, "why"), Style::new(), why);
             }
@@ -235,5 +238,27 @@ impl Terminal {
         let words = clean(words);
         let lines = textwrap::wrap(&words, options);
         lines.iter().map(|line| format!("{indent}{}\n", paint(style, &line.replace(GLUE, " ")))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_brief_rows_place_loses_its_folder_and_then_moves_down_to_fit() {
+        let row = Row {
+            details: vec![("at", "jobs/model.py:31  fit()".to_owned())],
+            ..Row::new("Ridge.fit", vec![])
+        };
+        let shown = |width| {
+            let brief = Brevity { rows: 1, of_a_label: 1, explains_all: false };
+            let text =
+                Terminal { width, everything: false }.rows(std::slice::from_ref(&row), Tone::Plain, brief);
+            anstream::adapter::strip_str(&text).to_string()
+        };
+        assert_eq!(shown(29), "  Ridge.fit  jobs/model.py:31\n");
+        assert_eq!(shown(24), "  Ridge.fit  model.py:31\n");
+        assert_eq!(shown(23), "  Ridge.fit\n    at  jobs/model.py:31\n");
     }
 }

@@ -69,6 +69,7 @@ def use_the_rest():
     import coverage
     import cupy
     import rmm.mr
+    import treelite.core
     from cuml.internals import logger, validation
     from IPython.core.compilerop import CachingCompiler
 
@@ -76,6 +77,7 @@ def use_the_rest():
         os._exit(0)
     os.waitpid(child, 0)
     print(subprocess.run(["echo", "started"]).returncode)
+    treelite.core._warn_callback(b"a warning")
     with contextlib.suppress(Exception):
         rmm.mr.available_device_memory()
     with contextlib.suppress(Exception):

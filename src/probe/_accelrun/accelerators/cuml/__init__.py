@@ -15,7 +15,7 @@ from ...record import calls, journal
 from ...runtime import config
 from ..base import cuda_left_alone, noted_if_missing
 from ..proxying import ProxyAdapter
-from . import attributes, pickling, placing, recording, uploads
+from . import attributes, pickling, placing, recording, treelite_warning, uploads
 
 
 class Adapter(ProxyAdapter):
@@ -34,6 +34,10 @@ class Adapter(ProxyAdapter):
                 # Upstream then sets itself up, and leaves scikit-learn as it is.
                 core.ACCEL.install = lambda: None
             core.install(disable_uvm=True)
+            if config.current.fastest:
+                from . import late
+
+                late.allow_gpu_arrays()
 
     def stand_by(self) -> None:
         from . import late
@@ -99,6 +103,7 @@ class Adapter(ProxyAdapter):
         placing.rescue_calls(proxies)
         pickling.attach(proxies)
         uploads.attach()
+        treelite_warning.attach()
         patch(proxies.ProxyBase, "_sync_attrs_to_cpu", after=attributes.complete)
 
     def host_copy(self, value: Any) -> Any:

@@ -3,6 +3,7 @@
 No model stays on the GPU. It goes there for one call, and what a fit has learnt comes straight back.
 """
 
+import contextlib
 import copy
 import functools
 import importlib
@@ -31,6 +32,15 @@ def attach(accelerator: str, place: Callable[[Request], Placement]) -> None:
     _place, _accelerator = place, accelerator
     for module, names in support.known()["estimators"].items():
         _classes.patch(module, {name: METHODS for name in names if name in NAMES})
+
+
+def allow_gpu_arrays() -> None:
+    """cuML's scalers run scikit-learn's code on GPU arrays, which takes one of upstream's patches."""
+    # Older releases have neither those scalers nor the patch.
+    with contextlib.suppress(ModuleNotFoundError):
+        patches: Any = importlib.import_module("cuml.accel._patches.sklearn.utils._array_api")
+        arrays: Any = importlib.import_module("sklearn.utils._array_api")
+        arrays._check_array_api_dispatch = patches._check_array_api_dispatch
 
 
 class _Placer:
