@@ -26,27 +26,27 @@ end
 
 complete -c accelrun -n "__fish_accelrun_needs_command" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_needs_command" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_needs_command" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_needs_command" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_needs_command" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 xgboost\t''
 polars\t''
 both\t''"
-complete -c accelrun -n "__fish_accelrun_needs_command" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_needs_command" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_needs_command" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
-complete -c accelrun -n "__fish_accelrun_needs_command" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
-complete -c accelrun -n "__fish_accelrun_needs_command" -l rapids -d 'Use this RAPIDS release' -r
-complete -c accelrun -n "__fish_accelrun_needs_command" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_needs_command" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_needs_command" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_needs_command" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_needs_command" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
 uv\t''
 pip\t''"
-complete -c accelrun -n "__fish_accelrun_needs_command" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_needs_command" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l timeout -d 'Stop the script after this long, with status 124' -r
-complete -c accelrun -n "__fish_accelrun_needs_command" -l own -d 'Count this package as your own code' -r
+complete -c accelrun -n "__fish_accelrun_needs_command" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -s W -l warnings -d 'Filter warnings, such as -W error' -r
@@ -55,7 +55,7 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l html -d 'Also write i
 complete -c accelrun -n "__fish_accelrun_needs_command" -l junit -d 'Also write it as JUnit XML' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l markdown -d 'Also write it as Markdown' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
-complete -c accelrun -n "__fish_accelrun_needs_command" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_needs_command" -l min-gpu-share -d 'Fail when less than this share of the time in your calls is on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
@@ -73,18 +73,18 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l color -d 'When to use
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_needs_command" -l isolated -d 'Don\'t see the packages of your own environment'
-complete -c accelrun -n "__fish_accelrun_needs_command" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-install -d 'Refuse rather than install anything'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l offline -d 'Install from local caches only'
-complete -c accelrun -n "__fish_accelrun_needs_command" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
-complete -c accelrun -n "__fish_accelrun_needs_command" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
-complete -c accelrun -n "__fish_accelrun_needs_command" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
-complete -c accelrun -n "__fish_accelrun_needs_command" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_needs_command" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
@@ -92,7 +92,7 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -s i -l interactive -d '
 complete -c accelrun -n "__fish_accelrun_needs_command" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
-complete -c accelrun -n "__fish_accelrun_needs_command" -l no-gates -d 'Ignore the gates that variables and config files set'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l no-gates -d 'Ignore these checks where a variable or a config file sets them'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l flags-only -d 'Read no config file and no ACCELRUN_ setting: the accelrun that started this one has'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
@@ -113,27 +113,27 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -a "spark" -d 'Run a PyS
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "completions" -d 'Print a shell\'s completion script'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 xgboost\t''
 polars\t''
 both\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l rapids -d 'Use this RAPIDS release' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
 uv\t''
 pip\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l timeout -d 'Stop the script after this long, with status 124' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l own -d 'Count this package as your own code' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s W -l warnings -d 'Filter warnings, such as -W error' -r
@@ -142,7 +142,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l html -d 'Also 
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l junit -d 'Also write it as JUnit XML' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l markdown -d 'Also write it as Markdown' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l min-gpu-share -d 'Fail when less than this share of the time in your calls is on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
@@ -160,18 +160,18 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l color -d 'When
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l isolated -d 'Don\'t see the packages of your own environment'
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-install -d 'Refuse rather than install anything'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l offline -d 'Install from local caches only'
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
@@ -179,32 +179,32 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s i -l interacti
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-gates -d 'Ignore the gates that variables and config files set'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-gates -d 'Ignore these checks where a variable or a config file sets them'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l flags-only -d 'Read no config file and no ACCELRUN_ setting: the accelrun that started this one has'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 xgboost\t''
 polars\t''
 both\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l rapids -d 'Use this RAPIDS release' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
 uv\t''
 pip\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
@@ -220,42 +220,42 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l color -d '
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l isolated -d 'Don\'t see the packages of your own environment'
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l no-install -d 'Refuse rather than install anything'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l offline -d 'Install from local caches only'
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 xgboost\t''
 polars\t''
 both\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l rapids -d 'Use this RAPIDS release' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
 uv\t''
 pip\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l isolated -d 'Don\'t see the packages of your own environment'
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l no-install -d 'Refuse rather than install anything'
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l offline -d 'Install from local caches only'
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
@@ -264,27 +264,27 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s m -d 'Run 
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s c -d 'Run this code, as `python -c` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l runs -d 'Timed runs on each side' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l warmup -d 'Untimed runs on each side before those, which fill caches and compile kernels' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 xgboost\t''
 polars\t''
 both\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l rapids -d 'Use this RAPIDS release' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
 uv\t''
 pip\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l timeout -d 'Stop the script after this long, with status 124' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l own -d 'Count this package as your own code' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s W -l warnings -d 'Filter warnings, such as -W error' -r
@@ -296,18 +296,18 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l color -d '
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l isolated -d 'Don\'t see the packages of your own environment'
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-install -d 'Refuse rather than install anything'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l offline -d 'Install from local caches only'
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
@@ -322,13 +322,13 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l html -d 'Al
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l junit -d 'Also write it as JUnit XML' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l markdown -d 'Also write it as Markdown' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l min-gpu-share -d 'Fail when less than this share of the time in your calls is on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
-complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l no-gates -d 'Ignore the gates that variables and config files set'
+complete -c accelrun -n "__fish_accelrun_using_subcommand report" -l no-gates -d 'Ignore these checks where a variable or a config file sets them'
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand report" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -382,33 +382,33 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_s
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 xgboost\t''
 polars\t''
 both\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l rapids -d 'Use this RAPIDS release' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
 uv\t''
 pip\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l isolated -d 'Don\'t see the packages of your own environment'
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l no-install -d 'Refuse rather than install anything'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l offline -d 'Install from local caches only'
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
@@ -458,27 +458,27 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 xgboost\t''
 polars\t''
 both\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l rapids -d 'Use this RAPIDS release' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
 uv\t''
 pip\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l timeout -d 'Stop the script after this long, with status 124' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l own -d 'Count this package as your own code' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s W -l warnings -d 'Filter warnings, such as -W error' -r
@@ -487,7 +487,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l junit -d 'Also write it as JUnit XML' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l markdown -d 'Also write it as Markdown' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l min-gpu-share -d 'Fail when less than this share of the time in your calls is on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
@@ -502,18 +502,18 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l isolated -d 'Don\'t see the packages of your own environment'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-install -d 'Refuse rather than install anything'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l offline -d 'Install from local caches only'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
@@ -521,7 +521,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-gates -d 'Ignore the gates that variables and config files set'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-gates -d 'Ignore these checks where a variable or a config file sets them'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -537,27 +537,27 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l slurm-arg -d 'Give this option to sbatch or srun, such as --slurm-arg=--qos=high' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 xgboost\t''
 polars\t''
 both\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l rapids -d 'Use this RAPIDS release' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
 uv\t''
 pip\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l timeout -d 'Stop the script after this long, with status 124' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l own -d 'Count this package as your own code' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s W -l warnings -d 'Filter warnings, such as -W error' -r
@@ -566,7 +566,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l junit -d 'Also write it as JUnit XML' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l markdown -d 'Also write it as Markdown' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l min-gpu-share -d 'Fail when less than this share of the time in your calls is on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
@@ -582,18 +582,18 @@ always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l wait -d 'Wait for the job, show its report, and end with its exit status'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l isolated -d 'Don\'t see the packages of your own environment'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-install -d 'Refuse rather than install anything'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l offline -d 'Install from local caches only'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
@@ -601,7 +601,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-gates -d 'Ignore the gates that variables and config files set'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-gates -d 'Ignore these checks where a variable or a config file sets them'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -627,13 +627,13 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l junit -d 'Also write it as JUnit XML' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l markdown -d 'Also write it as Markdown' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l min-gpu-share -d 'Fail when less than this share of the time in your calls is on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l no-gates -d 'Ignore the gates that variables and config files set'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -l no-gates -d 'Ignore these checks where a variable or a config file sets them'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from wait" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -648,25 +648,25 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l format -d 'The language [default: tcl for a FILE that does not end in .lua, else lua]' -r -f -a "lua\t'For Lmod'
 tcl\t'For Environment Modules and Lmod'"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s o -l output -d 'Write it there, not to stdout' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 xgboost\t''
 polars\t''
 both\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l rapids -d 'Use this RAPIDS release' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
 uv\t''
 pip\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
@@ -680,10 +680,10 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l isolated -d 'Don\'t see the packages of your own environment'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l no-install -d 'Refuse rather than install anything'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l offline -d 'Install from local caches only'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
@@ -694,27 +694,27 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fetch-to -d 'P
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 xgboost\t''
 polars\t''
 both\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l rapids -d 'Use this RAPIDS release' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
 uv\t''
 pip\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l timeout -d 'Stop the script after this long, with status 124' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l own -d 'Count this package as your own code' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s W -l warnings -d 'Filter warnings, such as -W error' -r
@@ -723,24 +723,24 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l html -d 'Also 
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l junit -d 'Also write it as JUnit XML' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l markdown -d 'Also write it as Markdown' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l min-gpu-share -d 'Fail when less than this share of the time in your calls is on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l isolated -d 'Don\'t see the packages of your own environment'
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-install -d 'Refuse rather than install anything'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l offline -d 'Install from local caches only'
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
@@ -748,7 +748,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s i -l interacti
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-gates -d 'Ignore the gates that variables and config files set'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-gates -d 'Ignore these checks where a variable or a config file sets them'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -764,27 +764,27 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fetch-to -
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l send-binary -d 'The Linux build of accelrun to send, where this one does not fit the other machine' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s m -d 'Run a module, as `python -m` does' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s c -d 'Run this code, as `python -c` does' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l device -d 'auto: the GPU where there is one, else the CPU. gpu: refuse rather than use the CPU' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accel -d 'The accelerators, with commas. auto goes by the script\'s imports' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
 cudf\t''
 cuml\t''
 xgboost\t''
 polars\t''
 both\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l python -d 'The interpreter [default: the active one]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l lock -d '`install` writes exact pins there; a run installs exactly those' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l cuda -d 'Use this CUDA suffix. With `install` and --dry-run it needs no GPU' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l rapids -d 'Use this RAPIDS release' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l installer -d 'auto: uv where there is one, else pip' -r -f -a "auto\t''
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
 uv\t''
 pip\t''"
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l nvidia-index -d 'The index of RAPIDS wheels, used beside your own' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l timeout -d 'Stop the script after this long, with status 124' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l own -d 'Count this package as your own code' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s W -l warnings -d 'Filter warnings, such as -W error' -r
@@ -793,7 +793,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l html -d 'A
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l junit -d 'Also write it as JUnit XML' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l markdown -d 'Also write it as Markdown' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l min-gpu-share -d 'Fail when less than this share of the time in your calls is on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -802,18 +802,18 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spot -d 'R
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fan-out -d 'Run the script here, and its joblib work (n_jobs) on the nodes'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s y -l yes -d 'Rent without asking'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l isolated -d 'Don\'t see the packages of your own environment'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l in-place -d 'Install into your own environment, not into accelrun\'s store'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-install -d 'Refuse rather than install anything'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l offline -d 'Install from local caches only'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l skip-cuda-check -d 'Trust nvidia-smi: don\'t refuse when CUDA can\'t start'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l warm -d 'Start in a fraction of the time, from a background process that holds the imports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 where the answers differ'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l forecast -d 'Run on the CPU, with no GPU and no RAPIDS, and report what a GPU would take and gain'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l stock -d 'Use RAPIDS as it comes: keep no call on the CPU, and redo none that raises'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-profile -d 'Accelerate, and record no calls'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-managed-memory -d 'Use plain GPU memory in every accelerator, and in workers'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l keep-children -d 'Leave running the processes that the script leaves running'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
@@ -821,7 +821,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s i -l inter
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s B -l no-bytecode -d 'Write no .pyc files'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-gates -d 'Ignore the gates that variables and config files set'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-gates -d 'Ignore these checks where a variable or a config file sets them'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -864,7 +864,7 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l junit -d 'Also write it as JUnit XML' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l markdown -d 'Also write it as Markdown' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l allow -d 'Accept the fallbacks of these functions, such as \'DataFrame.to_*\'' -r
-complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l min-gpu-share -d 'Fail when less of the tracked time than this is spent on the GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l min-gpu-share -d 'Fail when less than this share of the time in your calls is on the GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l baseline -d 'Fail on a fallback that this saved report does not have' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -872,7 +872,7 @@ never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l explain-only -d 'Run on the CPU, and predict what a GPU would take over'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l dry-run -d 'Print a command that can be pasted, and run nothing'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
-complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l no-gates -d 'Ignore the gates that variables and config files set'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l no-gates -d 'Ignore these checks where a variable or a config file sets them'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s h -l help -d 'Print help (see more with \'--help\')'

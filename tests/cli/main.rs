@@ -22,6 +22,7 @@ mod install;
 mod installers;
 mod layers;
 mod logs;
+mod manual;
 mod notebook;
 mod probe;
 mod processes;

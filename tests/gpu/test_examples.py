@@ -1,7 +1,9 @@
 """Every example runs, and does on the GPU what it says."""
 
+import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -51,3 +53,12 @@ def test_a_model_from_the_gpu_loads_without_it(accelrun, tmp_path):
 def test_notebook(accelrun):
     sites = accelrun(EXAMPLES / "notebook.ipynb").calls["Ridge.fit"]["sites"]
     assert [(site["cell"], site["line"], site["gpu_calls"]) for site in sites] == [(3, 1, 0), (2, 2, 1)]
+
+
+def test_tutorial(tmp_path):
+    follow = [sys.executable, EXAMPLES.parent / "tests/data/follow_tutorial.py", os.environ["ACCELRUN"]]
+    _, first, cured, verified, compared = json.loads(subprocess.check_output(follow, cwd=tmp_path))
+    print(first, cured, verified, compared, sep="\n")
+    assert "Nothing of yours ran on the GPU" in first and "`criterion='entropy'`" in first
+    assert "2 GPU calls, 0 CPU calls" in cured and "2 GPU calls, 0 CPU calls" in verified
+    assert "RandomForestClassifier.fit" in compared

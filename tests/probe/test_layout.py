@@ -30,7 +30,7 @@ def patched(tree):
 
 
 def test_the_architecture_page_names_all_that_is_patched():
-    page = (PROBE.parents[1] / "docs/architecture.md").read_text()
+    page = (PROBE.parents[1] / "docs/contributing/architecture.md").read_text()
     rows = page.partition("| It patches |")[2].partition("\n\n")[0].splitlines()[2:]
     listed = {name for row in rows for name in re.findall(r"(\w+)`", row.split("|")[1])}
     trees = [tree for file, tree in TREES.items() if not file.startswith((GUARDS, *ACT_AS_PYTHON))]
