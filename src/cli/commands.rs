@@ -21,7 +21,8 @@ use crate::run::job_files::JobFiles;
 const EXAMPLES: &str = "\
 Examples:
   accelrun train.py --epochs 3     run it, and report what used the GPU
-  accelrun --warm train.py         the same, without RAPIDS's start-up from the second run on
+  accelrun --forecast train.py     with no GPU: would one be worth it?
+  accelrun --fastest train.py      keep small calls on the CPU, where they finish sooner
   accelrun --dry-run train.py      show what would be installed, and why
   accelrun compare train.py        time it on the CPU and on the GPU";
 

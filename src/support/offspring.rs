@@ -121,6 +121,14 @@ pub fn end_marked(mark: &OsStr, groups: &[Pid], be_patient: bool) -> usize {
     end(be_patient, &|| all_processes().filter(|pid| is_member(*pid) || is_marked(*pid)).collect())
 }
 
+/// Whether it is one that multiprocessing or joblib starts for itself. These end with the script, but a
+/// fork server that has loaded RAPIDS can be slow to, and the user has left nothing running.
+fn is_pythons_helper(pid: Pid) -> bool {
+    let words = std::fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+    let words = String::from_utf8_lossy(&words);
+    [".forkserver import main", ".resource_tracker import main"].iter().any(|code| words.contains(code))
+}
+
 fn end(be_patient: bool, remaining: &dyn Fn() -> Vec<Pid>) -> usize {
     let are_gone_within = |time: Duration| {
         let deadline = Instant::now() + time;
@@ -132,11 +140,12 @@ fn end(be_patient: bool, remaining: &dyn Fn() -> Vec<Pid>) -> usize {
         }
         true
     };
-    let tell = |signal| with_descendants(remaining()).into_iter().map(|pid| send(pid, signal, false)).count();
+    let tell = |signal| with_descendants(remaining()).into_iter().for_each(|pid| send(pid, signal, false));
     if are_gone_within(if be_patient { PATIENCE } else { Duration::ZERO }) {
         return 0;
     }
-    let told = tell(libc::SIGTERM);
+    let told = with_descendants(remaining()).into_iter().filter(|pid| !is_pythons_helper(*pid)).count();
+    tell(libc::SIGTERM);
     // More than one round, for a process that forks as it is killed.
     for _ in 0..3 {
         if are_gone_within(AFTER_TERM) {

@@ -10,7 +10,9 @@ fn as_plain(sandbox: &Sandbox, options: &str, name: &str) -> Value {
     sandbox.write(name, std::fs::read(project("tests/data/engines").join(name)).unwrap());
     let plain = sandbox.command(&*RAPIDS).arg(name).ran().ok();
     let ours = sandbox.run(&format!("-q --json r.json {options} {name}")).ok();
-    assert_eq!((ours.stdout, ours.stderr), (plain.stdout, plain.stderr), "{options}");
+    // With no GPU, `--verify` warns that it had nothing to check.
+    let stderr = ours.stderr.split("verify: nothing was checked").next().unwrap();
+    assert_eq!((&ours.stdout, stderr), (&plain.stdout, &plain.stderr[..]), "{options}");
     sandbox.json("r.json")
 }
 

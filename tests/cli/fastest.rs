@@ -60,8 +60,9 @@ fn the_next_run_loads_cuml_ahead_unless_the_script_could_tell() {
 #[test]
 fn after_a_late_start_cumls_scalers_may_hand_scikit_learn_their_arrays() {
     let sandbox = Sandbox::with_rapids();
-    let script = "fit(10**7)\nimport sklearn\nfrom cuml.internals.outputs import enter_internal_context\n\
-                  with enter_internal_context(), sklearn.config_context(array_api_dispatch=True): print('allowed')";
+    // This setting marks the inside of a cuML call. A real call would need a GPU to get that far.
+    let script = "fit(10**7)\nimport cuml, sklearn\ncuml.global_settings._external_output_type = 'numpy'\n\
+                  with sklearn.config_context(array_api_dispatch=True): print('allowed')";
     sandbox.write("s.py", format!("{LARGE_FIT}{script}"));
     for _late_and_then_ahead in 0..2 {
         run(&sandbox, "s.py").0.prints("allowed");

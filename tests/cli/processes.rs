@@ -91,3 +91,14 @@ fn a_command_of_the_users_own_environment_sees_what_the_store_has_added() {
         format!("import subprocess; subprocess.run([{python:?}, '-c', 'import own, added; print(42)'])");
     sandbox.accelrun(["--forecast", "--with", "added", "-c", &child]).ran().ok().prints("42");
 }
+
+#[test]
+fn a_fork_server_that_is_slow_to_end_draws_no_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("slow.py", "import atexit, time\natexit.register(time.sleep, 30)");
+    let script = "import multiprocessing\nif __name__ == '__main__':\n    \
+                  context = multiprocessing.get_context('forkserver'); context.set_forkserver_preload(['slow'])\n    \
+                  child = context.Process(target=print, args=['child']); child.start(); child.join()";
+    sandbox.write("s.py", script);
+    sandbox.run("--device cpu s.py").ok().prints("child").omits("left running");
+}

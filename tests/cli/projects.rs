@@ -262,8 +262,8 @@ fn a_uv_project_goes_from_nothing_to_a_report() {
     for source in ["--lock ci.lock", "-r uv.lock", "-r pyproject.toml"] {
         let plan = sandbox.run(&format!("--dry-run --json - --isolated {source} train.py")).ok().json();
         assert_eq!(
-            (&plan["release"], plan["accelerators"].as_array().unwrap().len()),
-            (&"26.06".into(), 2),
+            (&plan["release"], &plan["accelerators"]),
+            (&"26.06".into(), &serde_json::json!(["cudf", "cuml", "xgboost"])),
             "{source}"
         );
     }

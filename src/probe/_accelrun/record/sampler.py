@@ -146,7 +146,8 @@ def _activity(
 
 
 def _package(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__")).partition(".")[0]
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return "accelrun" if package == "_accelrun" else package
 
 
 def _hide_from_profilers() -> None:

@@ -52,7 +52,7 @@ def run(request: Request, preloaded: Preloaded, remarks: list[journal.Remark]) -
     if config.current.expects_workers and not (config.current.stock or config.current.spread):
         can_serve = functools.partial(_can_serve, preloaded, dict(os.environ), _inherited())
         nursery.open_for(can_serve, _become_worker, list(request.files))
-    connects = () if config.current.fastest else accelerators.chosen()
+    connects = () if config.current.fastest else accelerators.loaded_early()
     if config.current.ahead or not config.current.fastest:
         cuda.start()
     given = flags.leading(request.words)
