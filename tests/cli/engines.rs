@@ -61,7 +61,7 @@ fn both_work_in_every_mode() {
         let fastest = as_plain(&sandbox, "--fastest", name);
         assert!(has_reason(&fastest, function, "kept_reasons", why), "{:#}", fastest["calls"]);
         assert_eq!(call(&as_plain(&sandbox, "--forecast", name)["calls"], function)["forecast"], prospect);
-        sandbox.run(&format!("-q --warm {name}")).ok();
+        sandbox.run(&format!("-q --warm --timeout 3m {name}")).ok();
         let warm = as_plain(&sandbox, "--warm --verify", name);
         assert_eq!(
             (&warm["warm"], &warm["complete"], &warm["differences"]),

@@ -24,7 +24,9 @@ class Preloaded:
             for adapter in accelerators.chosen():
                 if config.current.fastest:
                     adapter.stand_by()
-                if adapter.row.name not in (*config.current.left_off, *config.current.obstacles):
+                is_off = adapter.row.name in (*config.current.left_off, *config.current.obstacles)
+                # Of one that starts late, only what its row lists is known to survive a fork.
+                if not (is_off or adapter.starts_late):
                     adapter.load()
             for adapter in accelerators.chosen():
                 # --accel may name a library that is not installed.
