@@ -157,7 +157,7 @@ fn nvidias_index_is_asked_beside_the_users_own() {
     sandbox.set("PIP_INDEX_URL", format!("http://{}/", own.address));
     for installer in ["uv", "pip"] {
         sandbox
-            .run(&format!("install -v --installer {installer} --cuda 13 --accel cudf"))
+            .run(&format!("install -v --installer {installer} --cuda 13 --rapids 26.10 --accel cudf"))
             .exits(125)
             .omits("secret");
         for index in [&nvidia, &own] {

@@ -147,8 +147,8 @@ fn a_job_uses_the_environment_that_install_has_prepared() {
     let mut cluster = need!(Cluster::start());
     let python = support::RAPIDS.display();
     cluster.sandbox.set("ACCELRUN_CACHE_DIR", support::shared().join("store"));
-    cluster.sandbox.set("ACCELRUN_WITH", "pytest pytest-xdist ipykernel nbclient jsonschema");
-    let line = "--cuda cu13 --no-install --skip-cuda-check --json r.json -c 'import pandas, sklearn'";
+    cluster.sandbox.set("ACCELRUN_WITH", support::TEST_TOOLS);
+    let line = "--cuda cu13 --no-install --skip-cuda-check --json r.json -c 'import pandas, sklearn, xgboost, polars'";
     cluster
         .run(&format!("submit --dry-run {line}"))
         .ok()

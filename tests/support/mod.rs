@@ -86,11 +86,11 @@ pub fn venv(folder: &Path, packages: &[&str]) -> PathBuf {
 pub static BARE_PYTHON: LazyLock<PathBuf> =
     LazyLock::new(|| once("bare", |folder| drop(venv(folder, &[]))).join("bin/python"));
 
+pub const TEST_TOOLS: &str = "pytest pytest-xdist ipykernel nbclient jsonschema coverage umap-learn hdbscan catboost imbalanced-learn lightgbm";
+
 /// An interpreter with the newest of every accelerator, and the test tools, installed by accelrun itself.
 pub static RAPIDS: LazyLock<PathBuf> = LazyLock::new(|| {
-    let tools = "pytest pytest-xdist ipykernel nbclient jsonschema coverage umap-learn hdbscan \
-                 catboost imbalanced-learn lightgbm";
-    let tools = tools.split_whitespace().map(|name| format!("--with={name}"));
+    let tools = TEST_TOOLS.split_whitespace().map(|name| format!("--with={name}"));
     let sandbox = Sandbox::new();
     let mut install = sandbox.accelrun(["install", "--cuda", "cu13", "--accel", "both,xgboost,polars"]);
     install.args(tools).env("ACCELRUN_CACHE_DIR", shared().join("store")).ran().ok().stdout.trim().into()
@@ -127,6 +127,8 @@ impl Sandbox {
             ("ACCELRUN_CACHE_DIR", sandbox.root("store")),
             ("ACCELRUN_NVIDIA_INDEX", "none".into()),
             ("LANG", "C.UTF-8".into()),
+            // OpenMP's idle threads would spin, which makes a fit many times slower beside another test.
+            ("OMP_WAIT_POLICY", "passive".into()),
             ("UV_PYTHON_DOWNLOADS", "never".into()),
             ("UV_CACHE_DIR", real_home.join(".cache/uv")),
             ("PIP_CACHE_DIR", real_home.join(".cache/pip")),

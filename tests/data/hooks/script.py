@@ -73,9 +73,9 @@ def use_the_rest():
     from cuml.internals import logger, validation
     from IPython.core.compilerop import CachingCompiler
 
-    if (child := os.fork()) == 0:
-        os._exit(0)
-    os.waitpid(child, 0)
+    child = multiprocessing.get_context("fork").Process(target=int)
+    child.start()
+    child.join()
     print(subprocess.run(["echo", "started"]).returncode)
     treelite.core._warn_callback(b"a warning")
     with contextlib.suppress(Exception):
