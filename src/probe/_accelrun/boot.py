@@ -1,13 +1,13 @@
 """Decides, as a process starts, what part it plays in the run.
 
-Most child processes never touch an accelerated library, so only `imports` is loaded for them.
+Most child processes never touch an accelerated library, so very little is loaded for them.
 accelrun knows the probe's folder on PYTHONPATH by this file's path, which must stay as it is.
 """
 
 import os
 import sys
 
-from . import imports
+from . import bytecode, imports
 
 _has_started = False
 
@@ -17,6 +17,7 @@ def start() -> None:
     if _has_started:
         return
     _has_started = True
+    bytecode.keep()
     # These are read now, before the script can change its environment or fork.
     settings, first_pid = os.environ["_ACCELRUN_RUN"], os.getpid()
     role = os.environ.pop("_ACCELRUN_MAIN", None)
