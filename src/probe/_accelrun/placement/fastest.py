@@ -37,7 +37,7 @@ def work(call: Request, library: str) -> Work | None:
             raise
         # The arguments are odd, or the user's mistake, as when a model has not been fitted.
         return None
-    return found if found and (found.curve == "nothing" or costs.is_measured(found)) else None
+    return found if found and (found.curve == "nothing" or costs.is_measured(found.curve)) else None
 
 
 def choose(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import inspect
+import itertools
 import linecache
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .work import Work
@@ -62,18 +62,19 @@ class Request(NamedTuple):
         parent = self.parent
         return parent if parent is None or parent.method == method else parent.earlier(method)
 
-    def operands(self) -> Iterator[Any]:
+    def operands(self) -> list[Any]:
         """All that the call is given, with the first items of each list, tuple and dict."""
         if self.parent is not None:
-            yield from self.parent.operands()
-        elif self.subject is not None:
-            yield self.subject
+            found = self.parent.operands()
+        else:
+            found = [] if self.subject is None else [self.subject]
         for value in (*self.args, *self.kwargs.values()):
-            yield value
-            if type(value) in (list, tuple):
-                yield from value[:ITEMS_SEEN]
+            found.append(value)
+            if type(value) is list or type(value) is tuple:
+                found += value[:ITEMS_SEEN]
             elif type(value) is dict:
-                yield from (item for item, _ in zip(value.values(), range(ITEMS_SEEN), strict=False))
+                found += itertools.islice(value.values(), ITEMS_SEEN)
+        return found
 
     def source(self) -> str:
         return "".join(linecache.getlines(self.file)) if self.file else ""

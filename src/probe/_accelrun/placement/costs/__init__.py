@@ -29,8 +29,9 @@ def measured() -> dict[str, Any]:
         return dict(json.JSONDecoder().decode(file.read().decode()))
 
 
-def is_measured(work: Work) -> bool:
-    return all(len(measured()[side].get(work.curve, ())) > 1 for side in ("cpu", "gpu"))
+@functools.cache
+def is_measured(curve: str) -> bool:
+    return all(len(measured()[side].get(curve, ())) > 1 for side in ("cpu", "gpu"))
 
 
 def start_seconds(library: str) -> float:

@@ -17,6 +17,7 @@ from .traits import (
     is_on_gpu,
     is_table,
     kind,
+    name_of,
 )
 
 #: In pandas 3, these return their object even with `inplace=True`.
@@ -90,7 +91,7 @@ def _stores_objects(call: Request) -> bool:
 
 
 def _has_booleans_with_gaps(value: Any) -> bool:
-    return is_on_gpu(value) and str(getattr(value, "dtype", "")) == "bool" and value.hasnans
+    return is_on_gpu(value) and name_of(getattr(value, "dtype", "")) == "bool" and value.hasnans
 
 
 def _is_nested(dtype: object) -> bool:

@@ -1,5 +1,6 @@
 """What guards ask of a frame, a column or an index. pandas's and the GPU's answer alike."""
 
+import functools
 from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
@@ -65,9 +66,22 @@ def columns(data: Any, labels: Any = None) -> Iterator[Any]:
     return (data[label] for label in (data.columns if wanted is None else wanted) if label in data.columns)
 
 
+#: NumPy takes many microseconds to name a type. pandas's types can take far longer to hash.
+_name_in_numpy = functools.lru_cache(maxsize=256)(str)
+
+
+def name_of(dtype: object) -> str:
+    return _name_in_numpy(dtype) if type(dtype).__module__ == "numpy.dtypes" else str(dtype)
+
+
 def kind(dtype: object) -> str:
     """One of the values of `_KINDS`, "zoned" for times with a time zone, or "other"."""
-    name = str(dtype).lower()
+    return _kind_named(name_of(dtype))
+
+
+@functools.lru_cache(maxsize=256)
+def _kind_named(name: str) -> str:
+    name = name.lower()
     found = next((kind for start, kind in _KINDS.items() if name.startswith(start)), "other")
     if name.startswith("interval"):
         return "other"
@@ -92,7 +106,7 @@ def any_has(call: Request, *kinds: str) -> bool:
 
 def is_nullable(dtype: object) -> bool:
     """Whether it is one of the types whose gaps are `pandas.NA`, such as Int64."""
-    name = str(dtype)
+    name = name_of(dtype)
     return name[0].isupper() or name in ("boolean", "string") or name.endswith("[pyarrow]")
 
 
