@@ -162,3 +162,11 @@ fn a_forest_draws_no_false_alarm_from_treelite_and_its_other_warnings_show() {
     // When this fails, upstream's two copies of Treelite agree, and the probe's filter can go.
     sandbox.run("--stock s.py").ok().says("newer Treelite");
 }
+
+#[test]
+fn a_forest_is_exported_just_as_treelite_alone_exports_it() {
+    let (sandbox, script) = (Sandbox::with_rapids(), project("tests/data/answers/export_forests.py"));
+    let plain = sandbox.command(&*RAPIDS).arg(&script).ran().ok().stdout;
+    assert_eq!(sandbox.accelrun([&script]).ran().ok().omits("the probe failed").stdout, plain);
+    assert_eq!(plain.lines().count(), 12);
+}

@@ -72,12 +72,15 @@ def use_the_rest():
     import treelite.core
     from cuml.internals import logger, validation
     from IPython.core.compilerop import CachingCompiler
+    from sklearn.ensemble import ExtraTreesClassifier
 
     child = multiprocessing.get_context("fork").Process(target=int)
     child.start()
     child.join()
     print(subprocess.run(["echo", "started"]).returncode)
     treelite.core._warn_callback(b"a warning")
+    forest = treelite.sklearn.import_model(ExtraTreesClassifier(1, random_state=0).fit([[0], [1]], [0, 1]))
+    print(treelite.sklearn.export_model(forest).predict([[1]]))
     with contextlib.suppress(Exception):
         rmm.mr.available_device_memory()
     with contextlib.suppress(Exception):

@@ -15,7 +15,7 @@ from ...record import calls, journal
 from ...runtime import config
 from ..base import cuda_left_alone, noted_if_missing
 from ..proxying import ProxyAdapter
-from . import attributes, pickling, placing, recording, treelite_warning, uploads
+from . import attributes, leaves, pickling, placing, recording, treelite_warning, uploads
 
 
 class Adapter(ProxyAdapter):
@@ -104,6 +104,7 @@ class Adapter(ProxyAdapter):
         pickling.attach(proxies)
         uploads.attach()
         treelite_warning.attach()
+        leaves.attach()
         patch(proxies.ProxyBase, "_sync_attrs_to_cpu", after=attributes.complete)
 
     def host_copy(self, value: Any) -> Any:
