@@ -37,7 +37,9 @@ ROWS = (250, 1_000, 4_000, 16_000, 64_000, 256_000, 1_000_000)
 FRAME_ROWS = (1_000, 100_000, 1_000_000, 3_000_000)
 MOST_TEXT_ROWS = 1_000_000
 #: A call is not tried at a larger size once it has taken so many seconds.
-SLOW = 0.3
+SLOW = 1.0 if IS_ACCELERATED else 0.3
+#: Work grows with these as with rows, but with no more data to move. They grow once the rows have run out.
+GROWING = ("n_clusters", "n_estimators")
 MOST_BYTES = 4e9
 
 #: Each estimator with its parameters, and the method that is timed. With 4 columns, neighbours use a tree.
@@ -123,6 +125,13 @@ def call_and_fetch(model: Any, method: str, *args: Any) -> None:
         model._sync_attrs_to_cpu()
 
 
+def steps(parameters: dict[str, Any]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The rows and parameters of ever larger calls."""
+    yield from ((rows, parameters) for rows in ROWS)
+    for name in filter(parameters.__contains__, GROWING):
+        yield from ((ROWS[-1], {name: parameters[name] * factor}) for factor in (4, 16))
+
+
 def time_estimator(path: str, parameters: dict[str, Any], methods: str, columns: int) -> Iterator[Point]:
     module, name = path.split(".")
     model = getattr(importlib.import_module(f"sklearn.{module}"), name)(**parameters)
@@ -131,7 +140,8 @@ def time_estimator(path: str, parameters: dict[str, Any], methods: str, columns:
         features = features.clip(-2, 2).astype(int)
     for method in methods.split():
         times = []
-        for rows in ROWS:
+        for rows, grown in steps(parameters):
+            model.set_params(**grown)
             args = (features[:rows], target[:rows])[: 2 if method == "fit" else 1]
             if method != "fit":
                 fitted = rows if name == "KNeighborsClassifier" else min(rows, 16_000)
@@ -246,16 +256,11 @@ def main(side: str, *names: str) -> None:
     elif not IS_ACCELERATED:
         query = ["nvidia-smi", "--query-gpu=name,compute_cap", "--format=csv,noheader"]
         gpu, capability = subprocess.check_output(query, text=True).splitlines()[0].split(", ")
-        accelrun = [
-            os.environ["ACCELRUN"],
-            "-q",
-            "--device=gpu",
-            "--accel=both,xgboost,polars",
-            "--python",
-            sys.executable,
-        ]
-        subprocess.run([*accelrun, __file__, side, *names], check=True)
-        starts = {library: time_start(*code) for library, code in STARTS.items()}
+        engines = [name for name in ("xgboost", "polars") if not names or name in names]
+        options = ["-q", "--device=gpu", "--accel", ",".join(["both", *engines]), "--python", sys.executable]
+        subprocess.run([os.environ["ACCELRUN"], *options, __file__, side, *names], check=True)
+        starts = json.loads(FILE.read_text())["machine"]["start_seconds"]
+        starts |= {library: time_start(*STARTS[library]) for library in ("pandas", "sklearn", *engines)}
         return save(side, gpu=gpu, capability=capability, start_seconds=starts)
     measure(side, list(names))
 

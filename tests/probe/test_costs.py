@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
+from _accelrun.accelerators import histories
 from _accelrun.placement import History, Machine, Mode, Request, costs, fastest, place
 from _accelrun.placement.costs import estimators, frames
 from _accelrun.placement.work import Work
@@ -52,6 +53,14 @@ def test_calls_that_are_each_too_short_earn_it_together():
         reasons.append(reason)
     first = reasons.index(None)
     assert 1 < first < 19 and set(reasons[first:]) == {None}
+
+
+def test_the_start_up_is_easier_to_earn_once_pandas_has_paid_for_most_of_it(monkeypatch):
+    monkeypatch.setattr(histories, "_histories", {})
+    call = k_means(40_000)
+    assert choose(call, histories.of("sklearn"))[0] == fastest.DOES_NOT_PAY
+    histories.keep("pandas", STARTED)
+    assert choose(call, histories.of("sklearn")) == (None, STARTED)
 
 
 def test_cores_parameters_and_the_gpu_count():

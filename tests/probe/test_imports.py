@@ -52,7 +52,7 @@ def child(run, python, name):
 def test_a_child_that_needs_no_accelerator_loads_next_to_nothing(child, python):
     code = "import sys; print(*sys.modules)"
     extra = set(child(code).stdout.split()) - set(python("-c", code).stdout.split())
-    assert extra == {"_accelrun", "_accelrun.boot", "_accelrun.imports"}
+    assert extra == {"_accelrun", "_accelrun.boot", "_accelrun.bytecode", "_accelrun.imports"}
 
 
 @pytest.mark.parametrize(
@@ -76,3 +76,10 @@ def test_a_child_whose_python_lacks_a_module_still_imports(child, run):
     ran = child("import sys; sys.modules['ctypes'] = None; import sample; print(sample.VALUE)")
     assert (ran.stdout, ran.stderr) == ("1\n", "")
     assert not run.is_intact()
+
+
+def test_only_the_probe_keeps_its_bytecode_where_python_is_told_to_write_none(python, name, tmp_path):
+    code = "from _accelrun import bytecode; bytecode.keep(); import _accelrun.hooks, sample"
+    python("-c", code, PYTHONDONTWRITEBYTECODE="1", PYTHONPYCACHEPREFIX=str(tmp_path / "kept"))
+    kept = {path.name.split(".")[0] for path in (tmp_path / "kept").rglob("*.pyc")}
+    assert "hooks" in kept and "sample" not in kept

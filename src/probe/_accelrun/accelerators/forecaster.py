@@ -8,6 +8,7 @@ from ..placement.work import Work
 from ..record import calls, gpu_memory, journal
 from ..record.sites import Site
 from ..runtime import config
+from . import histories
 
 
 class Foreseen(NamedTuple):
@@ -22,7 +23,7 @@ class Foreseen(NamedTuple):
 class Forecaster:
     def __init__(self, row: config.Row, release: str | None = None) -> None:
         """`release` is the one whose wheels the adapter's knowledge of upstream is from."""
-        self._row, self._history = row, History()
+        self._row = row
         measured, library = costs.measured()["machine"], row.imports[0]
         machine = Machine(config.current.cores, measured["capability"])
         numbers = tuple(map(int, release.split("."))) if release else ()
@@ -33,16 +34,17 @@ class Forecaster:
     @property
     def has_started(self) -> bool:
         """Whether `--fastest` would have started the GPU by now."""
-        return self._history.has_started
+        return histories.of(self._mode.library).has_started
 
     def foresee(self, request: Request, refusal: str | None = None, obstacle: str | None = None) -> Foreseen:
         """Both are upstream's reasons to fall back. It gives a refusal before any guard is asked."""
         mode, is_worker = self._mode, calls.local.thread.worker
-        work, history = fastest.work(request, mode.library), History() if is_worker else self._history
+        work = fastest.work(request, mode.library)
+        history = History() if is_worker else histories.of(mode.library)
         why_not, history = fastest.choose(request, mode.library, mode.machine, history, work)
         kept = place(request, mode).cpu_reason
         if not is_worker and (why_not or not kept):
-            self._history = history
+            histories.keep(mode.library, history)
         if config.current.fastest and why_not:
             return Foreseen("kept", why_not, None, False)
         if refusal or kept or obstacle:

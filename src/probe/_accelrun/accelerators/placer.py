@@ -12,15 +12,15 @@ from ..placement.costs import frames
 from ..placement.guards.traits import is_on_gpu
 from ..record import calls, journal
 from ..runtime import config, cuda
+from . import histories
 
 _starting = threading.RLock()
 
 
 class Placer:
     def __init__(self, row: config.Row, start: Callable[[], bool]) -> None:
-        self._row, self._start = row, start
+        self._row, self._library, self._start = row, row.imports[0], start
         self._is_fork_server: Callable[[], bool] = bool
-        self._history = History()
         self._starts_late = config.current.fastest
         #: Where it starts late, whether the GPU is ready for it. None until it is first wanted.
         self._is_ready: bool | None = None
@@ -44,7 +44,7 @@ class Placer:
     def start_for_the_script(self) -> None:
         """For a call that the script itself sends to the GPU. Later calls need not earn the start."""
         if not self._is_fork_server() and self._row.name not in config.current.obstacles:
-            self._history = History(has_started=self._is_started())
+            histories.keep(self._library, History(has_started=self._is_started()))
 
     def by_guards(self, request: Request) -> Placement:
         return place(request, self.mode()._replace(is_fastest=False))
@@ -53,12 +53,12 @@ class Placer:
         """This starts nothing. It tells accelrun what the script's next run has to know."""
         # Which worker gets which task differs from run to run, so a worker's past may not count.
         is_worker = calls.local.thread.worker
-        history = self._history
+        history = histories.of(self._library)
         if is_worker:
             history = History(bool(self._is_ready) and any(map(is_on_gpu, request.operands())))
         placed = place(request, self.mode(), history)
         if placed.history is not None and not is_worker:
-            self._history = placed.history
+            histories.keep(self._library, placed.history)
         if placed.cpu_reason is None:
             journal.tell("wanted", self._row.name)
             if not calls.in_main_process():
@@ -93,4 +93,4 @@ class Placer:
         machine = Machine(cores, settings.gpu_capability, settings.gpu_bytes)
         version = settings.release or getattr(sys.modules.get(self._row.package or ""), "__version__", "")
         release = tuple(map(int, re.findall(r"\d+", str(version))[:2]))
-        return Mode(self._row.imports[0], release, settings.stock, is_fork_server, settings.fastest, machine)
+        return Mode(self._library, release, settings.stock, is_fork_server, settings.fastest, machine)
