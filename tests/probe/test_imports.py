@@ -78,8 +78,9 @@ def test_a_child_whose_python_lacks_a_module_still_imports(child, run):
     assert not run.is_intact()
 
 
-def test_only_the_probe_keeps_its_bytecode_where_python_is_told_to_write_none(python, name, tmp_path):
-    code = "from _accelrun import bytecode; bytecode.keep(); import _accelrun.hooks, sample"
-    python("-c", code, PYTHONDONTWRITEBYTECODE="1", PYTHONPYCACHEPREFIX=str(tmp_path / "kept"))
+def test_only_the_probe_keeps_its_bytecode_where_python_is_told_to_write_none(child, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path / "kept"))
+    assert child("import sample; print(sample.VALUE)").stdout == "1\n"
     kept = {path.name.split(".")[0] for path in (tmp_path / "kept").rglob("*.pyc")}
     assert "hooks" in kept and "sample" not in kept
