@@ -62,7 +62,9 @@ pub fn is_ignored(signal: i32) -> bool {
 }
 
 pub fn send(pid: Pid, signal: i32, whole_group: bool) {
-    let group = whole_group.then(|| getpgid(Some(pid)).ok()).flatten().filter(|group| *group != getpgrp());
+    // To `kill`, the group of the first process stands for every process there is.
+    let is_its_own = |group: &Pid| *group != getpgrp() && !group.is_init();
+    let group = whole_group.then(|| getpgid(Some(pid)).ok()).flatten().filter(is_its_own);
     // SAFETY: the call touches no memory. It fails where the process has just ended.
     unsafe { libc::kill(group.map_or(pid.as_raw_pid(), |group| -group.as_raw_pid()), signal) };
 }
