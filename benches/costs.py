@@ -191,8 +191,8 @@ def time_frames() -> Iterator[Point]:
                 yield curve, amount, seconds(call)
 
 
-def time_boosting() -> Iterator[Point]:
-    model, (features, target) = importlib.import_module("xgboost").XGBClassifier(), samples(32)
+def time_boosting(library: str) -> Iterator[Point]:
+    model, (features, target) = importlib.import_module(library).XGBClassifier(), samples(32)
     for rows in ROWS[1:]:
         data = features[:rows]
         fit, use = (size({}, data, sizes.DEFAULT_ROUNDS) for size in (sizes.of_training, sizes.of_use))
@@ -200,8 +200,8 @@ def time_boosting() -> Iterator[Point]:
         yield use.curve, use.amount, seconds(functools.partial(model.predict, data))
 
 
-def time_queries() -> Iterator[Point]:
-    pl, random = importlib.import_module("polars"), np.random.default_rng(0)
+def time_queries(library: str) -> Iterator[Point]:
+    pl, random = importlib.import_module(library), np.random.default_rng(0)
     for rows in (*FRAME_ROWS[:-1], 10_000_000):
         columns = {"key": random.integers(0, rows // 100, rows), "x": random.random(rows).round(2)}
         table = pl.DataFrame({**columns, "y": random.integers(0, 999, rows)})
@@ -214,6 +214,10 @@ def time_queries() -> Iterator[Point]:
                 for query in (light, heavy):
                     work = Plan([query]).work()
                     yield work.curve, work.amount, seconds(query.collect)
+
+
+#: These are imported by name, so that accelrun installs them only where they are to be measured.
+ENGINES = {"xgboost": time_boosting, "polars": time_queries}
 
 
 def time_start(imported: str, first_call: str) -> float:
@@ -240,7 +244,7 @@ def save(side: str, points: Iterable[Point] = (), **facts: object) -> None:
 
 def measure(side: str, names: list[str]) -> None:
     warnings.simplefilter("ignore")
-    libraries = [("pandas", time_frames()), ("xgboost", time_boosting()), ("polars", time_queries())]
+    libraries = [("pandas", time_frames()), *((name, timer(name)) for name, timer in ENGINES.items())]
     models = [(model[0].partition(".")[2], time_estimator(*model)) for model in MODELS]
     for name, points in libraries + models:
         if not names or name in names:
@@ -256,7 +260,7 @@ def main(side: str, *names: str) -> None:
     elif not IS_ACCELERATED:
         query = ["nvidia-smi", "--query-gpu=name,compute_cap", "--format=csv,noheader"]
         gpu, capability = subprocess.check_output(query, text=True).splitlines()[0].split(", ")
-        engines = [name for name in ("xgboost", "polars") if not names or name in names]
+        engines = [name for name in ENGINES if not names or name in names]
         options = ["-q", "--device=gpu", "--accel", ",".join(["both", *engines]), "--python", sys.executable]
         subprocess.run([os.environ["ACCELRUN"], *options, __file__, side, *names], check=True)
         starts = json.loads(FILE.read_text())["machine"]["start_seconds"]

@@ -55,12 +55,13 @@ def test_calls_that_are_each_too_short_earn_it_together():
     assert 1 < first < 19 and set(reasons[first:]) == {None}
 
 
-def test_the_start_up_is_easier_to_earn_once_pandas_has_paid_for_most_of_it(monkeypatch):
+def test_an_estimator_need_not_earn_the_start_up_once_pandas_has(monkeypatch):
     monkeypatch.setattr(histories, "_histories", {})
     call = k_means(40_000)
     assert choose(call, histories.of("sklearn"))[0] == fastest.DOES_NOT_PAY
     histories.keep("pandas", STARTED)
     assert choose(call, histories.of("sklearn")) == (None, STARTED)
+    assert choose(k_means(100), histories.of("sklearn"))[0] == fastest.IS_SMALL
 
 
 def test_cores_parameters_and_the_gpu_count():

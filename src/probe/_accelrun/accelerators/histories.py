@@ -8,8 +8,9 @@ _histories: dict[str, History] = {}
 
 def of(library: str) -> History:
     history = _histories.get(library, _FIRST)
-    if not history.has_started and _histories.get("pandas", _FIRST).has_started:
-        return history._replace(follows_pandas=True)
+    # Most of what scikit-learn's accelerator has to load is pandas's.
+    if library == "sklearn" and _histories.get("pandas", _FIRST).has_started:
+        return history._replace(shares_a_start=True)
     return history
 
 

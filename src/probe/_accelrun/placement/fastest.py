@@ -27,8 +27,8 @@ class History(NamedTuple):
     forgone: float = 0.0
     #: The seconds that the latest calls have lost by staying where their data is.
     streak: float = 0.0
-    #: Whether pandas's accelerator has started, which is most of what scikit-learn's has to load.
-    follows_pandas: bool = False
+    #: Whether another library has earned a start that includes most of this one's.
+    shares_a_start: bool = False
 
 
 def work(call: Request, library: str) -> Work | None:
@@ -76,10 +76,8 @@ def choose(
         return IS_SMALL, history
     if size.curve.startswith("SVC") and call.subject.kernel != "rbf":
         return IS_A_CLIFF, history
-    if not history.has_started:
+    if not (history.has_started or history.shares_a_start):
         price += costs.start_seconds(library)
-        if library == "sklearn" and history.follows_pandas:
-            price -= costs.start_seconds("pandas")
     if history.forgone + saving + ahead >= price:
         return None, History(has_started=True)
     reason = IS_ELSEWHERE if history.has_started else DOES_NOT_PAY

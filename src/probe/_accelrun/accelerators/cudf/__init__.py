@@ -1,9 +1,7 @@
 """cudf.pandas, which sends each pandas call through `_fast_slow_function_call`."""
 
-import functools
 import importlib
 from contextlib import AbstractContextManager, contextmanager
-from types import SimpleNamespace
 from typing import Any
 
 from ... import imports
@@ -66,7 +64,6 @@ class Adapter(ProxyAdapter):
         upstream.attach(proxies)
         callbacks.attach(proxies)
         imports.after(_WRAPPERS, protected(_mend_wrappers))
-        imports.after("cudf.pandas.module_accelerator", protected(_parse_paths_once))
 
     def host_copy(self, value: Any) -> Any:
         from . import verifying
@@ -113,10 +110,3 @@ def _mend_wrappers(wrappers: Any) -> None:
     objects.attach(wrappers)
     pickling.attach(wrappers)
     unpickling.attach()
-
-
-@hook
-def _parse_paths_once(finders: Any) -> None:
-    """Upstream parses the caller's path at each look-up in `pandas`, and one call of cuDF's makes dozens."""
-    if paths := getattr(finders, "pathlib", None):
-        finders.pathlib = SimpleNamespace(**vars(paths) | {"PurePath": functools.cache(paths.PurePath)})
