@@ -136,6 +136,22 @@ fn a_loop_of_tiny_calls_and_a_function_in_apply_are_named_with_their_lines() {
 }
 
 #[test]
+fn each_call_of_a_loop_is_counted_once_whether_it_fails_or_runs_in_a_callback_a_thread_or_a_fork() {
+    let sandbox = laptop();
+    let script = "import os, threading, pandas as pd\ncolumn = pd.Series(range(90))\n\
+                  def walk(*_):\n    for row in [*range(50), -1, *range(49)]:\n        try: column.at[row]\n        \
+                  except KeyError: pass\n\
+                  walk(); column.head(1).apply(walk)\n\
+                  thread = threading.Thread(target=walk); thread.start(); thread.join()\n\
+                  if os.fork(): os.wait()\nwalk()\n";
+    sandbox.write("s.py", script);
+    sandbox.run("--forecast --json r.json s.py").ok();
+    let totals = &sandbox.json("r.json")["totals"];
+    // Beside the four walks, there are `head` and `apply`.
+    assert_eq!((&totals["gpu_calls"], &totals["failed_calls"]), (&json!(4 * 99 + 2), &json!(4)));
+}
+
+#[test]
 fn its_knowledge_of_cuml_holds_against_the_real_wheels() {
     let sandbox = Sandbox::with_rapids();
     let mut pytest = sandbox.command(&*RAPIDS);

@@ -56,14 +56,11 @@ class Forecaster:
             journal.tell("wanted", self._row.name)
         return Foreseen("gpu", None, work, why_not is None)
 
-    def count(
-        self, call: calls.Call, foreseen: Foreseen, site: Site, origin: str, seconds: float | None = None
-    ) -> float:
-        """Counts a closed call, and returns its seconds with a GPU. Those of one like it may be given."""
+    def count(self, call: calls.Call, foreseen: Foreseen, site: Site, origin: str) -> float:
+        """Counts a closed call, and returns its seconds with a GPU."""
         call.outcome, call.reason, work, pays = foreseen
-        if seconds is None:
-            seconds_with_gpu = likely.seconds_on_gpu if call.outcome == "gpu" else likely.seconds_on_cpu
-            seconds = seconds_with_gpu(work, max(call.seconds, 0.0), self._mode.machine)
+        seconds_with_gpu = likely.seconds_on_gpu if call.outcome == "gpu" else likely.seconds_on_cpu
+        seconds = seconds_with_gpu(work, max(call.seconds, 0.0), self._mode.machine)
         if call.outcome == "gpu" and work is not None:
             call.estimate = call.seconds, seconds < call.seconds
         call.count(self._row.name, site, origin, (seconds, seconds if pays else call.seconds))

@@ -81,6 +81,8 @@ class Call:
     reason: str | None = None
     #: For a call that is offered to the GPU: its seconds on the CPU, and whether the GPU is faster.
     estimate: tuple[float, bool] | None = None
+    #: In a forecast: the counter of calls like this one, and that of their seconds with a GPU.
+    counters: tuple[journal.Counter, journal.Counter]
 
     def __init__(self, function: str | None, is_lookup: bool = False, name: str | None = None) -> None:
         #: A call with no function is not counted. An attribute's look-up is counted only if it falls back.
@@ -123,13 +125,23 @@ class Call:
         if origin != "nested":
             thread.seconds += seconds
             if likely is not None:
-                counter = _likely.get(key) or _open_likely(Key(*key))
-                counter[0] += likely[1]
-                counter[1] += likely[0]
+                with_gpu = _likely.get(key) or _open_likely(Key(*key))
+                with_gpu[0] += likely[1]
+                with_gpu[1] += likely[0]
+                self.counters = counter, with_gpu
             elif self.outcome == "gpu":
                 _compare(seconds, self.estimate)
                 if seconds > LONG_CALL:
                     gpu_memory.note()
+
+    def count_another(self, seconds: float, likely: float, likely_if_fastest: float) -> None:
+        """For a forecast: count a later call of the same thread that went just as this one did."""
+        counter, with_gpu = self.counters
+        counter[0] += 1.0
+        counter[1] += seconds
+        with_gpu[0] += likely_if_fastest
+        with_gpu[1] += likely
+        self.thread.seconds += seconds
 
 
 def _compare(seconds: float, estimate: tuple[float, bool] | None) -> None:

@@ -9,7 +9,8 @@ import json
 import os
 import sys
 import weakref
-from types import FunctionType
+from time import perf_counter
+from types import CodeType, FunctionType
 from typing import Any
 
 from ... import imports
@@ -24,12 +25,16 @@ from . import names, upstream, watch
 
 #: A line's next call is taken to go as its last one did, if that one and two before it were this short.
 SHORT_CALL, SHORT_CALLS_SEEN = 0.001, 3
+#: A function of pandas's, the id of the code that calls it, the offset there, and its first argument's type.
+_Place = tuple[Function, int, int, object]
 
 _forecaster: Forecaster
 _known: dict[str, Any]
 _entries: dict[type, dict[str, Any]] = {}
 #: The call that made each group-by, window and resampler.
 _makers: weakref.WeakKeyDictionary[Any, Request] = weakref.WeakKeyDictionary()
+#: The last call that was looked at, of each line whose calls are taken to go on in the same way.
+_settled: dict[_Place, "_PandasCall"] = {}
 
 
 def attach(row: config.Row) -> None:
@@ -38,6 +43,8 @@ def attach(row: config.Row) -> None:
         _known = json.JSONDecoder().decode(file.read().decode())
     _forecaster = Forecaster(row, _known["release"])
     imports.after("pandas", protected(_patch_all))
+    # A child has counters of its own.
+    os.register_at_fork(after_in_child=_settled.clear)
 
 
 @hook
@@ -58,21 +65,40 @@ def _patch_all(pandas: Any) -> None:
 
 
 def _watched(pandas: Any, original: Function, method: str | None) -> Function:
-    """pandas calls its own methods far more often than the user does, and those calls have to stay cheap."""
+    """pandas calls its own methods far more often than the user does, and those calls have to stay cheap.
+
+    So do the calls of a user's loop. Once its line has settled, they are only timed and counted.
+    """
     timed: list[Function] = []
     has_level = method in ("query", "eval")
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         caller = sys._getframe().f_back
-        is_users = caller is None or sites.kind_of(caller) in (USER, UNNAMED)
-        if has_level:
-            # These find the caller's variables by counting frames.
-            kwargs["level"] = kwargs.get("level", 0) + (2 if is_users else 1)
-        if not is_users:
+        if caller is None or sites.kind_of(caller) not in (USER, UNNAMED):
+            if has_level:
+                # These find the caller's variables by counting frames.
+                kwargs["level"] = kwargs.get("level", 0) + 1
             return original(*args, **kwargs)
-        if not timed:
-            timed.append(watch.in_pandas(around(original, _Function(original, method).begin, _end), pandas))
-        return timed[0](*args, **kwargs)
+        last = _settled.get((original, id(caller.f_code), caller.f_lasti, args and type(args[0])))
+        if last is None or last.thread is not calls.local.thread or last.thread.call or has_level:
+            if has_level:
+                kwargs["level"] = kwargs.get("level", 0) + 2
+            if not timed:
+                begin = _Function(original, method).begin
+                timed.append(watch.in_pandas(around(original, begin, _end), pandas))
+            return timed[0](*args, **kwargs)
+        began = perf_counter()
+        try:
+            result = original(*args, **kwargs)
+        except BaseException as error:
+            protected(_end_unlike)(last, perf_counter() - began, error)
+            raise
+        seconds = perf_counter() - began
+        if seconds < SHORT_CALL:
+            last.count_another(seconds, last.with_gpu, last.with_gpu if last.foreseen.pays else seconds)
+        else:
+            protected(_end_unlike)(last, seconds, None)
+        return result
 
     return functools.wraps(original)(watch.in_pandas(wrapper, pandas))
 
@@ -80,46 +106,53 @@ def _watched(pandas: Any, original: Function, method: str | None) -> Function:
 class _Line:
     """The calls of one function from one place in the user's code."""
 
-    def __init__(self, site: sites.Site, name: str | None) -> None:
-        self.site, self.name, self.short_calls = site, name, 0
-        self.request: Request | None = None
-        self.seconds_with_gpu = 0.0
-        self.foreseen = Foreseen("gpu", None, None, False)
+    def __init__(self, key: _Place, code: CodeType, name: str | None, site: sites.Site) -> None:
+        # The code is kept, so that no other takes its id.
+        self.key, self.code, self.name, self.site = key, code, name, site
+        self.short_calls = 0
 
 
 class _PandasCall(calls.Call):
     line: _Line
+    request: Request | None = None
+    foreseen: Foreseen
+    #: Its seconds with a GPU.
+    with_gpu: float
+    has_function = False
 
 
 class _Function:
     def __init__(self, callee: Any, method: str | None) -> None:
         self.callee, self.method = callee, method
-        self.lines: dict[tuple[object, ...], _Line] = {}
+        self.lines: dict[_Place, _Line] = {}
 
     @hook
     def begin(self, *args: Any, **kwargs: Any) -> _PandasCall | None:
-        caller = sys._getframe(2).f_back
-        kind: Any = type(args[0]) if self.method and args else None
+        caller: Any = sys._getframe(2).f_back
         # A function that pandas calls back, as in `apply`, would get objects that count nothing.
-        if caller is None or type(calls.local.thread.call) is _PandasCall:
+        if type(calls.local.thread.call) is _PandasCall:
             return None
-        key = (caller.f_code, caller.f_lasti, kind)
+        key = (self.callee, id(caller.f_code), caller.f_lasti, args and type(args[0]))
         line = self.lines.get(key)
         if line is None:
             if sites.kind_of(caller) == UNNAMED and caller.f_globals.get("__name__") != "__main__":
                 return None
-            holder: Any = type(args[0].obj) if kind and kind.__name__.endswith("Indexer") else None
-            name = names.typed(kind, self.method, holder) if kind and self.method else None
-            line = self.lines[key] = _Line(sites.of_caller(), name)
-        if line.short_calls < SHORT_CALLS_SEEN:
-            line.request = self._request(args, kwargs, line.site.file)
-            line.foreseen = _forecaster.foresee(line.request, obstacle=self._obstacle(line.request))
-            if any(map(is_function, (*args, *kwargs.values()))):
-                # The time goes to the user's function, which the GPU may not be able to compile.
-                line.foreseen = line.foreseen._replace(work=None, pays=False)
+            line = self.lines[key] = _Line(key, caller.f_code, self._name(args), sites.of_caller())
+        request = self._request(args, kwargs, line.site.file)
+        foreseen = _forecaster.foresee(request, obstacle=self._obstacle(request))
+        has_function = any(map(is_function, (*args, *kwargs.values())))
         call = _PandasCall(self.callee.__qualname__, False, line.name)
-        call.line = line
+        call.line, call.request, call.has_function = line, request, has_function
+        # The time goes to the user's function, which the GPU may not be able to compile.
+        call.foreseen = foreseen._replace(work=None, pays=False) if has_function else foreseen
         return call
+
+    def _name(self, args: tuple[Any, ...]) -> str | None:
+        if self.method is None or not args:
+            return None
+        kind: Any = type(args[0])
+        holder: Any = type(args[0].obj) if kind.__name__.endswith("Indexer") else None
+        return names.typed(kind, self.method, holder)
 
     def _request(self, args: tuple[Any, ...], kwargs: dict[str, Any], file: str | None) -> Request:
         if self.method is None or not args:
@@ -160,13 +193,25 @@ def _maker(subject: Any) -> Request | None:
 @hook
 def _end(call: _PandasCall, result: Any, error: BaseException | None) -> None:
     is_recorded, line = call.close(), call.line
-    request, foreseen, line.request = line.request, line.foreseen, None
-    leads_on = request and type(result).__name__.endswith(("GroupBy", "Groupby", "Rolling", "Resampler"))
+    request, call.request = call.request, None
+    leads_on = type(result).__name__.endswith(("GroupBy", "Groupby", "Rolling", "Resampler"))
     if request and leads_on:
         _makers[result] = request
-    line.short_calls = line.short_calls + 1 if call.seconds < SHORT_CALL and not leads_on else 0
-    if is_recorded:
-        if error is not None:
-            foreseen = Foreseen("failed", journal.describe(error), None, False)
-        like_the_last = line.seconds_with_gpu if line.short_calls > SHORT_CALLS_SEEN else None
-        line.seconds_with_gpu = _forecaster.count(call, foreseen, line.site, "user", like_the_last)
+    if not is_recorded:
+        return
+    foreseen = call.foreseen if error is None else Foreseen("failed", journal.describe(error), None, False)
+    call.with_gpu = _forecaster.count(call, foreseen, line.site, "user")
+    is_plain = call.seconds < SHORT_CALL and error is None and not (leads_on or call.has_function)
+    line.short_calls = line.short_calls + 1 if is_plain else 0
+    if line.short_calls >= SHORT_CALLS_SEEN:
+        _settled[line.key] = call
+
+
+@hook
+def _end_unlike(last: _PandasCall, seconds: float, error: BaseException | None) -> None:
+    """For a call of a settled line that has failed, or has taken long."""
+    _settled.pop(last.line.key, None)
+    call = _PandasCall(last.function, False, last.name)
+    call.line, call.foreseen = last.line, last.foreseen
+    call.seconds += seconds
+    _end(call, None, error)

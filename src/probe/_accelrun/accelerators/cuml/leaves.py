@@ -36,6 +36,6 @@ def _copy_leaves_at_once(model: Any, **options: Any) -> Instead | None:
     make, (columns, _, *others), state = estimator.tree_.__reduce__()
     tree = make(columns, counts.astype("intp"), *others)
     tree.__setstate__({**state, "values": values})
-    estimator.tree_, estimator.n_classes_ = tree, counts[0]
-    estimator.classes_ = numpy.arange(counts[0], dtype="float64")
+    classes = numpy.arange(counts[0], dtype="float64")
+    estimator.__dict__.update(tree_=tree, n_classes_=counts[0], classes_=classes)
     return Instead(lambda *_, **__: estimator)
