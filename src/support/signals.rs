@@ -5,7 +5,7 @@ use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use libc::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH};
-use rustix::process::{Pid, getpgid, getpgrp};
+use rustix::process::{Pid, getpid};
 use signal_hook::iterator::backend::SignalDelivery;
 use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
@@ -61,10 +61,17 @@ pub fn is_ignored(signal: i32) -> bool {
     }
 }
 
+/// None where the process has ended, or its group was founded outside this container.
+/// rustix's own functions panic at the second.
+pub fn group_of(pid: Pid) -> Option<Pid> {
+    // SAFETY: the call touches no memory.
+    Pid::from_raw(unsafe { libc::getpgid(pid.as_raw_pid()) }.max(0))
+}
+
 pub fn send(pid: Pid, signal: i32, whole_group: bool) {
     // To `kill`, the group of the first process stands for every process there is.
-    let is_its_own = |group: &Pid| *group != getpgrp() && !group.is_init();
-    let group = whole_group.then(|| getpgid(Some(pid)).ok()).flatten().filter(is_its_own);
+    let is_its_own = |group: &Pid| Some(*group) != group_of(getpid()) && !group.is_init();
+    let group = whole_group.then(|| group_of(pid)).flatten().filter(is_its_own);
     // SAFETY: the call touches no memory. It fails where the process has just ended.
     unsafe { libc::kill(group.map_or(pid.as_raw_pid(), |group| -group.as_raw_pid()), signal) };
 }

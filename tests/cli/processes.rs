@@ -58,6 +58,20 @@ fn exit_handlers_of_c_libraries_run(sandbox: &Sandbox) {
 }
 
 #[test]
+fn ctrl_c_reaches_the_script_where_the_group_was_founded_outside_a_container() {
+    let sandbox = Sandbox::new();
+    if sandbox.command("unshare").args(["--pid", "--fork", "--mount-proc", "true"]).ran().code != Some(0) {
+        return skip("it needs root, to make a process namespace");
+    }
+    let script =
+        "import os, time\nprint(os.getpgid(os.getppid()))\nos.kill(os.getppid(), 2); time.sleep(200)";
+    let mut unshare = sandbox.command("setsid");
+    unshare.args(["unshare", "--pid", "--fork", "--mount-proc", "sh", "-c", "\"$@\"; exit", "sh", ACCELRUN]);
+    let ran = unshare.args(["--device", "cpu", "-c", script]).ran();
+    assert_eq!(ran.says("KeyboardInterrupt").exits(130).stdout, "0\n");
+}
+
+#[test]
 fn a_helper_from_before_accelrun_is_left_alone() {
     let sandbox = Sandbox::new();
     // The helper's own child is orphaned while the script runs, and so is adopted by accelrun.

@@ -17,7 +17,7 @@ use anyhow::{Result, bail};
 use libc::{SIGCHLD, SIGCONT, SIGINT, SIGSTOP, SIGTSTP};
 use registry::Server;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
-use rustix::process::{Pid, getpgid, getpid};
+use rustix::process::{Pid, getpid};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -25,7 +25,7 @@ use super::process::{Deadline, Ending, Status, Stopwatch};
 use super::{Launch, Streams};
 use crate::discover::script::ProgramKind;
 use crate::support::error::refusal;
-use crate::support::signals::{self, Signals, send};
+use crate::support::signals::{self, Signals, group_of, send};
 use crate::support::{offspring, ui};
 
 /// How long a server may take to answer: one that is still importing, and one that is not.
@@ -85,7 +85,7 @@ pub fn run(
         }
     };
     // The script may found a group or a session of its own, which then has its number.
-    let groups: Vec<_> = getpgid(Some(pid)).into_iter().chain([pid]).collect();
+    let groups: Vec<_> = group_of(pid).into_iter().chain([pid]).collect();
     let (status, timed_out) = follow(connection, pid, launch.options.timeout)?;
     let mark = variables.get(OsStr::new(offspring::MARK)).cloned().unwrap_or_default();
     let end_strays = |be_patient| match launch.options.keep_children {

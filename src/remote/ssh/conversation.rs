@@ -6,10 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 
+use rustix::process::getpid;
+
 use super::Connection;
 use crate::remote::transfer::results::{self, Event, Results};
 use crate::remote::transfer::wire::{self, FrameKind, WithTimeout};
 use crate::remote::transfer::{AGENT, agent};
+use crate::support::signals::group_of;
 use crate::support::{files, text, ui};
 
 const START: &str = include_str!("start.sh");
@@ -139,8 +142,7 @@ fn forward_stdin(outbox: Sender<Message>) -> Receiver<()> {
     thread::spawn(move || {
         let (mut stdin, mut buffer) = (io::stdin(), vec![0; wire::CHUNK]);
         // A job in the background would be stopped for reading the terminal.
-        let is_ours =
-            !stdin.is_terminal() || rustix::termios::tcgetpgrp(&stdin) == Ok(rustix::process::getpgrp());
+        let is_ours = !stdin.is_terminal() || rustix::termios::tcgetpgrp(&stdin).ok() == group_of(getpid());
         while places.send(()).is_ok() {
             let length = if is_ours { stdin.read(&mut buffer).unwrap_or(0) } else { 0 };
             if outbox.send(Some((FrameKind::Input, buffer[..length].to_vec()))).is_err() || length == 0 {
