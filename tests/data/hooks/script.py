@@ -79,8 +79,6 @@ def use_the_rest():
     child.join()
     print(subprocess.run(["echo", "started"]).returncode)
     treelite.core._warn_callback(b"a warning")
-    forest = treelite.sklearn.import_model(ExtraTreesClassifier(1, random_state=0).fit([[0], [1]], [0, 1]))
-    print(treelite.sklearn.export_model(forest).predict([[1]]))
     with contextlib.suppress(Exception):
         rmm.mr.available_device_memory()
     with contextlib.suppress(Exception):
@@ -90,6 +88,8 @@ def use_the_rest():
     validation.check_array([[1.0]], mem_type="host")
     with contextlib.redirect_stdout(io.StringIO()):
         logger.warn("a warning from C++")
+    forest = treelite.sklearn.import_model(ExtraTreesClassifier(1, random_state=0).fit([[0], [1]], [0, 1]))
+    print(treelite.sklearn.export_model(forest).predict([[1]]))
     shell = type("Shell", (), {"compile": CachingCompiler()})
     if "_accelrun" in sys.modules:
         importlib.import_module("_accelrun.runtime.kernel").enter_cell(shell, 1, "pass")
@@ -123,7 +123,11 @@ elif __name__ == "__main__" and sys.argv[1] == "main":
     raise KeyError("the end")
 elif __name__ == "__main__" and sys.argv[1] == "small":
     use_libraries()
-    print(len(importlib.import_module("pandas").Series([1]).value_counts()))
+    counts = importlib.import_module("pandas").Series([1]).value_counts()
+    for label in [1] * 50 + [0]:
+        with contextlib.suppress(KeyError):
+            counts.at[label]
+    print(len(counts))
 elif __name__ == "__main__" and sys.argv[1] == "engines":
     use_engines()
 elif __name__ == "__main__":
