@@ -10,7 +10,7 @@ TREES = {str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in
 #: These set a process up as Python itself would have, which is no patch.
 ACT_AS_PYTHON = ("runtime/program.py", "warm/child.py")
 #: The names under which the probe holds objects of its own.
-OWN = {"self", "begun", "call", "line", "thread", "local", "_local", "wrapper"}
+OWN = {"self", "begun", "call", "line", "thread", "local", "_local", "wrapper", "function"}
 #: A guard changes only the result of a call.
 GUARDS = "placement/guards/"
 

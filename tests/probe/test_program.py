@@ -50,3 +50,18 @@ def test_each_kind_of_program_sees_the_same_world(same, tmp_path, words):
 def test_each_ending_is_the_same(same, tmp_path, code, status):
     (tmp_path / "s.py").write_text(code)
     assert same("s.py").returncode == status
+
+
+def test_a_loop_of_calls_takes_no_new_memory_at_any_depth(python):
+    code = """
+import resource
+def pages(depth):
+    if depth:
+        return pages(depth - 1)
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+    for _ in range(1000):
+        (lambda: None)()
+    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+print(max(map(pages, range(500))))
+"""
+    assert int(python("-c", RUNNER, "-c", code).stdout) < 500

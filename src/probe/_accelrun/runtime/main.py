@@ -8,12 +8,13 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 from types import FrameType, ModuleType
 
 from .. import accelerators, imports
 from ..hooks import hook, protected
 from ..record import calls, crashes, gpu_memory, journal, sampler, sites, tables
-from . import config, cuda, flags, late_start, open_files, patches, program
+from . import config, cuda, flags, late_start, open_files, patches, program, stack
 
 #: accelrun's status for "could not do its job".
 REFUSED = 125
@@ -31,6 +32,12 @@ def prepare(settings: str) -> None:
     for row in () if config.current.fastest or config.current.forecast else config.current.accelerators:
         if row.launcher and row.package:
             imports.before_search(row.package, protected(_begin_loading))
+            imports.intercept(row.package, _load)
+
+
+@stack.with_room
+def _load(module: ModuleType, execute: Callable[[ModuleType], None]) -> None:
+    execute(module)
 
 
 @hook
@@ -71,17 +78,17 @@ def run(words: list[str]) -> BaseException | None:
     shows_prompt = "-i" in given
     if filename := {"-c": "<string>", "-": "<stdin>"}.get(words[len(given)]):
         sites.add_resolver(functools.partial(_site_in, filename))
-    with contextlib.ExitStack() as stack:
+    with contextlib.ExitStack() as exits:
         for adapter in accelerators.chosen():
-            stack.enter_context(tables.stand_in(adapter))
+            exits.enter_context(tables.stand_in(adapter))
         calls.start(is_main=True)
         if not config.current.fastest:
             gpu_memory.begin()
         if config.current.profile:
             samples = sampler.Sampler()
             protected(samples.start)()
-            stack.callback(protected(samples.stop))
-            stack.callback(gpu_memory.note)
+            exits.callback(protected(samples.stop))
+            exits.callback(gpu_memory.note)
         ending = program.run(words)
         if ending is not None and (shows_prompt or not isinstance(ending, SystemExit)):
             protected(_note_exception)(ending)

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from types import ModuleType, TracebackType
 from typing import Any
 
-from . import flags
+from . import flags, stack
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 # The function behind `python -m`. Unlike `run_module`, it runs in the lasting `__main__`.
@@ -49,6 +49,7 @@ def exit_status(ending: BaseException | None) -> int:
     return 1
 
 
+@stack.with_room
 def _run(words: list[str]) -> None:
     main = sys.modules["__main__"] = _new_main()
     sys.orig_argv = [sys.orig_argv[0], *words]

@@ -5,9 +5,10 @@ import sys
 from types import ModuleType
 
 from ..hooks import hook, protected
-from . import config
+from . import config, stack
 
 
+@stack.with_room
 def import_accelerated(module: ModuleType, settings: str, first_pid: int) -> None:
     name = module.__name__
     config.load(settings)
