@@ -55,6 +55,10 @@ def test_calls_that_are_each_too_short_earn_it_together():
     assert 1 < first < 19 and set(reasons[first:]) == {None}
 
 
+def test_no_number_of_tiny_fits_earns_it():
+    assert choose(k_means(100), History(forgone=1e6)) == (fastest.IS_SMALL, History(forgone=1e6))
+
+
 def test_an_estimator_need_not_earn_the_start_up_once_pandas_has(monkeypatch):
     monkeypatch.setattr(histories, "_histories", {})
     call = k_means(40_000)

@@ -17,6 +17,8 @@ IS_A_CLIFF = "with any kernel but `rbf`, the GPU can be many times slower"
 
 #: A script that reads, groups or joins a frame is taken to go on with so many such calls, priced as sorts.
 CALLS_AHEAD = 3
+#: The two sides were measured on different machines, so a model's gain of fewer seconds may be none.
+DOUBT = 0.01
 
 
 class History(NamedTuple):
@@ -70,7 +72,7 @@ def choose(
     price = _moving("upload", size.cells_on_host, machine)
     if library != "pandas":
         # A frame stays on the GPU, but a model is taken there anew for each call.
-        saving, price = saving - price, 0.0
+        saving, price = saving - price - DOUBT, 0.0
     ahead = CALLS_AHEAD * _saving(Work("sort", size.cells), machine) if is_heavy and size.cells else 0.0
     if saving + ahead <= 0:
         return IS_SMALL, history
