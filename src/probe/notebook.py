@@ -31,6 +31,12 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _KEEP_ALL_OUTPUT = """\
 (lambda thread: thread.schedule(lambda: thread.socket.set_hwm(0)))(get_ipython().kernel.iopub_thread)
 """
+#: On a busy machine, a kernel that is ending can write to a socket that it has closed, and log that fault.
+_END_QUIETLY = f"""\
+__import__("logging").getLogger("tornado.general").addFilter(
+    lambda record: not (record.exc_info and getattr(record.exc_info[1], "errno", 0) == {zmq.ENOTSOCK})
+)
+"""
 #: accelrun's status for wrong usage.
 USAGE = 2
 
@@ -150,7 +156,7 @@ async def execute(notebook: Any, added: Any, folder: str, scratch: str) -> int:
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
         client.reset_execution_trackers()
         client.watch_output()
-        await client.run_unseen(_KEEP_ALL_OUTPUT)
+        await client.run_unseen(_KEEP_ALL_OUTPUT + _END_QUIETLY)
         for index, cell in enumerate(notebook.cells):
             if not stopped:
                 await client.run_cell(cell, index, cell is not added)
@@ -198,7 +204,7 @@ def main() -> int:
     path, copy, given = sys.argv[1:4]
     notebook = read(path)
     try:
-        values = parameters.read(json.loads(given))
+        values = parameters.read(json.loads(os.fsencode(given)))
     except ValueError as error:
         print(f"error: {error}\nhint: write each parameter as `name: value`", file=sys.stderr)
         if settings := os.environ.get("_ACCELRUN_RUN"):

@@ -138,6 +138,26 @@ fn parameters_follow_the_tagged_cell_and_leave_the_cells_their_numbers() {
 }
 
 #[test]
+fn a_json_file_of_parameters_is_read_as_json_in_any_locale() {
+    let mut sandbox = Sandbox::with_rapids();
+    for (name, value) in [("LC_ALL", "C"), ("PYTHONUTF8", "0")] {
+        sandbox.set(name, value);
+    }
+    sandbox.write("n.ipynb", notebook(&["print(ascii((rate, city)))"]));
+    sandbox.write("p.json", r#"{"rate": 1e-05, "city": "Zürich \ud83c\udfd4"}"#);
+    sandbox.run("--device cpu n.ipynb -f p.json").ok().prints(r"(1e-05, 'Z\xfcrich \U0001f3d4')");
+}
+
+#[test]
+fn the_kernels_complaint_of_a_closed_socket_is_left_out_and_its_others_show() {
+    let sandbox = Sandbox::with_rapids();
+    let cell = "import logging, zmq\nfor number in zmq.ENOTSOCK, zmq.EINVAL:\n    \
+                logging.getLogger('tornado.general').error('failed', exc_info=zmq.ZMQError(number))";
+    sandbox.write("n.ipynb", notebook(&[cell]));
+    sandbox.run("--device cpu n.ipynb").ok().says("Invalid argument").omits("non-socket");
+}
+
+#[test]
 fn a_notebook_in_latin_1_runs() {
     let sandbox = Sandbox::with_rapids();
     sandbox.write("n.ipynb", notebook(&["print('café')"]).chars().map(|c| c as u8).collect::<Vec<_>>());

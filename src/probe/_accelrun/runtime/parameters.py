@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import json
 import keyword
 import math
 import re
@@ -16,7 +17,7 @@ def read(given: list[dict[str, Any]]) -> dict[str, object]:
     values: dict[str, object] = {}
     for each in given:
         if each["kind"] == "yaml":
-            values |= _from_yaml(each["text"], each["origin"])
+            values |= _from_document(each["text"], each["origin"])
         else:
             values[each["name"]] = each["text"] if each["kind"] == "raw" else _typed(each["text"])
     for name in values:
@@ -32,15 +33,17 @@ def _typed(text: str) -> object:
     return {"True": True, "False": False, "None": None}.get(text, text)
 
 
-def _from_yaml(text: str, origin: str) -> dict[str, object]:
+def _from_document(text: str, origin: str) -> dict[str, object]:
     yaml = importlib.import_module("yaml")
     loader: Any = type("Loader", (yaml.SafeLoader,), {})
     # As under papermill, a date stays text.
     loader.add_constructor("tag:yaml.org,2002:timestamp", loader.construct_yaml_str)
+    # Read as YAML, JSON's `1e-05` would be text.
+    form = "JSON" if origin.lower().endswith(".json") else "YAML"
     try:
-        values = yaml.load(text, loader) or {}
-    except yaml.YAMLError as error:
-        raise ValueError(f"{origin} is not YAML: {' '.join(str(error).split())}") from None
+        values = json.loads(text) if form == "JSON" else yaml.load(text, loader) or {}
+    except (json.JSONDecodeError, yaml.YAMLError) as error:
+        raise ValueError(f"{origin} is not {form}: {' '.join(str(error).split())}") from None
     if not isinstance(values, dict):
         raise ValueError(f"{origin} holds no names with values")
     return values
