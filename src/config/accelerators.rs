@@ -98,6 +98,11 @@ impl Accelerator {
         Self::all().filter_map(Self::package)
     }
 
+    /// The modules that need a GPU: the accelerators' own, and CuPy.
+    pub fn gpu_modules() -> impl Iterator<Item = &'static str> {
+        Self::packages().chain(["cupy"])
+    }
+
     /// The fewest whose install provides all that have these packages.
     pub fn to_install(is_wanted: impl Fn(&str) -> bool) -> Vec<Self> {
         let wanted: Vec<_> = Self::all().filter(|one| one.package().is_some_and(&is_wanted)).collect();

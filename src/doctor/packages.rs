@@ -6,7 +6,7 @@ use super::Check;
 use crate::config::accelerators::Accelerator;
 use crate::discover::gpu::MajorMinor;
 use crate::discover::python::Python;
-use crate::plan::family::{self, Family};
+use crate::plan::family::Family;
 use crate::plan::{Plan, flaws};
 use crate::run::prepare::Prepared;
 use crate::support::{files, text};
@@ -19,7 +19,8 @@ pub fn examine(
     effective: &Python,
 ) -> Vec<Check> {
     let family = Family::installed(python);
-    let flaws = flaws::of_installed(python, capabilities, &Vec::from_iter(family::gpu_modules())).into_iter();
+    let flaws =
+        flaws::of_installed(python, capabilities, &Vec::from_iter(Accelerator::gpu_modules())).into_iter();
     let mut checks: Vec<_> =
         flaws.map(|flaw| Check::problem("rapids", flaw.blocks, flaw.detail, flaw.fix)).collect();
     if checks.is_empty() {

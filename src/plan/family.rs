@@ -66,11 +66,6 @@ pub fn fixes_build(name: &str) -> bool {
     member(name).is_some() || is_cupy(name)
 }
 
-/// The modules that need a GPU: the accelerators' own, and CuPy.
-pub fn gpu_modules() -> impl Iterator<Item = &'static str> {
-    Accelerator::packages().chain(["cupy"])
-}
-
 /// The accelerator that alone puts bounds on a package.
 pub fn bounded_by(name: &str) -> Option<Accelerator> {
     Accelerator::all().find(|accelerator| accelerator.row().bounds.iter().any(|bounded| bounded == name))

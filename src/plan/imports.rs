@@ -1,6 +1,6 @@
 //! Which accelerators a script's imports call for.
 
-use super::{Facts, family};
+use super::Facts;
 use crate::config::accelerators::{AccelChoice, Accelerator};
 use crate::config::values::DeviceChoice;
 use crate::discover::python::requirement::Requirement;
@@ -25,7 +25,7 @@ pub(super) fn accelerators(facts: &Facts) -> (Vec<Accelerator>, String) {
         return all(why);
     }
     if triggers.is_empty() {
-        let is_native = |module: &String| family::gpu_modules().any(|known| known == module);
+        let is_native = |module: &String| Accelerator::gpu_modules().any(|known| known == module);
         let is_unknown = |module: &&String| !KNOWN_IMPORTS.iter().any(|(known, _)| known == module);
         return match needs.imports.iter().find(is_unknown) {
             _ if needs.imports.iter().any(is_native) => {

@@ -100,7 +100,7 @@ fn plan_for(
 ) -> Result<Plan> {
     let mut plan = Plan { passed_over, ..Plan::default() };
     let mut wanted: Vec<_> = accelerators.iter().filter_map(|accelerator| accelerator.package()).collect();
-    wanted.extend(family::gpu_modules().filter(|module| facts.needs.imports.contains(*module)));
+    wanted.extend(Accelerator::gpu_modules().filter(|module| facts.needs.imports.contains(*module)));
     wanted.sort_unstable();
     wanted.dedup();
     let names: Vec<_> = accelerators.iter().map(ToString::to_string).collect();

@@ -85,7 +85,7 @@ pub(super) fn packages(facts: &Facts, stack: Option<&Stack>, warnings: &mut Vec<
     match stack {
         Some(stack) => add_rapids(facts, stack, &mut missing, &mut packages)?,
         None => {
-            let lacking = family::gpu_modules()
+            let lacking = Accelerator::gpu_modules()
                 .filter(|module| facts.needs.imports.contains(*module) && !python.modules.contains(*module));
             warnings.extend(lacking.map(|module| {
                 format!("the script imports {module}, which is not installed for a run on the CPU")

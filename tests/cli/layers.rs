@@ -67,6 +67,19 @@ fn an_editable_package_is_never_replaced_by_one_of_its_name_from_an_index() {
         .says("installed 1 package ");
 }
 
+#[test]
+fn what_an_editable_package_imports_only_at_times_is_not_installed_for_it() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("checkout/pyproject.toml", EDITABLE);
+    sandbox.write("checkout/elsewhere/__init__.py", "");
+    user_with(&mut sandbox, &["-e", "checkout"]);
+    let source = "import numpy\ntry:\n    import pandas\nexcept ImportError: pass\n";
+    sandbox.write("checkout/part/__init__.py", source);
+    sandbox.write("helper.py", "def plot():\n    import matplotlib\n");
+    let plan = sandbox.run("--dry-run --json - -c 'import helper, part'").ok().json();
+    assert_eq!(plan["requirements"], serde_json::json!(["matplotlib", "numpy"]));
+}
+
 /// A Python that is no virtual environment, and has no ensurepip.
 fn system_python(sandbox: &Sandbox) -> PathBuf {
     let copy = "import os, shutil, sys, sysconfig\n\

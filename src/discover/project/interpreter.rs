@@ -107,7 +107,11 @@ fn check_has_pinned(
     let (folder, python) = (project.folder.display(), python.executable.display());
     Err(refusal(
         format!("the project in {folder} has a lock file, and {state}: {python} lacks {name}"),
-        format!("run `{}`, and then this command again. --python names another interpreter", lock.command),
+        format!(
+            "run `{}`, with the extra or the group that has it if it is optional, and then this command \
+             again. --python names another interpreter",
+            lock.command
+        ),
     ))
 }
 

@@ -4,6 +4,8 @@
 pub struct Imports {
     /// Dotted names, with leading dots where relative. `from a import b` gives `a` and `a.b`.
     pub modules: Vec<String>,
+    /// Those of them that a line at the left margin imports, and so are no part of a function or a `try`.
+    pub unconditional: Vec<String>,
     /// Whether it imports by a name that is computed, or changes where imports are looked for.
     pub dynamic: bool,
 }
@@ -15,6 +17,8 @@ enum Token<'a> {
     Text(&'a str),
     /// A newline outside brackets is `;`.
     Mark(u8),
+    /// It follows the newline before an indented line.
+    Indent,
 }
 
 fn tokens(source: &str) -> Vec<Token<'_>> {
@@ -44,6 +48,7 @@ fn tokens(source: &str) -> Vec<Token<'_>> {
                 }
                 if byte == b'\n' && depth == 0 {
                     found.push(Token::Mark(b';'));
+                    found.extend(matches!(rest.get(1), Some(b' ' | b'\t')).then_some(Token::Indent));
                 } else if !byte.is_ascii_whitespace() {
                     found.push(Token::Mark(byte));
                 }
@@ -80,17 +85,20 @@ fn listed<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
             }
             Token::Mark(b',') => expects_name = true,
             Token::Word(_) | Token::Mark(b'(') => {}
-            Token::Mark(_) => break,
+            Token::Mark(_) | Token::Indent => break,
         }
     }
     names
 }
 
 pub fn scan(source: &str) -> Imports {
-    use Token::{Mark, Text, Word};
+    use Token::{Indent, Mark, Text, Word};
     let tokens = tokens(source);
     let mut imports = Imports::default();
+    let mut is_indented = false;
     for (at, token) in tokens.iter().enumerate() {
+        is_indented = *token == Indent || (is_indented && *token != Mark(b';'));
+        let known = imports.modules.len();
         let (Word(word), before, after) = (token, &tokens[..at], &tokens[at + 1..]) else { continue };
         match (word.rsplit('.').next().unwrap_or_default(), before, after) {
             ("import", [.., Word("from"), Word(package)], _) => {
@@ -111,11 +119,14 @@ pub fn scan(source: &str) -> Imports {
                 _,
                 [Mark(b'('), ..],
             )
-            | ("run", [.., Mark(b';'), Mark(b'%')], _) => imports.dynamic = true,
+            | ("run", [.., Mark(b';') | Indent, Mark(b'%')], _) => imports.dynamic = true,
             _ => {
                 imports.dynamic |=
                     ["exec", "sys.path.insert", "sys.path.append", "sys.path.extend"].contains(word)
             }
+        }
+        if !is_indented {
+            imports.unconditional.extend_from_slice(&imports.modules[known..]);
         }
     }
     imports

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::parameters::Parameter;
 use super::{Needs, Program, ProgramKind, SOURCE_LIMIT, imports, package_of};
+use crate::config::accelerators::Accelerator;
 use crate::discover::python::{Package, Python};
 use crate::support::{files, text};
 
@@ -13,6 +14,8 @@ const MOST_FILES: usize = 5000;
 struct Survey<'a> {
     python: Option<&'a Python>,
     roots: Vec<PathBuf>,
+    /// The roots of the packages that are installed as editable.
+    installed: Vec<PathBuf>,
     pending: Vec<PathBuf>,
     needs: Needs,
 }
@@ -20,12 +23,11 @@ struct Survey<'a> {
 pub(super) fn survey(program: &Program, python: Option<&Python>, projects: &[PathBuf]) -> Needs {
     let folder = program.folder();
     let packages = python.iter().flat_map(|python| python.packages.values());
-    let editable = packages
-        .filter(|package| package.editable)
-        .filter_map(Package::folder)
-        .chain(projects.iter().cloned());
+    let with_src = |root: PathBuf| [root.join("src"), root];
+    let editable = packages.filter(|package| package.editable).filter_map(Package::folder);
+    let installed: Vec<_> = editable.flat_map(with_src).collect();
     let others = python.iter().flat_map(|python| python.other_paths.iter().cloned());
-    let others = others.chain(editable.flat_map(|root| [root.join("src"), root]));
+    let others = others.chain(installed.clone()).chain(projects.iter().cloned().flat_map(with_src));
     // Cluster modules put whole site-packages folders on PYTHONPATH.
     let others = others.filter(|path| !text::lossy(path).ends_with("-packages"));
     let roots = std::iter::once(folder.clone()).chain(others).collect();
@@ -34,22 +36,22 @@ pub(super) fn survey(program: &Program, python: Option<&Python>, projects: &[Pat
         needs.is_notebook = true;
         needs.reads_yaml = notebook.parameters.iter().any(|given| matches!(given, Parameter::Yaml { .. }));
     }
-    let mut survey = Survey { python, roots, pending: Vec::new(), needs };
+    let mut survey = Survey { python, roots, installed, pending: Vec::new(), needs };
     match (&program.source, &program.kind) {
-        (Some(source), _) => survey.read(source, &folder),
+        (Some(source), _) => survey.read(source, &folder, false),
         (_, ProgramKind::Module(name)) => {
-            survey.follow(&format!("{name}.__main__"), &folder);
+            survey.follow(&format!("{name}.__main__"), &folder, false);
             if survey.pending.is_empty() {
                 survey.hide(format!("{name} may run any code"));
             }
         }
-        (_, ProgramKind::File(path)) if path.is_dir() => survey.follow("__main__", &folder),
+        (_, ProgramKind::File(path)) if path.is_dir() => survey.follow("__main__", &folder, false),
         _ => survey.hide(format!("{} may run any code", text::lossy(&program.words()[0]))),
     }
     while let Some(file) = survey.pending.pop() {
         match files::read_text(&file, SOURCE_LIMIT) {
             Ok(source) if survey.needs.files.len() <= MOST_FILES => {
-                survey.read(&source, files::folder_of(&file))
+                survey.read(&source, files::folder_of(&file), survey.is_installed(&file))
             }
             _ => survey.hide(format!("{} was not read", file.display())),
         }
@@ -62,7 +64,14 @@ impl Survey<'_> {
         self.needs.hidden.get_or_insert(why);
     }
 
-    fn read(&mut self, source: &str, folder: &Path) {
+    /// Whether a file is part of an installed package, which has brought what it can't do without.
+    fn is_installed(&self, file: &Path) -> bool {
+        let is_root = |folder: &Path| self.installed.iter().any(|root| root == folder);
+        let mut folders = file.ancestors().skip(1);
+        folders.any(|folder| folder.parent().is_some_and(is_root) && folder.join("__init__.py").is_file())
+    }
+
+    fn read(&mut self, source: &str, folder: &Path, is_installed: bool) {
         let found = imports::scan(source);
         if found.dynamic {
             self.hide("some imports are decided at run time".to_owned());
@@ -72,11 +81,19 @@ impl Survey<'_> {
         self.needs.mentions_workers |= has_any(&["n_jobs", "joblib", "multiprocessing", "ProcessPool"]);
         self.needs.waits_for_any_child |= has_any(&["os.wait", "import wait"]);
         for module in found.modules.into_iter().collect::<BTreeSet<_>>() {
-            self.follow(&module, folder);
+            let is_optional = is_installed && !found.unconditional.contains(&module);
+            self.follow(&module, folder, is_optional);
         }
     }
 
-    fn follow(&mut self, module: &str, importer_folder: &Path) {
+    /// A project may leave it to accelrun to bring the GPU's own modules.
+    fn would_fail(&self, module: &str) -> bool {
+        self.python.is_some_and(|python| !python.modules.contains(module))
+            && Accelerator::gpu_modules().all(|known| known != module)
+    }
+
+    /// An optional import counts only where it would succeed.
+    fn follow(&mut self, module: &str, importer_folder: &Path, is_optional: bool) {
         let name = module.trim_start_matches('.');
         let top = name.split('.').next().unwrap_or_default();
         let dots = module.len() - name.len();
@@ -107,6 +124,7 @@ impl Survey<'_> {
                 self.pending.extend(unseen);
             }
             None if top.is_empty() || is_stdlib => {}
+            None if is_optional && self.would_fail(top) => {}
             None => {
                 self.needs.imports.insert(top.to_owned());
                 self.needs.submodules.extend(name.split('.').nth(1).map(|part| format!("{top}.{part}")));
