@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Report;
 use super::page::Tone;
+use super::{Exit, Report};
 use crate::config::accelerators::Accelerator;
 use crate::profile::journal::{Journal, Likely, Spent};
 use crate::profile::{Call, Prospect};
@@ -69,7 +69,10 @@ impl Forecast {
         self.worth_it && self.speedup.likely < WORTHWHILE
     }
 
-    pub(super) fn verdict(&self) -> (Tone, String) {
+    pub(super) fn verdict(&self, report: &Report) -> (Tone, String) {
+        let Exit { exception, signal, timed_out, .. } = &report.exit;
+        let has_raised = exception.as_ref().is_some_and(|name| name != "SystemExit");
+        let fallback_seconds = report.totals.cpu_seconds.unwrap_or_default();
         let Range { low, high, .. } = self.speedup;
         let range = match () {
             _ if low >= 1.0 => format!("{} to {} times faster", ratio(low), ratio(high)),
@@ -77,7 +80,14 @@ impl Forecast {
             _ => format!("{} to {} times as fast", ratio(low), ratio(high)),
         };
         match self.worth_it {
-            _ if self.gpu.is_none() => {
+            _ if has_raised || signal.is_some() || *timed_out => {
+                (Tone::Bad, "Forecast: none, since the run was cut short".to_owned())
+            }
+            false if fallback_seconds > self.cpu_seconds / 2.0 => (
+                Tone::Caution,
+                "Forecast: a GPU is not worth it as written (slow calls fall back)".to_owned(),
+            ),
+            _ if !report.totals.has_gpu() && !self.worth_it => {
                 (Tone::Caution, "Forecast: a GPU is not worth it (nothing would run there)".to_owned())
             }
             true if self.needs_fastest() => {

@@ -49,7 +49,7 @@ impl Report {
             failed.map(|number| format!(", {}", text::count(number, "failed call"))).unwrap_or_default();
         let counts = where_they_ran(totals) + &failed;
         if let Some(forecast) = &self.forecast {
-            let (tone, words) = forecast.verdict();
+            let (tone, words) = forecast.verdict(self);
             return (tone, words, Some(format!("it would make {counts}, in {}", forecast.memory())));
         }
         let is_clean = !totals.has_cpu() && !totals.has_failed() && self.complete;

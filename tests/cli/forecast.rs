@@ -136,6 +136,21 @@ fn a_loop_of_tiny_calls_and_a_function_in_apply_are_named_with_their_lines() {
 }
 
 #[test]
+fn the_verdict_says_when_the_run_was_cut_short_or_a_fallback_is_in_the_way() {
+    let sandbox = laptop();
+    sandbox.run("--forecast -c 'import pandas; 1 / 0'").exits(1).says("Forecast: none").omits("worth it");
+    sandbox.run("--forecast -c 'import pandas; exit(3)'").exits(3).says("(nothing would run there)");
+    sandbox.run(
+        "--forecast --json r.json -c 'import sklearn.svm as s; s.SVC().fit([[0], [1], [2]], [0, 1, 2])'",
+    );
+    sandbox.run("report r.json").ok().prints("(nothing would run there)");
+    let mut report = sandbox.json("r.json");
+    report["forecast"]["cpu_seconds"] = report["totals"]["cpu_seconds"].clone();
+    sandbox.write("r.json", report.to_string());
+    sandbox.run("report r.json").ok().prints("not worth it as written");
+}
+
+#[test]
 fn each_call_of_a_loop_is_counted_once_whether_it_fails_or_runs_in_a_callback_a_thread_or_a_fork() {
     let sandbox = laptop();
     let script = "import os, threading, pandas as pd\ncolumn = pd.Series(range(90))\n\
