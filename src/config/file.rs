@@ -176,8 +176,8 @@ fn keep_from_shared_file(statement: &Statement, keys: &[Key]) -> bool {
     let harmless = keys.iter().any(|key| key.name == statement.name && key.is_harmless());
     if !harmless {
         ui::warn(&format!(
-            "ignoring `{}` in {}: another user can write to that file or its folder. \
-             Pass it as a flag, or make both yours alone (chmod go-w)",
+            "ignoring `{}` in {}: another user owns, or can write to, that file or its folder. \
+             Pass it as a flag, or make both yours alone (chown \"$USER\", chmod go-w)",
             statement.name, statement.source
         ));
     }

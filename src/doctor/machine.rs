@@ -81,7 +81,7 @@ pub fn variables() -> Vec<Check> {
         ));
     }
     if checks.is_empty() {
-        checks.push(Check::ok("variables", "none turns acceleration off"));
+        checks.push(Check::ok("variables", "no variable of this shell turns the GPU off"));
     }
     checks
 }

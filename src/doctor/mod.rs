@@ -196,7 +196,7 @@ fn planned(plan: &anyhow::Result<Plan>, must_install: bool) -> Check {
 
 fn kernel(python: &Python, hardware: &Hardware, plan: Option<&Plan>) -> Check {
     if hardware.gpus().is_none() || plan.is_some_and(|plan| plan.device == Device::Cpu) {
-        return Check::skipped("kernel", "not run: no GPU is used");
+        return Check::skipped("kernel", "no test was run on a GPU, since none is used");
     }
     let _progress = ui::Progress::start("running a kernel");
     let mut check = duct::cmd!(&python.executable, "-c", include_str!("kernel.py"));

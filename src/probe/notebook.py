@@ -102,9 +102,12 @@ class Client(NotebookClient):  # type: ignore[misc]
             text = "\n".join(content["traceback"])
             print(text if sys.stderr.isatty() else _COLOUR.sub("", text), file=sys.stderr)
 
-    async def run_unseen(self, code: str) -> None:
-        """Run code of our own, and take in all that the kernel has printed up to its end."""
-        request = self.kc.execute(code, silent=True)
+    async def run_unseen(self, *expressions: str) -> None:
+        """Run code of our own, and take in all that the kernel has printed up to its end.
+
+        Sent as a cell, it would be taken for the user's.
+        """
+        request = self.kc.execute("", silent=True, user_expressions={each: each for each in expressions})
         await self.async_wait_for_reply(request)
         while True:
             try:
@@ -122,7 +125,7 @@ class Client(NotebookClient):  # type: ignore[misc]
         self.number += is_in_the_file
         module = "__import__('_accelrun.runtime.kernel').runtime.kernel"
         code = f"{module}.enter_cell(get_ipython(), {self.number}, {cell.source!r})"
-        await self.run_unseen(code if "_ACCELRUN_RUN" in os.environ else "pass")
+        await self.run_unseen(code if "_ACCELRUN_RUN" in os.environ else "None")
         self.cell = self.last_cell = cell
         try:
             await self.async_execute_cell(cell, index, self.code_cells_executed + 1)
@@ -156,7 +159,7 @@ async def execute(notebook: Any, added: Any, folder: str, scratch: str) -> int:
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
         client.reset_execution_trackers()
         client.watch_output()
-        await client.run_unseen(_KEEP_ALL_OUTPUT + _END_QUIETLY)
+        await client.run_unseen(_KEEP_ALL_OUTPUT, _END_QUIETLY)
         for index, cell in enumerate(notebook.cells):
             if not stopped:
                 await client.run_cell(cell, index, cell is not added)

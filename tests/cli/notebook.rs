@@ -130,6 +130,7 @@ fn parameters_follow_the_tagged_cell_and_leave_the_cells_their_numbers() {
         .says("does not mention `beta`");
     assert_eq!(call(&sandbox.json("r.json")["calls"], "Ridge.fit")["sites"][0]["cell"], 2);
     assert_eq!(sandbox.json("out.ipynb")["cells"][2]["metadata"]["tags"], json!(["injected-parameters"]));
+    assert!(!sandbox.read("r.json").contains("/ipykernel_"), "a file of the kernel is taken for the user's");
     sandbox.run("--device cpu out.ipynb -p name True").ok().prints("(1, True, None)");
     sandbox.run("n.ipynb -p alpha").exits(2).says("-p lacks a value");
     sandbox.run("n.ipynb -p alpha=1 2").exits(2).says("two words");

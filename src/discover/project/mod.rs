@@ -73,8 +73,8 @@ impl Project {
         match steering.into_iter().flatten().find(|file| files::others_can_replace(file)) {
             Some(file) if own.is_some() || is_poetrys => {
                 ui::warn(&format!(
-                    "ignoring the project's environment: another user can write to {} or its folder. \
-                     Name the environment with --python, or make both yours alone (chmod go-w)",
+                    "ignoring the project's environment: another user owns, or can write to, {} or its folder. \
+                     Name the environment with --python, or make both yours alone (chown \"$USER\", chmod go-w)",
                     file.display()
                 ));
                 None

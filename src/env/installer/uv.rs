@@ -31,8 +31,8 @@ const PIPS_OWN: [&str; 3] = ["--pre", "--trusted-host", "--use-feature"];
 pub fn may_read_settings_here() -> bool {
     let Some(file) = uv_config::untrusted_file() else { return true };
     ui::warn(&format!(
-        "ignoring uv's settings in {}: another user can write to that file or its folder. \
-         Name your index in UV_DEFAULT_INDEX, or make both yours alone (chmod go-w)",
+        "ignoring uv's settings in {}: another user owns, or can write to, that file or its folder. \
+         Name your index in UV_DEFAULT_INDEX, or make both yours alone (chown \"$USER\", chmod go-w)",
         file.display()
     ));
     false

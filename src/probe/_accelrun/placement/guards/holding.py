@@ -128,7 +128,7 @@ GUARDS = [
     Guard(
         "*",
         when=lambda call: any(map(_holds_objects, call.operands())),
-        why="it has Python objects, such as dates, tuples or None, which the GPU would change",
+        why="its data or an argument holds Python objects, such as dates or tuples, which the GPU changes",
         example="df.groupby('k').i.agg(tuple).head()",
     ),
     Guard(
