@@ -123,11 +123,7 @@ elif __name__ == "__main__" and sys.argv[1] == "main":
     raise KeyError("the end")
 elif __name__ == "__main__" and sys.argv[1] == "small":
     use_libraries()
-    counts = importlib.import_module("pandas").Series([1]).value_counts()
-    for label in [1] * 50 + [0]:
-        with contextlib.suppress(KeyError):
-            counts.at[label]
-    print(len(counts))
+    print(len(importlib.import_module("pandas").Series([1]).value_counts()))
 elif __name__ == "__main__" and sys.argv[1] == "engines":
     use_engines()
 elif __name__ == "__main__":

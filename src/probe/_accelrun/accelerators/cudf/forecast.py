@@ -91,13 +91,13 @@ def _watched(pandas: Any, original: Function, method: str | None) -> Function:
         try:
             result = original(*args, **kwargs)
         except BaseException as error:
-            protected(_end_unlike)(last, perf_counter() - began, error)
+            protected(_end)(last.repeated(perf_counter() - began), None, error)
             raise
         seconds = perf_counter() - began
         if seconds < SHORT_CALL:
             last.count_another(seconds, last.with_gpu, last.with_gpu if last.foreseen.pays else seconds)
         else:
-            protected(_end_unlike)(last, seconds, None)
+            protected(_end)(last.repeated(seconds), result, None)
         return result
 
     return functools.wraps(original)(watch.in_pandas(wrapper, pandas))
@@ -119,6 +119,13 @@ class _PandasCall(calls.Call):
     #: Its seconds with a GPU.
     with_gpu: float
     has_function = False
+
+    def repeated(self, seconds: float) -> "_PandasCall":
+        """An open call for a later one of the same line, which has failed or has taken long."""
+        call = _PandasCall(self.function, False, self.name)
+        call.line, call.foreseen = self.line, self.foreseen
+        call.seconds += seconds
+        return call
 
 
 class _Function:
@@ -205,13 +212,5 @@ def _end(call: _PandasCall, result: Any, error: BaseException | None) -> None:
     line.short_calls = line.short_calls + 1 if is_plain else 0
     if line.short_calls >= SHORT_CALLS_SEEN:
         _settled[line.key] = call
-
-
-@hook
-def _end_unlike(last: _PandasCall, seconds: float, error: BaseException | None) -> None:
-    """For a call of a settled line that has failed, or has taken long."""
-    _settled.pop(last.line.key, None)
-    call = _PandasCall(last.function, False, last.name)
-    call.line, call.foreseen = last.line, last.foreseen
-    call.seconds += seconds
-    _end(call, None, error)
+    else:
+        _settled.pop(line.key, None)
