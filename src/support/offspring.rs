@@ -15,6 +15,8 @@ pub const MARK: &str = "_ACCELRUN_ID";
 /// one, needs the time to remove what the workers shared.
 const PATIENCE: Duration = Duration::from_secs(1);
 const AFTER_TERM: Duration = Duration::from_secs(2);
+/// `warm/nursery.py` gives this name to a warm run's helpers.
+const WARM_HELPER_NAME: &[u8] = b"python-helper";
 
 fn all_processes() -> impl Iterator<Item = Pid> {
     files::entries("/proc").filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
@@ -121,12 +123,18 @@ pub fn end_marked(mark: &OsStr, groups: &[Pid], be_patient: bool) -> usize {
     end(be_patient, &|| all_processes().filter(|pid| is_member(*pid) || is_marked(*pid)).collect())
 }
 
-/// Whether it is one that multiprocessing or joblib starts for itself. These end with the script, but a
-/// fork server that has loaded RAPIDS can be slow to, and the user has left nothing running.
-fn is_pythons_helper(pid: Pid) -> bool {
-    let words = std::fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+/// Whether the user has left it running. The helpers that multiprocessing, joblib and a warm run start for
+/// themselves end with the script, though one that has loaded RAPIDS can be slow to.
+fn is_left_running(pid: Pid) -> bool {
+    let read = |file| std::fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default();
+    let (words, name) = (read("cmdline"), read("comm"));
     let words = String::from_utf8_lossy(&words);
-    [".forkserver import main", ".resource_tracker import main"].iter().any(|code| words.contains(code))
+    let is_helper = name.trim_ascii_end() == WARM_HELPER_NAME
+        || [".forkserver import main", ".resource_tracker import main"]
+            .iter()
+            .any(|code| words.contains(code));
+    // A process loses its command line as it starts to give back its memory.
+    !is_helper && !words.is_empty()
 }
 
 fn end(be_patient: bool, remaining: &dyn Fn() -> Vec<Pid>) -> usize {
@@ -144,7 +152,7 @@ fn end(be_patient: bool, remaining: &dyn Fn() -> Vec<Pid>) -> usize {
     if are_gone_within(if be_patient { PATIENCE } else { Duration::ZERO }) {
         return 0;
     }
-    let told = with_descendants(remaining()).into_iter().filter(|pid| !is_pythons_helper(*pid)).count();
+    let told = with_descendants(remaining()).into_iter().filter(|pid| is_left_running(*pid)).count();
     tell(libc::SIGTERM);
     // More than one round, for a process that forks as it is killed.
     for _ in 0..3 {
@@ -159,6 +167,17 @@ fn end(be_patient: bool, remaining: &dyn Fn() -> Vec<Pid>) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_process_that_is_ending_was_not_left_running() {
+        let mut child = std::process::Command::new("true").spawn().unwrap();
+        let pid = Pid::from_child(&child);
+        while uncollected_status(pid).is_none() {
+            std::thread::sleep(Duration::from_millis(3));
+        }
+        assert_eq!((is_left_running(pid), is_left_running(getpid())), (false, true));
+        child.wait().unwrap();
+    }
 
     #[test]
     fn a_process_that_is_being_reaped_has_no_relatives() {

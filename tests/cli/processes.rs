@@ -6,6 +6,8 @@ use crate::tools::*;
 crate::cold_and_warm!(
     a_script_can_found_a_group_or_a_session,
     what_is_stopped_is_always_told_of_and_can_be_kept,
+    a_fork_server_that_is_slow_to_end_draws_no_warning,
+    a_fork_that_is_left_running_is_counted_alone,
     the_warnings_of_a_scheduler_reach_the_script,
     exit_handlers_of_c_libraries_run,
 );
@@ -32,6 +34,23 @@ fn what_is_stopped_is_always_told_of_and_can_be_kept(sandbox: &Sandbox) {
     sandbox.run("--keep-children s.py").ok().omits("left running");
     sandbox.write("go", "");
     assert_eq!(awaited(sandbox, "uploaded"), "data\n");
+}
+
+fn a_fork_server_that_is_slow_to_end_draws_no_warning(sandbox: &Sandbox) {
+    sandbox.write("slow.py", "import atexit, time\natexit.register(time.sleep, 30)");
+    let script = "import multiprocessing\ndef show(): print(open('/proc/self/comm').read())\n\
+                  if __name__ == '__main__':\n    import pandas\n    \
+                  context = multiprocessing.get_context('forkserver'); context.set_forkserver_preload(['slow'])\n    \
+                  child = context.Process(target=show); child.start(); child.join(); show()";
+    sandbox.write("s.py", script);
+    let ran = sandbox.run("s.py").ok().omits("left running");
+    let names: Vec<_> = ran.stdout.split_whitespace().collect();
+    assert_eq!(names, [names[1]; 2]);
+}
+
+fn a_fork_that_is_left_running_is_counted_alone(sandbox: &Sandbox) {
+    sandbox.write("s.py", "import os, pandas, time\nif os.fork() == 0: time.sleep(500)");
+    sandbox.run("s.py").ok().says("stopped 1 process that");
 }
 
 fn the_warnings_of_a_scheduler_reach_the_script(sandbox: &Sandbox) {
@@ -104,15 +123,4 @@ fn a_command_of_the_users_own_environment_sees_what_the_store_has_added() {
     let child =
         format!("import subprocess; subprocess.run([{python:?}, '-c', 'import own, added; print(42)'])");
     sandbox.accelrun(["--forecast", "--with", "added", "-c", &child]).ran().ok().prints("42");
-}
-
-#[test]
-fn a_fork_server_that_is_slow_to_end_draws_no_warning() {
-    let sandbox = Sandbox::new();
-    sandbox.write("slow.py", "import atexit, time\natexit.register(time.sleep, 30)");
-    let script = "import multiprocessing\nif __name__ == '__main__':\n    \
-                  context = multiprocessing.get_context('forkserver'); context.set_forkserver_preload(['slow'])\n    \
-                  child = context.Process(target=print, args=['child']); child.start(); child.join()";
-    sandbox.write("s.py", script);
-    sandbox.run("--device cpu s.py").ok().prints("child").omits("left running");
 }

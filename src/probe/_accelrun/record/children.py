@@ -12,7 +12,8 @@ from ..hooks import Arguments, hook, patch, protected
 from . import journal, ownership, sites
 
 #: What the command line of a worker or a fork server has in it, and that of a resource tracker has not.
-WORKER_SIGNS = ("spawn import spawn_main", "forkserver import main", "popen_loky_posix")
+FORK_SERVER_SIGN = "forkserver import main"
+WORKER_SIGNS = ("spawn import spawn_main", FORK_SERVER_SIGN, "popen_loky_posix")
 #: One word of Python's flags: those that take no value, then the one that does, and its value.
 _FLAGS = re.compile(r"-([^-cmWX]*)([cmWX]?)(.*)", re.DOTALL)
 

@@ -20,10 +20,12 @@ from typing import Any, NamedTuple, NoReturn
 
 from .. import imports
 from ..hooks import Instead, hook, is_from_signal_handler, patch, protected
-from ..record.children import WORKER_SIGNS
+from ..record.children import FORK_SERVER_SIGN, WORKER_SIGNS
 from . import forks
 
-_SET_SUBREAPER, _GET_SUBREAPER = 36, 37
+_SET_NAME, _GET_NAME, _SET_SUBREAPER, _GET_SUBREAPER = 15, 16, 36, 37
+#: `support/offspring.rs` knows this name.
+_HELPER_NAME = b"python-helper"
 _MESSAGE_BYTES = 1 << 20
 
 
@@ -66,6 +68,7 @@ def open_for(
     if forks.fork() == 0:
         try:
             ours.close()
+            _name_as_helper()
             _serve(theirs, become_worker, runs_files)
         finally:
             os._exit(0)
@@ -73,6 +76,17 @@ def open_for(
     _link = _Link(ours, os.getpid(), os.fstat(ours.fileno()).st_ino, can_serve)
     imports.after("multiprocessing.util", protected(_watch_multiprocessing))
     imports.after("joblib.externals.loky.backend.fork_exec", protected(_watch_joblib))
+
+
+def _name_as_helper() -> None:
+    """Tells this process, but not its forks, from one that the script has left running.
+
+    The command line cannot do that, since every process of a warm run has the server's.
+    """
+    prctl, name = ctypes.CDLL(None).prctl, ctypes.create_string_buffer(16)
+    prctl(_GET_NAME, name, 0, 0, 0)
+    prctl(_SET_NAME, _HELPER_NAME, 0, 0, 0)
+    os.register_at_fork(after_in_child=functools.partial(prctl, _SET_NAME, name, 0, 0, 0))
 
 
 def _serve(channel: socket.socket, become_worker: BecomeWorker, runs_files: Iterable[int]) -> None:
@@ -91,7 +105,10 @@ def _serve(channel: socket.socket, become_worker: BecomeWorker, runs_files: Iter
                 for number in (reader, writer, channel.detach()):
                     os.close(number)
                 signal.signal(signal.SIGINT, on_interrupt)
-                become_worker(Order(*json.loads(message)), files)
+                order = Order(*json.loads(message))
+                if any(FORK_SERVER_SIGN in word for word in order.words):
+                    _name_as_helper()
+                become_worker(order, files)
             os.write(writer, str(worker).encode())
             os._exit(0)
         for number in (writer, *files):
