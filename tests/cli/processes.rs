@@ -49,7 +49,8 @@ fn a_fork_server_that_is_slow_to_end_draws_no_warning(sandbox: &Sandbox) {
 }
 
 fn a_fork_that_is_left_running_is_counted_alone(sandbox: &Sandbox) {
-    sandbox.write("s.py", "import os, pandas, time\nif os.fork() == 0: time.sleep(500)");
+    // A warm run that mentions multiprocessing has a helper, which lasts as long as the fork does.
+    sandbox.write("s.py", "import multiprocessing, os, pandas, time\nif os.fork() == 0: time.sleep(500)");
     sandbox.run("s.py").ok().says("stopped 1 process that");
 }
 
