@@ -175,11 +175,8 @@ fn is_present(path: &Path) -> bool {
 fn keep_from_shared_file(statement: &Statement, keys: &[Key]) -> bool {
     let harmless = keys.iter().any(|key| key.name == statement.name && key.is_harmless());
     if !harmless {
-        ui::warn(&format!(
-            "ignoring `{}` in {}: another user owns, or can write to, that file or its folder. \
-             Pass it as a flag, or make both yours alone (chown \"$USER\", chmod go-w)",
-            statement.name, statement.source
-        ));
+        let ignored = format!("`{}` in {}", statement.name, statement.source);
+        ui::warn_of_shared_file(&ignored, "that file", "Pass it as a flag");
     }
     harmless
 }

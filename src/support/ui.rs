@@ -66,6 +66,14 @@ pub fn warn(message: &str) {
     labelled(CAUTION, "warning", message);
 }
 
+/// Says that something is ignored since others can replace the file that it comes from, and what to do instead.
+pub fn warn_of_shared_file(ignored: &str, file: impl std::fmt::Display, instead: &str) {
+    warn(&format!(
+        "ignoring {ignored}: another user owns, or can write to, {file} or its folder. \
+         {instead}, or make both yours alone (chown \"$USER\", chmod go-w)"
+    ));
+}
+
 /// Prints a command's result on stdout. A reader that has gone away is no error.
 pub fn answer(styled: &str) -> io::Result<()> {
     let mut stdout = anstream::stdout();

@@ -72,11 +72,8 @@ impl Project {
             [Some(self.folder.join("pyproject.toml")), own.as_ref().map(|own| own.join("pyvenv.cfg"))];
         match steering.into_iter().flatten().find(|file| files::others_can_replace(file)) {
             Some(file) if own.is_some() || is_poetrys => {
-                ui::warn(&format!(
-                    "ignoring the project's environment: another user owns, or can write to, {} or its folder. \
-                     Name the environment with --python, or make both yours alone (chown \"$USER\", chmod go-w)",
-                    file.display()
-                ));
+                let instead = "Name the environment with --python";
+                ui::warn_of_shared_file("the project's environment", file.display(), instead);
                 None
             }
             _ => own.or_else(|| is_poetrys.then(|| self.poetry_environment(cache))?).filter(is_environment),

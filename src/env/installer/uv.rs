@@ -30,11 +30,8 @@ const PIPS_OWN: [&str; 3] = ["--pre", "--trusted-host", "--use-feature"];
 /// uv would take its index from any file above the working folder, even one in /tmp.
 pub fn may_read_settings_here() -> bool {
     let Some(file) = uv_config::untrusted_file() else { return true };
-    ui::warn(&format!(
-        "ignoring uv's settings in {}: another user owns, or can write to, that file or its folder. \
-         Name your index in UV_DEFAULT_INDEX, or make both yours alone (chown \"$USER\", chmod go-w)",
-        file.display()
-    ));
+    let ignored = format!("uv's settings in {}", file.display());
+    ui::warn_of_shared_file(&ignored, "that file", "Name your index in UV_DEFAULT_INDEX");
     false
 }
 
