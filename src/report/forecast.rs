@@ -87,7 +87,7 @@ impl Forecast {
                 Tone::Caution,
                 "Forecast: a GPU is not worth it as written (slow calls fall back)".to_owned(),
             ),
-            _ if !report.totals.has_gpu() && !self.worth_it => {
+            false if !report.totals.has_gpu() => {
                 (Tone::Caution, "Forecast: a GPU is not worth it (nothing would run there)".to_owned())
             }
             true if self.needs_fastest() => {
