@@ -52,12 +52,17 @@ fn rapids_is_added_and_the_users_versions_and_editable_packages_stay() {
     sandbox.command(own).args(["-c", "import cudf"]).ran().exits(1);
 }
 
-#[test]
-fn an_editable_package_is_never_replaced_by_one_of_its_name_from_an_index() {
+fn user_with_an_editable_package() -> Sandbox {
     let mut sandbox = Sandbox::new();
     sandbox.write("checkout/pyproject.toml", EDITABLE);
     sandbox.write("checkout/elsewhere/__init__.py", "");
     user_with(&mut sandbox, &["-e", "checkout"]);
+    sandbox
+}
+
+#[test]
+fn an_editable_package_is_never_replaced_by_one_of_its_name_from_an_index() {
+    let mut sandbox = user_with_an_editable_package();
     wheel(&mut sandbox, "mine", "9.0", &[], "");
     wheel(&mut sandbox, "plugin0", "1.0", &["mine"], "");
     sandbox
@@ -69,10 +74,7 @@ fn an_editable_package_is_never_replaced_by_one_of_its_name_from_an_index() {
 
 #[test]
 fn what_an_editable_package_imports_only_at_times_is_not_installed_for_it() {
-    let mut sandbox = Sandbox::new();
-    sandbox.write("checkout/pyproject.toml", EDITABLE);
-    sandbox.write("checkout/elsewhere/__init__.py", "");
-    user_with(&mut sandbox, &["-e", "checkout"]);
+    let sandbox = user_with_an_editable_package();
     let source = "import numpy\ntry:\n    import pandas\nexcept ImportError: pass\n";
     sandbox.write("checkout/part/__init__.py", source);
     sandbox.write("helper.py", "def plot():\n    import matplotlib\n");
