@@ -17,10 +17,15 @@ def _has_unsorted_edges(call: Request) -> bool:
     return is_list(edges) and list(edges) != sorted(edges)
 
 
+def _repeats_a_label(call: Request) -> bool:
+    labels = call.arg("labels")
+    return labels is not None and labels is not False and len(set(on_host(labels))) < len(labels)
+
+
 def _has_other_intervals(call: Request, result: Any) -> bool:
     """The intervals follow from the column's extremes alone, so pandas can give its own from those."""
     column = call.arg("x")
-    options = {name: call.arg(name) for name in ("right", "precision", "include_lowest", "duplicates")}
+    options = {name: call.arg(name) for name in ("precision", "duplicates")}
     right = call.callee([column.min(), column.max()], on_host(call.arg("bins")), **options).categories
     return not on_host((result[0] if isinstance(result, tuple) else result).cat.categories).equals(right)
 
@@ -28,8 +33,8 @@ def _has_other_intervals(call: Request, result: Any) -> bool:
 GUARDS = [
     Guard(
         "cut",
-        when=lambda call: not is_table(call.arg("x")) or _has_unsorted_edges(call),
-        why="the GPU gives an index for a list or an array, and takes edges in any order",
+        when=lambda call: not is_table(call.arg("x")) or _has_unsorted_edges(call) or _repeats_a_label(call),
+        why="the GPU gives an index for a list, an array or repeated labels, and takes edges in any order",
         example="type(pd.cut(list(range(N)), 4)).__name__",
     ),
     Guard(
@@ -37,6 +42,12 @@ GUARDS = [
         when=lambda call: not call.arg("right"),
         why="with `right=False`, the GPU changes the values of the column that equal the last edge",
         example="(lambda column: (pd.cut(column, [-50, 0, 10], right=False), column)[1])(i.copy())",
+    ),
+    Guard(
+        "cut",
+        when=lambda call: call.arg("include_lowest"),
+        why="with `include_lowest`, the GPU lowers the first edge, in the script's own list too",
+        example="(lambda edges: (pd.cut(g, edges, include_lowest=True), edges)[1])([0, 0.5, 1])",
     ),
     Guard(
         "cut",
