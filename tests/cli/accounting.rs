@@ -73,6 +73,13 @@ fn the_users_own_estimator_is_timed_in_workers_too_and_is_saved_plain() {
 }
 
 #[test]
+fn a_timed_estimators_warning_names_the_users_line() {
+    let script = "import warnings\nfrom sklearn.base import BaseEstimator\nclass Mine(BaseEstimator):\n    \
+                  def fit(self): warnings.warn('the old way', DeprecationWarning, stacklevel=2)\nMine().fit()\n";
+    report(&Sandbox::with_rapids(), "", script).0.ok().says("s.py:5: DeprecationWarning: the old way");
+}
+
+#[test]
 fn the_rest_is_broken_down_by_package_and_line() {
     let script = "import sklearn, subprocess, time\ntime.sleep(0.3)\nimport sched; timer = sched.scheduler()\n\
                   timer.enter(0.3, 0, int); timer.run()\nsubprocess.run(['sleep', '0.3'])\n";

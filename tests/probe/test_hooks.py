@@ -2,6 +2,7 @@ import dataclasses
 import gc
 import signal
 import traceback
+import warnings
 import weakref
 
 import pytest
@@ -131,3 +132,13 @@ def test_a_fault_that_cannot_be_written_down_still_marks_the_run(run, monkeypatc
     monkeypatch.setattr(journal, "append", broken)
     assert around(abs, broken)(-1) == 1
     assert not run.is_intact()
+
+
+@pytest.mark.parametrize("encloses", [False, True])
+def test_a_warning_blames_the_caller_and_not_the_wrapper(encloses):
+    def original():
+        warnings.warn("the old way", DeprecationWarning, stacklevel=2)
+
+    with pytest.warns(DeprecationWarning) as caught:
+        around(around(original, quiet), quiet, quiet, encloses)()
+    assert [warning.filename for warning in caught] == [__file__]

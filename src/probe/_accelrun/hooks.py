@@ -16,6 +16,9 @@ _F = TypeVar("_F", bound=Function)
 ENCLOSING = "enclosing_call"
 #: The same for a frame's call, such as `apply`. A model that runs beneath it is one that the user handed in.
 ENCLOSING_FRAME_CALL = "enclosing_frame_call"
+#: The file name of a wrapper's frame. Python passes over a file with the last two words in its name when it
+#: looks for the line to blame for a warning or a log record.
+WRAPPER_FILE = "<accelrun wrapper, unseen like importlib._bootstrap>"
 
 
 class Arguments(NamedTuple):
@@ -97,9 +100,8 @@ def around(
             return replacement.function(*args, **kwargs)
         return result if replacement is None else replacement
 
-    if encloses:
-        name = ENCLOSING_FRAME_CALL if is_frame_call else ENCLOSING
-        wrapper.__code__ = wrapper.__code__.replace(co_name=name)
+    name = (ENCLOSING_FRAME_CALL if is_frame_call else ENCLOSING) if encloses else wrapper.__name__
+    wrapper.__code__ = wrapper.__code__.replace(co_name=name, co_filename=WRAPPER_FILE)
     return functools.wraps(original)(wrapper)
 
 

@@ -8,6 +8,7 @@ import re
 import sys
 from urllib.parse import unquote, urlparse
 
+from ..hooks import WRAPPER_FILE
 from ..runtime import config
 
 # What a file is. The three kinds of library are ordered by their distance from the user.
@@ -73,11 +74,15 @@ def own_modules(site: str) -> frozenset[str]:
     return frozenset(modules)
 
 
+def is_probe(filename: str) -> bool:
+    return filename.startswith(_PACKAGE + "/") or filename.endswith((DISGUISE, WRAPPER_FILE))
+
+
 def classify(filename: str) -> int:
+    if is_probe(filename):
+        return PROBE
     if filename.startswith("<"):
         return PLUMBING if filename.startswith("<frozen ") else UNNAMED
-    if filename.startswith(_PACKAGE + "/") or filename.endswith(DISGUISE):
-        return PROBE
     if installed := _INSTALLED.match(filename):
         site, inner, module = installed.groups()
         if inner.startswith(tuple(_plumbing)):

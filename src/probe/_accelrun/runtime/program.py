@@ -13,9 +13,9 @@ from collections.abc import Callable
 from types import ModuleType, TracebackType
 from typing import Any
 
+from ..record import ownership
 from . import flags, stack
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 # The function behind `python -m`. Unlike `run_module`, it runs in the lasting `__main__`.
 _run_as_main: Callable[..., Any] = runpy._run_module_as_main  # type: ignore[attr-defined]
 
@@ -127,7 +127,7 @@ def _drop_own_frames(error: BaseException) -> None:
 def _without_own_frames(entry: TracebackType | None) -> TracebackType | None:
     kept = []
     while entry is not None:
-        if not entry.tb_frame.f_code.co_filename.startswith(_PACKAGE):
+        if not ownership.is_probe(entry.tb_frame.f_code.co_filename):
             kept.append(entry)
         entry = entry.tb_next
     for earlier in reversed(kept):
