@@ -1,5 +1,7 @@
 //! What the report says of one process, under the real cuML and cuDF.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -37,7 +39,7 @@ fn fallbacks_have_a_reason_and_a_line(sandbox: &Sandbox) {
     );
     let (ran, report) = report(sandbox, "--stock -v", &script);
     ran.exits(1).says("so  Ridge.predict").says("CUDA could not start").omits("_accelrun").omits("runpy");
-    let names: std::collections::BTreeSet<_> =
+    let names: BTreeSet<_> =
         report["calls"].as_array().unwrap().iter().map(|call| call["function"].as_str().unwrap()).collect();
     assert_eq!(
         Vec::from_iter(names),
@@ -77,7 +79,7 @@ fn counts_agree_with_upstreams_own_tables() {
                 .stdout,
         );
         sandbox.run(&format!("--json r.json {script}")).ok();
-        let counts = |report: Value| -> std::collections::BTreeSet<_> {
+        let counts = |report: Value| -> BTreeSet<_> {
             report["calls"]
                 .as_array()
                 .unwrap()
@@ -114,7 +116,7 @@ fn estimators_with_no_gpu_version_are_timed_once() {
     );
     let (ran, report) = report(&Sandbox::with_rapids(), "", &script);
     ran.ok();
-    let timed: std::collections::BTreeSet<_> = report["cpu_only"]
+    let timed: BTreeSet<_> = report["cpu_only"]
         .as_array()
         .unwrap()
         .iter()
@@ -138,7 +140,7 @@ fn a_librarys_calls_are_its_own_unless_it_is_the_users() {
             .iter()
             .filter(|call| call["origin"] != "nested")
             .map(|call| call["function"].as_str().unwrap().to_owned())
-            .collect::<std::collections::BTreeSet<_>>()
+            .collect::<BTreeSet<_>>()
     };
     let (_, theirs) = report(&sandbox, "--accel both --with vendor", script);
     assert_eq!(Vec::from_iter(functions(&theirs["calls"])), ["RandomForestClassifier.fit"]);
@@ -257,6 +259,17 @@ fn workers_that_have_lost_the_probe_make_the_report_incomplete() {
         .says("incomplete: s.py:4 starts workers without the probe");
 }
 
+/// The hooks of one module work together, and so do all that pickle. Only others are broken in the same run.
+fn one_of_each_job(hooks: BTreeSet<String>) -> Vec<String> {
+    let job = |hook: &str| match hook.split(':').next().unwrap() {
+        module if module.ends_with("pickling") => "saving".to_owned(),
+        module => module.to_owned(),
+    };
+    let mut jobs = BTreeSet::new();
+    // A report lists only its first gaps.
+    hooks.into_iter().filter(|hook| jobs.insert(job(hook))).take(12).collect()
+}
+
 /// `tests/data/hooks/sitecustomize.py` finds the hooks and breaks them. A new hook that the script
 /// beside it does not reach fails this test.
 #[test]
@@ -271,9 +284,8 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
     sandbox.set("PYTHONWARNINGS", "ignore");
     sandbox.set("PYTHONUNBUFFERED", "1");
     let sandbox = WarmSandbox(sandbox);
-    let names =
-        |file| sandbox.read(file).lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
-    let mut tried = std::collections::BTreeSet::new();
+    let names = |file| sandbox.read(file).lines().map(str::to_owned).collect::<BTreeSet<_>>();
+    let mut tried = BTreeSet::new();
     // The cheapest way to reach a hook comes first. A warm run skips those that run as RAPIDS loads.
     for (options, part) in [
         ("--warm", "main"),
@@ -310,10 +322,19 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
             gaps_with("");
         }
         gaps_with("");
-        for hook in &names("reached") - &tried {
-            let gaps = gaps_with(&hook);
-            assert!(gaps.contains(&format!("failed in {hook} (RuntimeError: broken on purpose)")), "{gaps}");
-            tried.insert(hook);
+        let reachable = names("reached");
+        while !reachable.is_subset(&tried) {
+            let mut broken = one_of_each_job(&reachable - &tried);
+            let gaps = gaps_with(&broken.join("\n"));
+            // One fault can keep another hook from being called, which then waits for a later run.
+            let reached = names("reached");
+            broken.retain(|hook| reached.contains(hook));
+            assert!(!broken.is_empty(), "{gaps}");
+            for hook in broken {
+                let gap = format!("failed in {} (RuntimeError: broken on purpose)", hook.replace(':', "."));
+                assert!(gaps.contains(&gap), "{hook}: {gaps}");
+                tried.insert(hook);
+            }
         }
     }
     assert_eq!(tried, names("all"));
@@ -321,12 +342,12 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
 
 #[test]
 fn the_script_enters_the_probe_only_through_its_hooks() {
-    let script = "import os, sys, _accelrun, script\nentered = set()\n\
-                  def ours(frame): return frame.f_code.co_filename.startswith(_accelrun.__path__[0])\n\
+    let script = "import os, sys, script\nfrom _accelrun.record import ownership\nentered = set()\n\
+                  def ours(frame): return ownership.is_probe(frame.f_code.co_filename)\n\
                   def watch(frame, event, _):\n    \
                   if event == 'call' and ours(frame):\n        caller = frame.f_back\n        \
                   while caller.f_code.co_filename.startswith(('<string', '<frozen', os.path.dirname(os.__file__))): caller = caller.f_back\n        \
-                  if not ours(caller): entered.add(os.path.basename(frame.f_code.co_filename))\n\
+                  if not ours(caller): entered.add(os.path.basename(frame.f_globals['__file__']))\n\
                   sys.setprofile(watch); script.use_libraries(); sys.setprofile(None)\nprint(sorted(entered - {'imports.py'}))";
     let sandbox = Sandbox::with_rapids();
     sandbox.write("script.py", std::fs::read(project("tests/data/hooks/script.py")).unwrap());

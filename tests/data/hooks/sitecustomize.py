@@ -1,4 +1,4 @@
-"""Finds every hook of the probe, and makes the one that the file `broken` names raise at each call.
+"""Finds every hook of the probe, and makes those that the file `broken` names raise at each call.
 
 In the folder HOOKS it writes `all`, their names, and adds to `reached` each one that is called.
 """
@@ -29,14 +29,14 @@ def hooks():
 
 
 def take_over(hook, folder):
-    name = f"{hook.__module__.partition('.')[2]}.{hook.__qualname__}"
+    name = f"{hook.__module__.partition('.')[2]}:{hook.__qualname__}"
     real = types.FunctionType(hook.__code__, hook.__globals__, hook.__name__, hook.__defaults__)
     real.__kwdefaults__ = hook.__kwdefaults__
     seen = {}
 
     def visit(args, kwargs):
         if os.getpid() not in seen:
-            seen[os.getpid()] = (folder / "broken").read_text() == name
+            seen[os.getpid()] = name in (folder / "broken").read_text().split()
             with open(folder / "reached", "a") as reached:
                 print(name, file=reached)
         if seen[os.getpid()]:
