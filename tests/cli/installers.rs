@@ -28,7 +28,7 @@ fn a_users_version_gives_way_only_where_the_installer_blames_it() {
             wheel(&mut sandbox, "core", &format!("{number}.0"), &[], "");
             wheel(&mut sandbox, "top", &format!("{number}.0"), &[&format!("core=={number}.0"), "other"], "");
         }
-        let flag = sandbox.use_installer(installer);
+        let flag = sandbox.use_quick_installer(installer);
         sandbox
             .run(&format!("{flag} --with top -c 'import core, other; print(core.VERSION, other.VERSION)'"))
             .ok()
@@ -48,7 +48,7 @@ fn a_prerelease_is_taken_when_asked_for_or_when_there_is_nothing_else() {
         wheel(&mut sandbox, "young", "0.1b1", &[], "");
         wheel(&mut sandbox, "top", "1.0", &["young"], "");
         sandbox.write("pre.txt", "--pre\nalpha\n");
-        let flag = sandbox.use_installer(installer);
+        let flag = sandbox.use_quick_installer(installer);
         sandbox.run(&format!("{flag} --with alpha {SHOW}")).ok().prints("alpha 1.0");
         sandbox.run(&format!("{flag} -r pre.txt {SHOW}")).ok().prints("alpha 2.0rc1");
         sandbox.run(&format!("{flag} --with top -c 'import young'")).ok();
@@ -90,7 +90,7 @@ fn uvs_settings_about_output_do_not_reach_the_install() {
         let mut sandbox = with_wheels();
         wheel(&mut sandbox, "alpha", "1.5", &[], "");
         sandbox.set("PIP_FIND_LINKS", "");
-        sandbox.use_installer(installer);
+        sandbox.use_quick_installer(installer);
         sandbox.write(
             "pyproject.toml",
             "[tool.uv]\npackage = false\n[tool.uv.pip]\nno-index = true\nfind-links = ['../wheels']\n\
@@ -111,7 +111,7 @@ fn a_token_in_a_url_is_stored_nowhere() {
         let url = format!("http://{}/alpha-1.0-py3-none-any.whl?token=${{TOKEN}}", server.address);
         sandbox.write("needs.txt", format!("alpha @ {url}\n"));
         sandbox.set("TOKEN", "s3cr3t");
-        let flag = sandbox.use_installer(installer);
+        let flag = sandbox.use_quick_installer(installer);
         sandbox.run(&format!("install {flag} -r needs.txt --lock pins.lock -c pass")).ok().omits("s3cr3t");
         assert!(sandbox.read("pins.lock").contains(&url));
         sandbox.run(&format!("{flag} --isolated --lock pins.lock {SHOW}")).ok();

@@ -166,6 +166,7 @@ fn a_clash_is_met_with_a_compatible_copy_or_a_refusal() {
         let mut sandbox = Sandbox::new();
         sandbox.set("PIP_NO_INDEX", "1");
         sandbox.set("ACCELRUN_INSTALLER", installer);
+        sandbox.use_quick_installer(installer);
         wheel(&mut sandbox, "core", "1.0", &[], "");
         wheel(&mut sandbox, "plot", "1.0", &["core<2"], "");
         user_with(&mut sandbox, &["plot"]);

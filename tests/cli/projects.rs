@@ -144,7 +144,7 @@ fn every_kind_of_project_file_installs_and_its_hashes_are_checked() {
     sandbox.write("app/alone.py", SHOW);
     let locks = ["app/uv.lock app/show.py", "app/pylock.toml app/show.py", "app/all.txt app/alone.py"];
     for installer in INSTALLERS {
-        let flag = sandbox.use_installer(installer);
+        let flag = sandbox.use_quick_installer(installer);
         for line in locks {
             sandbox.run(&format!("{flag} -r {line}")).ok().prints("alpha 1.0");
         }
@@ -154,7 +154,7 @@ fn every_kind_of_project_file_installs_and_its_hashes_are_checked() {
     wheel(&mut sandbox, "beta", "1.0", &[], "print('tampered with')");
     sandbox.set("PIP_FIND_LINKS", "");
     for installer in INSTALLERS {
-        let flag = sandbox.use_installer(installer);
+        let flag = sandbox.use_quick_installer(installer);
         sandbox.set("UV_CACHE_DIR", sandbox.root(&format!("cache of {installer}")));
         for line in locks {
             sandbox
@@ -216,7 +216,7 @@ fn a_scripts_sources_are_honoured_and_no_other_index_is_asked_for_them() {
         private.address
     ));
     for installer in INSTALLERS {
-        let flag = sandbox.use_installer(installer);
+        let flag = sandbox.use_quick_installer(installer);
         sandbox.run(&format!("{flag} s.py")).ok().prints("1.0 1.0");
         sandbox.run("env remove --all").ok();
     }

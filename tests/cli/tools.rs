@@ -100,6 +100,15 @@ impl Sandbox {
         std::os::unix::fs::symlink(uv, self.root("bin/uv")).unwrap();
         if installer == "pip" { "--installer=pip" } else { "--installer=uv" }
     }
+
+    /// The same, for a test of many installs. Its user has a recent pip, with bytecode. Without one, each
+    /// install takes seconds more, to run the pip that came with Python from its wheel and fetch a newer one.
+    pub fn use_quick_installer(&mut self, installer: &str) -> &'static str {
+        if installer == "pip" {
+            self.set("PYTHONPATH", installed_apart("pip"));
+        }
+        self.use_installer(installer)
+    }
 }
 
 pub struct KillOnDrop(pub Child);

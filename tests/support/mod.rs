@@ -56,16 +56,15 @@ pub static SYSTEM_PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
     Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).ran().ok().stdout.trim().into()
 });
 
-pub static UV: LazyLock<PathBuf> = LazyLock::new(|| {
-    let install = |folder: &Path| {
-        Command::new(&*SYSTEM_PYTHON)
-            .args(["-m", "pip", "install", "--quiet", "uv", "--target"])
-            .arg(folder)
-            .ran()
-            .ok();
-    };
-    once("uv", install).join("bin/uv")
-});
+/// A shared folder that holds the newest version of one package.
+pub fn installed_apart(package: &str) -> PathBuf {
+    once(package, |folder| {
+        let mut pip = Command::new(&*SYSTEM_PYTHON);
+        pip.args(["-m", "pip", "install", "--quiet", package, "--target"]).arg(folder).ran().ok();
+    })
+}
+
+pub static UV: LazyLock<PathBuf> = LazyLock::new(|| installed_apart("uv").join("bin/uv"));
 
 /// Makes a user's virtual environment with these packages, and returns its interpreter.
 pub fn venv(folder: &Path, packages: &[&str]) -> PathBuf {
