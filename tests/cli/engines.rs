@@ -154,6 +154,7 @@ fn cumls_nccl_is_whole_beside_that_of_an_xgboost_for_another_cuda() {
                  print(digest.startswith(file.hash.value), len(m.files('nvidia-nccl-cu12')) > 0)";
     let mut sandbox = Sandbox::h100();
     sandbox.set("ACCELRUN_SKIP_CUDA_CHECK", "1");
+    sandbox.skip_bytecode();
     let lock = "install --accel cuml,xgboost,polars --with xgboost==3.2.0 --lock pins.lock";
     let python = sandbox.run(lock).ok().stdout;
     sandbox.command(python.trim()).args(["-c", check]).ran().ok().prints("True True");

@@ -34,6 +34,19 @@ fn both_installers_fill_the_store_and_compile_bytecode() {
 }
 
 #[test]
+fn uv_compiles_no_bytecode_where_the_user_has_turned_that_off() {
+    for installer in ["uv", "oldest uv"] {
+        let mut sandbox = with_alpha();
+        sandbox.use_installer(installer);
+        sandbox.skip_bytecode();
+        let python = sandbox.run("install --with alpha -c pass").ok().stdout;
+        let site = site_packages(python.trim().as_ref());
+        let is_compiled = names_in(&site.join("__pycache__")).iter().any(|name| name.starts_with("beta."));
+        assert!(site.join("beta.py").exists() && !is_compiled, "{installer}");
+    }
+}
+
+#[test]
 fn scripts_with_the_same_needs_share_one_environment() {
     let sandbox = with_alpha();
     sandbox.write("inline.py", "# /// script\n# dependencies = ['alpha']\n# ///\nimport alpha");

@@ -76,7 +76,9 @@ impl Installer<'_> {
         let is_lacking = |wanted: &&Requirement| {
             lacking.iter().any(|line| line.starts_with(&format!("{}==", wanted.name)))
         };
-        let mut args = ["--compile-bytecode", "--no-deps", "--verify-hashes"].map(OsString::from).to_vec();
+        let mut args = ["--no-deps", "--verify-hashes"].map(OsString::from).to_vec();
+        // The flag would overrule the user's own choice.
+        args.extend(std::env::var_os("UV_COMPILE_BYTECODE").is_none().then(|| "--compile-bytecode".into()));
         args.extend(self.breaks_system_packages());
         args.extend(
             self.index_file(step.named.iter().filter(is_lacking))?
