@@ -15,6 +15,10 @@ fn with_alpha() -> Sandbox {
     sandbox
 }
 
+fn has_compiled_beta(site: &std::path::Path) -> bool {
+    names_in(&site.join("__pycache__")).iter().any(|name| name.starts_with("beta."))
+}
+
 #[test]
 fn both_installers_fill_the_store_and_compile_bytecode() {
     for installer in ["uv", "pip"] {
@@ -25,10 +29,7 @@ fn both_installers_fill_the_store_and_compile_bytecode() {
             .says(&format!("with {installer}"))
             .prints("/store/");
         let site = std::path::Path::new(ran.stdout.split_whitespace().nth(1).unwrap()).parent().unwrap();
-        assert!(
-            names_in(&site.join("__pycache__")).iter().any(|name| name.starts_with("beta.")),
-            "{installer}"
-        );
+        assert!(has_compiled_beta(site), "{installer}");
         sandbox.command(&*BARE_PYTHON).args(["-c", "import alpha"]).ran().exits(1);
     }
 }
@@ -41,8 +42,7 @@ fn uv_compiles_no_bytecode_where_the_user_has_turned_that_off() {
         sandbox.skip_bytecode();
         let python = sandbox.run("install --with alpha -c pass").ok().stdout;
         let site = site_packages(python.trim().as_ref());
-        let is_compiled = names_in(&site.join("__pycache__")).iter().any(|name| name.starts_with("beta."));
-        assert!(site.join("beta.py").exists() && !is_compiled, "{installer}");
+        assert!(site.join("beta.py").exists() && !has_compiled_beta(&site), "{installer}");
     }
 }
 
