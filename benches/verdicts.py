@@ -2,7 +2,7 @@
 
 usage: verdicts.py [--accelrun PATH] [--python PATH] [--runs N] [SCRIPT...]
 
-With no script, it takes the nine large ones and row_loop.py, and about six minutes a run.
+With no script, it takes the nine large ones and row_loop.py, and about ten minutes a run.
 """
 
 from __future__ import annotations
