@@ -73,6 +73,16 @@ fn the_users_own_estimator_is_timed_in_workers_too_and_is_saved_plain() {
 }
 
 #[test]
+fn a_label_encoder_is_listed_when_the_user_calls_it_and_not_when_a_metric_does() {
+    let script = "from sklearn import metrics, preprocessing\nmetrics.f1_score(y, y); metrics.log_loss(y, X[:, 0])\n\
+                  preprocessing.LabelEncoder().fit_transform(y)\n";
+    let (ran, report) = report(&Sandbox::with_rapids(), "--accel xgboost", &format!("{DATA}{script}"));
+    ran.ok();
+    assert_eq!(report["cpu_only"].as_array().unwrap().len(), 1);
+    assert_eq!(call(&report["cpu_only"], "LabelEncoder.fit_transform")["cpu_calls"], 1);
+}
+
+#[test]
 fn a_timed_estimators_warning_names_the_users_line() {
     let script = "import warnings\nfrom sklearn.base import BaseEstimator\nclass Mine(BaseEstimator):\n    \
                   def fit(self): warnings.warn('the old way', DeprecationWarning, stacklevel=2)\nMine().fit()\n";

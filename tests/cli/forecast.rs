@@ -57,6 +57,42 @@ fn it_says_what_would_run_where_in_every_format_and_installs_nothing() {
 }
 
 #[test]
+fn every_call_of_every_estimator_is_counted_once_though_they_share_methods() {
+    let sandbox = laptop();
+    let script = "import contextlib, numpy as np\nfrom sklearn.utils import all_estimators\n\
+                  X, y = np.random.default_rng(0).random((20, 3)), np.arange(20) % 2\n\
+                  calls = {'fit': (X, y), 'predict': (X,), 'score': (X, y), 'fit_transform': (X, y)}\n\
+                  for name, cls in all_estimators():\n  with contextlib.suppress(Exception):\n    model = cls()\n    \
+                  for method in filter(lambda method: hasattr(model, method), calls):\n      \
+                  getattr(model, method)(*calls[method]); print(f'{name}.{method}')\n";
+    sandbox.write("s.py", script);
+    let made = sandbox.run("--forecast --json r.json s.py").ok().prints("ExtraTreesClassifier.fit\n").stdout;
+    let report = sandbox.json("r.json");
+    let rows = ["calls", "cpu_only"].map(|list| report[list].as_array().unwrap().as_slice()).concat();
+    for function in made.lines() {
+        let of_it = rows.iter().filter(|row| row["function"] == function);
+        let counts =
+            of_it.flat_map(|row| ["gpu_calls", "cpu_calls", "kept_calls"].map(|kind| row[kind].as_u64()));
+        assert_eq!(counts.flatten().sum::<u64>(), 1, "{function}");
+    }
+}
+
+#[test]
+fn what_a_meta_estimator_or_a_function_runs_is_counted_as_in_a_real_run() {
+    let sandbox = laptop();
+    let script = "from sklearn import cluster, ensemble, linear_model, metrics\nX, y = [[0], [1], [2], [3]], [0, 0, 1, 1]\n\
+                  ensemble.VotingRegressor([('a', linear_model.Ridge())]).fit(X, y).score(X, y)\n\
+                  ensemble.RandomForestRegressor(2, n_jobs=2).fit(X, y).predict(X)\n\
+                  cluster.k_means(X, 2); metrics.f1_score(y, y)\n";
+    sandbox.write("s.py", script);
+    sandbox.run("--forecast --json r.json s.py").ok();
+    let report = sandbox.json("r.json");
+    assert_eq!(report["totals"]["gpu_calls"], 4);
+    assert_eq!(report["cpu_only"].as_array().unwrap().len(), 1);
+    assert_eq!(call(&report["cpu_only"], "KMeans.fit")["cpu_calls"], 1);
+}
+
+#[test]
 fn it_asks_the_guards_and_the_costs_and_follows_workers() {
     let sandbox = laptop();
     let script = "import numpy as np\nfrom sklearn import cluster, decomposition, linear_model, model_selection\n\

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ..hooks import Arguments, Function, around, hook, patch
 from ..runtime import config
 from . import calls, journal, ownership, sites
-from .ownership import LIBRARY
+from .ownership import DRIVER, LIBRARY
 
 METHODS = (
     "decision_function",
@@ -94,14 +94,14 @@ def patch_class(estimator: type) -> None:
             patch_method(cls, name, Timer(name, _package(cls)).begin, end_call)
 
 
-def patch_method(cls: type, name: str, before: Function, after: Function | None, **options: bool) -> None:
+def patch_method(cls: type, name: str, before: Function, after: Function | None) -> None:
     """Put hooks around a method that this very class defines."""
     member = vars(cls)[name]
     if isinstance(member, FunctionType):
-        setattr(cls, name, _with_signature(around(member, before, after, **options)))
+        setattr(cls, name, _with_signature(around(member, before, after)))
     elif isinstance(getattr(member, "fn", None), FunctionType):
         # scikit-learn's `available_if` keeps the method in this attribute.
-        member.fn = _with_signature(around(member.fn, before, after, **options))
+        member.fn = _with_signature(around(member.fn, before, after))
 
 
 def _with_signature(wrapper: Function) -> Function:
@@ -160,6 +160,14 @@ def _holds_estimator(value: object, levels: int = 2) -> bool:
     return hasattr(type(value), "fit")
 
 
+def is_sklearns_label_helper(cls: type) -> bool:
+    """Whether this call is scikit-learn numbering the classes for itself, as its metrics do.
+
+    No pipeline takes these two estimators, so one that scikit-learn calls is not the user's.
+    """
+    return cls.__name__ in ("LabelBinarizer", "LabelEncoder") and sites.nearest_caller()[0] == DRIVER
+
+
 def asks_for_gpu(parameters: Any) -> bool:
     """Whether the parameters of a boosting library name the GPU, which the library then uses by itself."""
     chosen = (parameters.get(name) for name in ("device", "device_type", "task_type"))
@@ -188,7 +196,7 @@ class Timer:
             # This is part of the open call, which passes between the user's code and what that inherits.
             outer, thread.inside = thread.inside, self.author
             return Begun(None, outer, estimator)
-        if estimator is None or thread.inside:
+        if estimator is None or thread.inside or is_sklearns_label_helper(cls):
             return None
         if cls not in _traits:
             _traits[cls] = _package(cls), None if _is_accelerated(cls) else _parameters(cls)

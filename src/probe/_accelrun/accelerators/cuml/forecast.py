@@ -1,12 +1,11 @@
 """For `--forecast`: counts the calls of scikit-learn's own estimators as cuml.accel would have made them."""
 
-import sys
 import weakref
 from typing import Any
 
 from ...hooks import hook
 from ...record import calls, journal, sites
-from ...record.estimators import METHODS
+from ...record.estimators import METHODS, is_sklearns_label_helper
 from ...runtime import config
 from ..forecaster import Forecaster, Foreseen
 from . import placing, recording, support
@@ -17,8 +16,6 @@ _OTHER_METHODS = """
     error_norm generate_prediction_data get_feature_names_out get_precision kneighbors_graph mahalanobis
     radius_neighbors_graph sample
 """
-#: These have no `__init__` to tell who made them. No pipeline takes them, so their caller made them.
-_FOR_TARGETS = ("LabelBinarizer", "LabelEncoder")
 
 _forecaster: Forecaster
 #: The estimators that scikit-learn has made for its own use, which cuml.accel would leave alone.
@@ -42,11 +39,7 @@ def _hooks_for(method: str) -> Hooks:
     return (_note_maker, None) if method == "__init__" else (_Method(method).begin, _end)
 
 
-_classes = RealClasses(_hooks_for, encloses=True)
-
-
-def _is_in_its_library(frame: Any) -> bool:
-    return str(frame.f_globals.get("__name__")).partition(".")[0] in LIBRARIES
+_classes = RealClasses(_hooks_for)
 
 
 @hook
@@ -61,7 +54,7 @@ def _note_maker(estimator: Any, /, *args: Any, **kwargs: Any) -> None:
         recording.note_clone(original, estimator)
         if original in _internal:
             _internal.add(estimator)
-    elif _is_in_its_library(maker):
+    elif str(maker.f_globals.get("__name__")).partition(".")[0] in LIBRARIES:
         _internal.add(estimator)
     else:
         recording.note_made(estimator, sites.of_caller())
@@ -77,7 +70,8 @@ class _Method:
         module = _classes.modules.get(cls)
         if module is None or thread.inside in LIBRARIES or estimator in _internal:
             return None
-        if cls.__name__ in _FOR_TARGETS and _is_in_its_library(sites.nearest_caller()[1] or sys._getframe()):
+        # These have no `__init__` to tell who made them.
+        if is_sklearns_label_helper(cls):
             return None
         site = sites.of_caller(is_model=True)
         foreseen = self._foresee(estimator, support.entry(module, cls.__name__), args, kwargs, site)

@@ -13,9 +13,9 @@ Hooks = tuple[Function, Function | None]
 
 
 class RealClasses:
-    def __init__(self, hooks_for: Callable[[str], Hooks], encloses: bool = False) -> None:
+    def __init__(self, hooks_for: Callable[[str], Hooks]) -> None:
         """`hooks_for` gives those to put around a method. They also see other classes that inherit it."""
-        self._hooks_for, self._encloses = hooks_for, encloses
+        self._hooks_for = hooks_for
         self._wanted: dict[str, dict[str, Iterable[str]]] = {}
         self._patched: set[tuple[type, str]] = set()
         #: The public module of each class that has been patched.
@@ -36,4 +36,4 @@ class RealClasses:
                 owner = next((base for base in cls.__mro__ if name in vars(base)), None)
                 if owner is not None and (owner, name) not in self._patched:
                     self._patched.add((owner, name))
-                    patch_method(owner, name, *self._hooks_for(name), encloses=self._encloses)
+                    patch_method(owner, name, *self._hooks_for(name))
