@@ -27,6 +27,10 @@ fn the_log_of_a_run_that_failed_passes_no_gate() {
         (format!("{good}Exception ignored in: <function f>\n{traceback}"), 0),
         (format!("{good}{traceback}"), 123),
         (format!("{good}job.sh: line 3: 70 Segmentation fault  python t.py\n"), 123),
+        (format!("{good}job.sh: line 2: 25177 Killed                  python3 t.py\n"), 123),
+        (format!("{good}Killed\r\n"), 123),
+        (format!("{good}2026-01-01T00:00:00.1234567Z Terminated\n"), 123),
+        (format!("Killed  12\nstatus: Terminated\nTerminated contracts\n{good}"), 0),
         (format!("slurmstepd: error: *** JOB 4 ON a CANCELLED AT 2026-01-01T00:00:00 ***\n{good}"), 123),
     ] {
         sandbox.write("log", text);
