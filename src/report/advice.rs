@@ -43,6 +43,17 @@ pub fn counterpart(subject: &str, is_sampled: bool) -> Option<&'static str> {
     KNOWN.counterpart.iter().find(fits).map(|entry| entry.text.as_str())
 }
 
+/// What to do about one reason for a function's fallback.
+pub fn on_fallback(function: &str, reason: &str) -> Option<&'static str> {
+    let fits = |advice: &&Advice| {
+        reason.contains(&advice.reason)
+            && advice.function.as_ref().is_none_or(|glob| WildMatch::new(glob).matches(function))
+    };
+    // Without CUDA everything falls back, and no change to the script would help.
+    let is_curable = !reason.to_lowercase().contains("cuda");
+    KNOWN.advice.iter().find(fits).filter(|_| is_curable).map(|advice| advice.text.as_str())
+}
+
 pub fn annotate(calls: &mut [Call]) {
     let is_cause = |call: &&Call| {
         call.function.contains("fit") && call.reasons.iter().any(|reason| reason != CONSEQUENCE)
@@ -59,22 +70,9 @@ pub fn annotate(calls: &mut [Call]) {
             call.advice.extend(super::spark::advice(call));
             continue;
         }
-        // Without CUDA everything falls back, and no change to the script would help.
-        for reason in
-            call.reasons.iter().filter(|reason| cause.is_none() && !reason.to_lowercase().contains("cuda"))
-        {
-            let fits = |advice: &&Advice| {
-                reason.contains(&advice.reason)
-                    && advice
-                        .function
-                        .as_ref()
-                        .is_none_or(|glob| WildMatch::new(glob).matches(&call.function))
-            };
-            crate::profile::add_distinct(
-                &mut call.advice,
-                KNOWN.advice.iter().find(fits).map(|advice| advice.text.clone()),
-            );
-        }
+        let reasons = call.reasons.iter().filter(|_| cause.is_none());
+        let advice = reasons.filter_map(|reason| on_fallback(&call.function, reason));
+        crate::profile::add_distinct(&mut call.advice, advice.map(str::to_owned));
     }
 }
 

@@ -10,7 +10,7 @@ use super::summary::lines;
 use super::{Report, advice};
 use crate::config::accelerators::Accelerator;
 use crate::profile::rest::{Activity, Repeated, TinyCalls};
-use crate::profile::{Call, Counts, Engine, Place};
+use crate::profile::{Call, Counts, Engine, Place, Site};
 use crate::support::text;
 
 const MOST_CHANGES: usize = 3;
@@ -212,22 +212,28 @@ impl Report {
         found.into_values().map(|(_, change)| change).collect()
     }
 
-    /// Each that has advice, with the calls that fell back because of it.
+    /// One for each function and cure, at its slowest line. It costs what the lines with that cure do.
     fn fallbacks(&self) -> Vec<Change> {
-        let fallback = |call: &Call| {
-            let advice = call.advice.first().filter(|_| !method(call).starts_with("to_"))?;
-            let site = call.sites.iter().find(|site| site.counts.has_cpu())?;
+        let mut changes = Vec::new();
+        for call in self.calls.iter().filter(|call| !method(call).starts_with("to_")) {
+            let fallen = |site: &Site| site.counts.cpu_seconds.unwrap_or_default();
             let effects = self.calls.iter().filter(|other| other.caused_by.as_ref() == Some(&call.function));
-            let seconds = effects.chain([call]).filter_map(|call| call.counts.cpu_seconds).sum();
-            Some(change(
-                ChangeKind::Fallback,
-                &site.place,
-                seconds,
-                format!("`{}` falls back", call.name),
-                advice,
-            ))
-        };
-        self.calls.iter().filter_map(fallback).collect()
+            let effects: f64 = effects.filter_map(|effect| effect.counts.cpu_seconds).sum();
+            for cure in &call.advice {
+                let is_cured = |reason: &String| advice::on_fallback(&call.function, reason) == Some(cure);
+                let sites = call.sites.iter().filter(|site| site.reasons.iter().any(is_cured));
+                let Some(slowest) = sites.clone().max_by(|a, b| fallen(a).total_cmp(&fallen(b))) else {
+                    continue;
+                };
+                // Nothing tells which fit a later call follows from, so those count only if all are cured.
+                let is_all =
+                    sites.clone().count() == call.sites.iter().filter(|site| site.counts.has_cpu()).count();
+                let seconds = sites.map(fallen).sum::<f64>() + if is_all { effects } else { 0.0 };
+                let what = format!("`{}` falls back", call.name);
+                changes.push(change(ChangeKind::Fallback, &slowest.place, seconds, what, cure));
+            }
+        }
+        changes
     }
 
     pub(super) fn changes_block(&self) -> Block {
