@@ -5,6 +5,7 @@ handlers, a debugger and coverage work as they would without it.
 """
 
 import _thread
+import collections
 import ctypes
 import gc
 import os
@@ -14,6 +15,7 @@ import time
 from types import FrameType
 
 from ..hooks import hook, protected
+from ..runtime import config
 from . import calls, journal, sites
 from .ownership import PLUMBING, PROBE
 
@@ -43,11 +45,25 @@ class Sampler:
         self._keep_going, self._running = _new_lock(), _new_lock()
         self._task = ""
         self._is_held_for_a_fork = False
-        self._last = self._uncounted_seconds()
+        self._last, self._last_look = self._uncounted_seconds(), time.perf_counter()
         self._counters: dict[tuple[object, ...], journal.Counter] = {}
+        self._last_charges: collections.deque[tuple[journal.Counter, float]] = collections.deque(maxlen=100)
 
     def _uncounted_seconds(self) -> float:
         return time.perf_counter() - self._watched.seconds
+
+    def _new_seconds(self) -> float:
+        """The uncounted time since the last sample.
+
+        A sample can fall between a call's end and its counting. What it was charged is then taken back.
+        """
+        now = self._uncounted_seconds()
+        seconds, self._last = now - self._last, now
+        while seconds < 0 and self._last_charges:
+            counter, charged = self._last_charges.pop()
+            counter[1] -= min(charged, -seconds)
+            seconds = min(seconds + charged, 0.0)
+        return seconds
 
     @hook
     def start(self) -> None:
@@ -98,25 +114,46 @@ class Sampler:
             _hide_from_profilers()
             while not self._keep_going.acquire(timeout=SECONDS_BETWEEN):
                 self._sample()
+            # The time that is left over waits for the first sample after a fork.
+            left_over = self._new_seconds()
+            self._last -= left_over
             self._keep_going.release()
         finally:
             self._running.release()
 
     def _sample(self) -> None:
         """The line that is running now is charged with all the uncounted time since the last sample."""
-        if self._watched.call is not None or not calls.is_recording():
+        before, self._last_look = self._last_look, time.perf_counter()
+        if not calls.is_recording():
             return
-        now = self._uncounted_seconds()
-        seconds, self._last = now - self._last, now
+        if self._watched.call is not None:
+            if config.current.forecast:
+                self._take_imports_out_of_the_call(self._last_look - before)
+            return
+        seconds = self._new_seconds()
         if seconds <= 0 or (frame := _frame_of(self._watched_id)) is None:
             return
         site, outermost, is_import = sites.of_frame(frame)
         activity, package = _activity(frame, outermost, is_import, self._watched.is_verifying)
+        self._last_charges.append((self._charge(activity, package, site, seconds), seconds))
+
+    def _take_imports_out_of_the_call(self, seconds: float) -> None:
+        """A forecast would take them for work that a GPU does faster."""
+        if (frame := _frame_of(self._watched_id)) is not None:
+            site, _, is_import = sites.of_frame(frame)
+            if is_import:
+                self._watched.seconds += seconds
+                self._charge("imports", None, site, seconds)
+
+    def _charge(
+        self, activity: str, package: str | None, site: sites.Site, seconds: float
+    ) -> journal.Counter:
         key = (activity, package, *(site[:2] if len(self._counters) < MOST_COUNTERS else (None, 0)))
         if key not in self._counters:
             fields = zip(("activity", "package", "file", "line"), key, strict=True)
             self._counters[key] = journal.append({"kind": "sample", **dict(fields)})
         self._counters[key][1] += seconds
+        return self._counters[key]
 
 
 def _frame_of(thread: int) -> FrameType | None:
