@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import functools
 import json
 import os
 import queue
@@ -21,6 +22,7 @@ import nbformat
 import zmq
 from _accelrun.record import journal
 from _accelrun.runtime import config, parameters
+from _accelrun.runtime.raw_output import RawOutput
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -37,6 +39,13 @@ __import__("logging").getLogger("tornado.general").addFilter(
     lambda record: not (record.exc_info and getattr(record.exc_info[1], "errno", 0) == {zmq.ENOTSOCK})
 )
 """
+#: Without this, `subprocess.run(…, stdout=sys.stdout)` and `faulthandler.enable()` would raise.
+_NUMBER_THE_STREAMS = """\
+[setattr(getattr(__import__("sys"), name), "fileno", fd.__int__)
+ for fd, name in [(1, "stdout"), (2, "stderr")]]
+"""
+#: A kernel would kill its children before Python's exit, at which joblib and others end theirs in good order.
+_SPARE_THE_CHILDREN = 'setattr(get_ipython().kernel, "_process_children", list)'
 #: accelrun's status for wrong usage.
 USAGE = 2
 
@@ -52,12 +61,21 @@ class Manager(AsyncKernelManager):  # type: ignore[misc]
         # Without a history file, nothing of the run is left in the user's IPython profile.
         words = [*sys.argv[4:], "-f", self.connection_file, "--HistoryManager.enabled=False"]
         # What the kernel captures of a child's output it also passes on, so that would be shown twice.
-        return words if sys.argv[2] else [*words, "--IPKernelApp.capture_fd_output=False"]
+        return [*words, "--IPKernelApp.capture_fd_output=False"]
 
     def client(self, **options: Any) -> Any:
         client = super().client(**options)
         client.context.setsockopt(zmq.RCVHWM, 0)
         return client
+
+    async def end(self) -> None:
+        """`shutdown_kernel` would first interrupt the kernel's workers, and each would print a traceback."""
+        group = self.provisioner.process.pid
+        await self.request_shutdown()
+        await self.finish_shutdown()
+        await self.cleanup_resources()
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(group, signal.SIGTERM)
 
 
 class Client(NotebookClient):  # type: ignore[misc]
@@ -67,6 +85,17 @@ class Client(NotebookClient):  # type: ignore[misc]
     cell: Any = None
     last_cell: Any = None
     has_told_of_pictures = False
+    #: By the name of each stream. There are none unless the notebook is to be saved.
+    raw_outputs: dict[str, RawOutput] = {}  # noqa: RUF012
+
+    def take_raw_output(self, name: str, text: str) -> None:
+        self.show("stream", {"name": name, "text": text})
+        if self.last_cell is not None:
+            self.last_cell.outputs.append(nbformat.v4.new_output("stream", name=name, text=text))
+
+    def read_raw_output(self) -> None:
+        for output in self.raw_outputs.values():
+            output.read()
 
     def watch_output(self) -> None:
         """nbclient passes over what an earlier cell's threads print, so every message is looked at here."""
@@ -130,6 +159,7 @@ class Client(NotebookClient):  # type: ignore[misc]
         try:
             await self.async_execute_cell(cell, index, self.code_cells_executed + 1)
         finally:
+            self.read_raw_output()
             self.cell = None
 
     async def take_remaining_output(self) -> None:
@@ -150,7 +180,10 @@ async def execute(notebook: Any, added: Any, folder: str, scratch: str) -> int:
         stopped.append(number)
         process.send_signal(number)
 
-    await manager.start_kernel(cwd=folder, env={**os.environ, "_ACCELRUN_MAIN": "1"})
+    names = ("stdout", "stderr") if sys.argv[2] else ()
+    client.raw_outputs = {name: RawOutput(functools.partial(client.take_raw_output, name)) for name in names}
+    pipes = {name: output.kernels_end for name, output in client.raw_outputs.items()}
+    await manager.start_kernel(cwd=folder, env={**os.environ, "_ACCELRUN_MAIN": "1"}, **pipes)
     process = manager.provisioner.process
     status, ending = 0, None
     try:
@@ -159,16 +192,17 @@ async def execute(notebook: Any, added: Any, folder: str, scratch: str) -> int:
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
         client.reset_execution_trackers()
         client.watch_output()
-        await client.run_unseen(_KEEP_ALL_OUTPUT, _END_QUIETLY)
+        await client.run_unseen(_KEEP_ALL_OUTPUT, _END_QUIETLY, _NUMBER_THE_STREAMS, _SPARE_THE_CHILDREN)
         for index, cell in enumerate(notebook.cells):
             if not stopped:
                 await client.run_cell(cell, index, cell is not added)
     except CellExecutionError:
         status, ending = 1, f"The notebook stopped in code cell {client.number}."
     except (DeadKernelError, RuntimeError):
-        status, ending = process.poll() or 1, "The notebook's kernel died."
+        status, ending = process.poll() or 1, None if stopped else "The notebook's kernel died."
     finally:
-        await manager.shutdown_kernel()
+        await manager.end()
+        client.read_raw_output()
         if client.kc is not None:
             await client.take_remaining_output()
             client.kc.stop_channels()
