@@ -426,7 +426,7 @@ impl Journal {
             Record::NoCuda { text } => return self.cuda_error = Some(text),
             Record::Gap { text } => return add_distinct(&mut self.profile.gaps, [text]),
             Record::Note { text } => text,
-            Record::Forked => "a worker was forked after CUDA had started, so it could not use the GPU. \
+            Record::Forked => "a worker that is forked after CUDA has started can't use the GPU. \
                                Start workers with multiprocessing's \"spawn\" or \"forkserver\" method"
                 .to_owned(),
             Record::LateVariable { text } => format!(

@@ -4,7 +4,7 @@ usage: python tests/forecast/learn_cudf.py > src/probe/_accelrun/accelerators/cu
 
 It needs no GPU. For each of pandas's classes, and for its functions, it lists:
 
-has               the methods that cuDF has too
+has               the methods, and the fields of `.dt`, that cuDF has too
 lacks             those that cuDF does not have, or that do nothing but raise
 unknown keywords  the parameters that only pandas's method has
 defaults only     the parameters for which cuDF's method begins by refusing all but pandas's default
@@ -29,13 +29,16 @@ from cudf.pandas._wrappers import pandas as wrappers  # noqa: E402
 
 CLASSES = """
     DataFrame Series DataFrameGroupBy SeriesGroupBy Rolling Expanding ExponentialMovingWindow
-    DatetimeIndexResampler StringMethods _CategoricalAccessor DatetimeProperties
+    DatetimeIndexResampler StringMethods _CategoricalAccessor DatetimeProperties TimedeltaProperties
     _DataFrameLocIndexer _DataFrameIlocIndexer _AtIndexer _iAtIndexer
 """.split()  # noqa: SIM905
-SPECIAL = "getitem setitem add sub mul truediv floordiv mod pow and or xor lt le gt ge eq ne neg invert"
-SPECIAL += " radd rsub rmul rtruediv"
-#: The calls that a function makes inside `pipe` are counted, and it would hide them.
-LEFT_OUT = ("pipe",)
+OPERATORS = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+SPECIAL = "getitem setitem lt le gt ge eq ne neg invert abs round matmul array_ufunc "
+SPECIAL += " ".join(side + name for side in ("", "r", "i") for name in OPERATORS)
+#: The proxy has its own versions of these, which gather the caller's variables and then dispatch.
+DISPATCHED_LATER = ("eval", "query")
+#: `pipe` would hide the calls that its function makes. The others are attributes that do no work.
+LEFT_OUT = ("pipe", "freq", "tz", "unit")
 FUNCTIONS = """
     bdate_range concat crosstab cut date_range factorize get_dummies json_normalize melt merge merge_asof
     merge_ordered pivot pivot_table qcut to_datetime to_numeric to_timedelta unique wide_to_long
@@ -44,7 +47,7 @@ FUNCTIONS = """
 
 def statements(function):
     with contextlib.suppress(OSError, TypeError):
-        source = inspect.getsource(inspect.unwrap(function))
+        source = inspect.getsource(inspect.unwrap(getattr(function, "fget", function)))
         body = ast.parse(f"if True:\n{textwrap.indent(source, ' ')}").body[0].body[0].body
         return [each for each in body if not isinstance(getattr(each, "value", None), ast.Constant)]
     return []
@@ -110,7 +113,10 @@ def methods(proxy):
         theirs = inspect.getattr_static(slow, name, None)
         # A method that the proxy has written for itself does not go through the dispatcher.
         is_dispatched = isinstance(inspect.getattr_static(proxy, name, None), proxies._FastSlowAttribute)
-        if isinstance(theirs, FunctionType) and (is_dispatched or name.startswith("_")):
+        # A field of `.dt` is an attribute, but it does a method's work.
+        is_field = isinstance(theirs, property) and slow.__name__.endswith("Properties")
+        is_method = isinstance(theirs, FunctionType)
+        if (is_method or is_field) and (is_dispatched or name.startswith("_") or name in DISPATCHED_LATER):
             yield name, theirs, getattr(fast, name, None)
 
 

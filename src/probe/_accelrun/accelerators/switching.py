@@ -146,7 +146,7 @@ class _Switch:
         elif obstacle:
             outcome = "cpu", obstacle
         elif cuda.is_lost_to_fork():
-            outcome = "cpu", "the process was forked after CUDA had started"
+            outcome = "cpu", cuda.FORKED
         elif (placed := placer.place(request)).cpu_reason is not None:
             outcome = "cpu" if placed.is_for_want_of_a_gpu else "kept", placed.cpu_reason
         calls.mark(*outcome)

@@ -10,6 +10,9 @@ import os
 import threading
 from typing import NamedTuple
 
+#: The reason for a fallback in a child that `is_lost_to_fork`.
+FORKED = "the process was forked after CUDA had started"
+
 
 class Device(NamedTuple):
     #: The GPU that CUDA calls device 0.

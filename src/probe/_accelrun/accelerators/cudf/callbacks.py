@@ -2,10 +2,11 @@
 
 import dis
 import functools
+from collections.abc import Callable
 from types import CodeType, FunctionType
 from typing import Any
 
-from ...hooks import Arguments, Instead, around, hook, patch
+from ...hooks import Arguments, Function, Instead, around, hook, patch
 from ...placement.guards.traits import is_function, is_table
 from ...record import sites
 from . import upstream
@@ -38,23 +39,43 @@ def _call_functions_here(func: Any, /, *args: Any, **kwargs: Any) -> Instead | N
         return Instead(
             lambda *_: (functools.reduce(_assign_one, keywords.items(), subject.copy(deep=False)), False)
         )
-    has_axes = type(subject).__name__.endswith("LocIndexer")
-    if name in _TAKE_FUNCTIONS and (has_axes or is_table(subject)):
-        # A value that is being stored is no key.
-        keys, stored = (given[:1], given[1:]) if name == "__setitem__" else (given, [])
-        is_split = has_axes and type(keys[0]) is tuple
-        parts = keys[0] if is_split else keys
-        if any(type(part) is FunctionType for part in parts):
-            data = upstream.receiver(func, args[upstream.first :])
+    if change_functions := function_changer(name, (subject, *given), keywords):
+        data = upstream.receiver(func, args[upstream.first :])
 
-            def with_results(*_: object) -> tuple[Any, bool]:
-                called = tuple(part(data) if type(part) is FunctionType else part for part in parts)
-                return getattr(subject, name)(
-                    *((called,) if is_split else called), *stored, **keywords
-                ), False
+        def with_results(*_: object) -> tuple[Any, bool]:
+            called = change_functions(lambda function: function(data))
+            return getattr(subject, name)(*called.args[1:], **called.kwargs), False
 
-            return Instead(with_results)
+        return Instead(with_results)
     return None
+
+
+def function_changer(
+    method: str | None, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Callable[[Function], Arguments] | None:
+    """For a call with functions that stand for keys or values, as in `assign` and `.loc[lambda frame: …]`.
+
+    What it returns gives the call's arguments again, with a change made to each of those functions.
+    """
+    if method == "assign" and any(map(_is_called, kwargs.values())):
+        return lambda change: Arguments(
+            args, {label: change(value) if _is_called(value) else value for label, value in kwargs.items()}
+        )
+    if method not in _TAKE_FUNCTIONS or len(args) < 2:
+        return None
+    has_axes = type(args[0]).__name__.endswith("LocIndexer")
+    # A value that is being stored is no key.
+    keys, stored = (args[1:2], args[2:]) if method == "__setitem__" else (args[1:], ())
+    is_split = has_axes and type(keys[0]) is tuple
+    parts = keys[0] if is_split else keys
+    if not any(type(part) is FunctionType for part in parts) or not (has_axes or is_table(args[0])):
+        return None
+
+    def changed(change: Function) -> Arguments:
+        new = tuple(change(part) if type(part) is FunctionType else part for part in parts)
+        return Arguments((args[0], *((new,) if is_split else new), *stored), kwargs)
+
+    return changed
 
 
 def _assign_one(frame: Any, column: tuple[str, Any]) -> Any:

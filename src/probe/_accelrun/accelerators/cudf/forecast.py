@@ -1,27 +1,23 @@
-"""For `--forecast`: counts the user's calls of plain pandas, and says what is known to stop each on a GPU.
-
-`support.json` has what can be learnt from the wheels with no GPU, and `tests/forecast/learn_cudf.py`
-writes it. Whether any other call runs on the GPU depends on its data.
-"""
+"""For `--forecast`: counts the user's calls of plain pandas, as cudf.pandas would have made them."""
 
 import functools
-import json
 import os
 import sys
 import weakref
+from collections.abc import Callable
 from time import perf_counter
 from types import CodeType, FunctionType
 from typing import Any
 
 from ... import imports
-from ...hooks import Function, around, hook, protected
+from ...hooks import Arguments, Function, Instead, around, hook, protected
 from ...placement import LARGE_ROWS, Request
 from ...placement.guards.traits import is_data, is_function
 from ...record import calls, journal, sites
 from ...record.ownership import UNNAMED, USER
 from ...runtime import config
 from ..forecaster import Forecaster, Foreseen
-from . import names, upstream, watch
+from . import callbacks, names, obstacles, upstream, watch
 
 #: A line's next call is taken to go as its last one did, if that one and two before it were this short.
 SHORT_CALL, SHORT_CALLS_SEEN = 0.001, 3
@@ -29,7 +25,6 @@ SHORT_CALL, SHORT_CALLS_SEEN = 0.001, 3
 _Place = tuple[Function, int, int, object]
 
 _forecaster: Forecaster
-_known: dict[str, Any]
 _entries: dict[type, dict[str, Any]] = {}
 #: The call that made each group-by, window and resampler.
 _makers: weakref.WeakKeyDictionary[Any, Request] = weakref.WeakKeyDictionary()
@@ -38,10 +33,8 @@ _settled: dict[_Place, "_PandasCall"] = {}
 
 
 def attach(row: config.Row) -> None:
-    global _forecaster, _known
-    with open(os.path.join(os.path.dirname(__file__), "support.json"), "rb") as file:
-        _known = json.JSONDecoder().decode(file.read().decode())
-    _forecaster = Forecaster(row, _known["release"])
+    global _forecaster
+    _forecaster = Forecaster(row, obstacles.known()["release"])
     imports.after("pandas", protected(_patch_all))
     # A child has counters of its own.
     os.register_at_fork(after_in_child=_settled.clear)
@@ -50,24 +43,31 @@ def attach(row: config.Row) -> None:
 @hook
 def _patch_all(pandas: Any) -> None:
     seen: set[tuple[type, str]] = set()
-    for path, entry in _known["classes"].items():
+    for path, entry in obstacles.known()["classes"].items():
         module, _, name = path.rpartition(".")
         cls = getattr(sys.modules.get(module), name, object)
         _entries[cls] = entry
         for method in (*entry["has"].split(), *entry["lacks"].split()):
             owner = next((base for base in cls.__mro__[:-1] if method in vars(base)), None)
-            if owner and isinstance(vars(owner)[method], FunctionType) and (owner, method) not in seen:
-                seen.add((owner, method))
-                setattr(owner, method, _watched(pandas, vars(owner)[method], method))
-    functions = _known["functions"]
+            if owner is None or (owner, method) in seen:
+                continue
+            seen.add((owner, method))
+            member = vars(owner)[method]
+            if isinstance(member, FunctionType):
+                setattr(owner, method, _watched(pandas, member, method))
+            elif type(member) is property and member.fget:
+                getter = _watched(pandas, member.fget, method, f"{owner.__name__}.{method}")
+                setattr(owner, method, property(getter, member.fset, member.fdel, member.__doc__))
+    functions = obstacles.known()["functions"]
     for name in filter(vars(pandas).__contains__, (*functions["has"].split(), *functions["lacks"].split())):
         watch.replace_function(name, _watched(pandas, vars(pandas)[name], None))
 
 
-def _watched(pandas: Any, original: Function, method: str | None) -> Function:
+def _watched(pandas: Any, original: Function, method: str | None, field: str | None = None) -> Function:
     """pandas calls its own methods far more often than the user does, and those calls have to stay cheap.
 
     So do the calls of a user's loop. Once its line has settled, they are only timed and counted.
+    `field` is the name to report, where the function is the getter of an attribute.
     """
     timed: list[Function] = []
     has_level = method in ("query", "eval")
@@ -84,7 +84,7 @@ def _watched(pandas: Any, original: Function, method: str | None) -> Function:
             if has_level:
                 kwargs["level"] = kwargs.get("level", 0) + 2
             if not timed:
-                begin = _Function(original, method).begin
+                begin = _Function(original, method, field or original.__qualname__).begin
                 timed.append(watch.in_pandas(around(original, begin, _end), pandas))
             return timed[0](*args, **kwargs)
         began = perf_counter()
@@ -112,6 +112,9 @@ class _Line:
         self.short_calls = 0
 
 
+_Looked = tuple[Request, Foreseen]
+
+
 class _PandasCall(calls.Call):
     line: _Line
     request: Request | None = None
@@ -119,6 +122,8 @@ class _PandasCall(calls.Call):
     #: Its seconds with a GPU.
     with_gpu: float
     has_function = False
+    #: Set where the call can't be foreseen until the user's functions have given it its arguments.
+    foresee_later: Callable[[], "_Looked"] | None = None
 
     def repeated(self, seconds: float) -> "_PandasCall":
         """An open call for a later one of the same line, which has failed or has taken long."""
@@ -129,15 +134,16 @@ class _PandasCall(calls.Call):
 
 
 class _Function:
-    def __init__(self, callee: Any, method: str | None) -> None:
-        self.callee, self.method = callee, method
+    def __init__(self, callee: Any, method: str | None, function: str) -> None:
+        self.callee, self.method, self.function = callee, method, function
         self.lines: dict[_Place, _Line] = {}
 
     @hook
-    def begin(self, *args: Any, **kwargs: Any) -> _PandasCall | None:
+    def begin(self, *args: Any, **kwargs: Any) -> _PandasCall | Instead | None:
         caller: Any = sys._getframe(2).f_back
+        outer = calls.local.thread.call
         # A function that pandas calls back, as in `apply`, would get objects that count nothing.
-        if type(calls.local.thread.call) is _PandasCall:
+        if type(outer) is _PandasCall and outer.foresee_later is None:
             return None
         key = (self.callee, id(caller.f_code), caller.f_lasti, args and type(args[0]))
         line = self.lines.get(key)
@@ -145,14 +151,31 @@ class _Function:
             if sites.kind_of(caller) == UNNAMED and caller.f_globals.get("__name__") != "__main__":
                 return None
             line = self.lines[key] = _Line(key, caller.f_code, self._name(args), sites.of_caller())
-        request = self._request(args, kwargs, line.site.file)
-        foreseen = _forecaster.foresee(request, obstacle=self._obstacle(request))
+        if change_functions := callbacks.function_changer(self.method, args, kwargs):
+            return self._begin_with_functions(line, change_functions)
+        request, foreseen = self._look(line, args, kwargs)
         has_function = any(map(is_function, (*args, *kwargs.values())))
-        call = _PandasCall(self.callee.__qualname__, False, line.name)
+        call = _PandasCall(self.function, False, line.name)
         call.line, call.request, call.has_function = line, request, has_function
         # The time goes to the user's function, which the GPU may not be able to compile.
         call.foreseen = foreseen._replace(work=None, pays=False) if has_function else foreseen
         return call
+
+    def _begin_with_functions(
+        self, line: _Line, change_functions: Callable[[Function], Arguments]
+    ) -> Instead:
+        """A real run calls such functions first. Their calls count, and their results place this one."""
+        results: dict[int, Any] = {}
+        args, kwargs = change_functions(functools.partial(_keeping_result, results))
+        make = watch.in_pandas(lambda *_, **__: self.callee(*args, **kwargs), sys.modules["pandas"])
+        call = _PandasCall(self.function, False, line.name)
+        call.line, call.has_function = line, True
+        call.foresee_later = lambda: self._look(line, *change_functions(lambda each: results.get(id(each))))
+        return Instead(make, call)
+
+    def _look(self, line: _Line, args: tuple[Any, ...], kwargs: dict[str, Any]) -> _Looked:
+        request = self._request(args, kwargs, line.site.file)
+        return request, _forecaster.foresee(request, obstacle=self._obstacle(request))
 
     def _name(self, args: tuple[Any, ...]) -> str | None:
         if self.method is None or not args:
@@ -172,18 +195,16 @@ class _Function:
 
     def _obstacle(self, request: Request) -> str | None:
         entries = filter(None, map(_entries.get, type(request.subject).__mro__[:-1]))
-        entry = next(entries, None) if self.method else _known["functions"]
-        if entry is None:
-            return None
-        if request.method in entry["lacks"].split():
-            return upstream.NOT_IMPLEMENTED
-        unknown = entry["unknown keywords"].get(request.method, "").split()
-        if keyword := next(filter(request.kwargs.__contains__, unknown), None):
-            return f"cuDF's `{request.method}` has no parameter `{keyword}`"
-        for name in entry["defaults only"].get(request.method, "").split():
-            if request.differs_from_default(name):
-                return f"cuDF's `{request.method}` takes only the default of `{name}`"
-        return None
+        entry = next(entries, None) if self.method else obstacles.known()["functions"]
+        return None if entry is None else obstacles.of(request, entry)
+
+
+def _keeping_result(results: dict[int, Any], function: Function) -> Function:
+    def keep(*args: Any) -> Any:
+        results[id(function)] = result = function(*args)
+        return result
+
+    return keep
 
 
 def _maker(subject: Any) -> Request | None:
@@ -200,7 +221,9 @@ def _maker(subject: Any) -> Request | None:
 @hook
 def _end(call: _PandasCall, result: Any, error: BaseException | None) -> None:
     is_recorded, line = call.close(), call.line
-    request, call.request = call.request, None
+    if call.foresee_later and error is None:
+        call.request, call.foreseen = call.foresee_later()
+    request, call.request, call.foresee_later = call.request, None, None
     leads_on = type(result).__name__.endswith(("GroupBy", "Groupby", "Rolling", "Resampler"))
     if request and leads_on:
         _makers[result] = request

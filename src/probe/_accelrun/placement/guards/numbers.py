@@ -5,7 +5,7 @@ from types import ModuleType
 from typing import Any
 
 from ..request import Request
-from .row import Guard
+from .row import Guard, always
 from .traits import (
     any_has,
     columns,
@@ -171,7 +171,7 @@ GUARDS = [
         "{Series,DataFrame}.{apply,map}",
         when=_compiles_otherwise,
         # Most functions do not compile, and those are fallbacks. One that does has no side effects.
-        is_wrong=lambda call, result: True,
+        is_wrong=always,
         why="on the GPU, your function would treat gaps, whole numbers, axes or its variables in another way",
         example="kn.apply(lambda text: text != 'p')",
     ),

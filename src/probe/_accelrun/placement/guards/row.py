@@ -6,6 +6,11 @@ from typing import Any, NamedTuple
 from ..request import Request
 
 
+def always(call: Request, result: Any) -> bool:
+    """The `is_wrong` of a guard that keeps no result of the GPU's. A forecast can tell that in advance."""
+    return True
+
+
 class Guard(NamedTuple):
     """One way in which a call is known to answer differently on the GPU.
 
