@@ -25,17 +25,6 @@ pub fn call<'a>(calls: &'a Value, function: &str) -> &'a Value {
     found.unwrap_or_else(|| panic!("no {function} in {calls:#}"))
 }
 
-pub fn names_in(folder: &Path) -> Vec<String> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten();
-    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
-}
-
-/// Of the virtual environment that has this interpreter.
-pub fn site_packages(python: &Path) -> PathBuf {
-    let lib = python.parent().unwrap().with_file_name("lib");
-    lib.join(&names_in(&lib)[0]).join("site-packages")
-}
-
 pub fn environments(sandbox: &Sandbox) -> Vec<Value> {
     sandbox.run("env list --json -").ok().json()["environments"].as_array().unwrap().clone()
 }
@@ -215,18 +204,8 @@ impl std::ops::Deref for WarmSandbox {
     }
 }
 
-/// Has each interpreter that starts a run under an accelerator's launcher note that in a file.
-const NOTE_COLD_STARTS: &str = "import os, sys; 'COLD_STARTS' in os.environ \
-    and ('-m' in sys.orig_argv or '\"fastest\":true' in os.environ.get('_ACCELRUN_RUN', '')) \
-    and any(word.endswith('/entry.py') for word in sys.orig_argv) \
-    and (file := open(os.environ['COLD_STARTS'], 'a'), print(ascii(sys.orig_argv), file=file), file.close())\n";
-
 /// Runs a test under the accelerators, and checks that its runs were all warm, or were not.
 pub fn run_cold_or_warm(test: fn(&Sandbox), is_warm: bool) {
-    let hook = site_packages(&RAPIDS).join("cold_starts.pth");
-    if std::fs::read_to_string(&hook).ok().as_deref() != Some(NOTE_COLD_STARTS) {
-        std::fs::write(hook, NOTE_COLD_STARTS).unwrap();
-    }
     let mut sandbox = Sandbox::with_rapids();
     sandbox.set("COLD_STARTS", sandbox.root("cold-starts"));
     sandbox.set("ACCELRUN_WARM", is_warm.to_string());

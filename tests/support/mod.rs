@@ -81,18 +81,42 @@ pub fn venv(folder: &Path, packages: &[&str]) -> PathBuf {
     python
 }
 
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten();
+    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+/// Of the virtual environment that has this interpreter.
+pub fn site_packages(python: &Path) -> PathBuf {
+    let lib = python.parent().unwrap().with_file_name("lib");
+    lib.join(&names_in(&lib)[0]).join("site-packages")
+}
+
 /// An interpreter with no packages: the one on every sandbox's PATH.
 pub static BARE_PYTHON: LazyLock<PathBuf> =
     LazyLock::new(|| once("bare", |folder| drop(venv(folder, &[]))).join("bin/python"));
 
 pub const TEST_TOOLS: &str = "pytest pytest-xdist ipykernel nbclient jsonschema coverage umap-learn hdbscan catboost imbalanced-learn lightgbm";
 
+/// Has each interpreter that starts a run under an accelerator's launcher note that in a file.
+const NOTE_COLD_STARTS: &str = "import os, sys; 'COLD_STARTS' in os.environ \
+    and ('-m' in sys.orig_argv or '\"fastest\":true' in os.environ.get('_ACCELRUN_RUN', '')) \
+    and any(word.endswith('/entry.py') for word in sys.orig_argv) \
+    and (file := open(os.environ['COLD_STARTS'], 'a'), print(ascii(sys.orig_argv), file=file), file.close())\n";
+
 /// An interpreter with the newest of every accelerator, and the test tools, installed by accelrun itself.
 pub static RAPIDS: LazyLock<PathBuf> = LazyLock::new(|| {
     let tools = TEST_TOOLS.split_whitespace().map(|name| format!("--with={name}"));
     let sandbox = Sandbox::new();
     let mut install = sandbox.accelrun(["install", "--cuda", "cu13", "--accel", "both,xgboost,polars"]);
-    install.args(tools).env("ACCELRUN_CACHE_DIR", shared().join("store")).ran().ok().stdout.trim().into()
+    install.args(tools).env("ACCELRUN_CACHE_DIR", shared().join("store"));
+    let python = PathBuf::from(install.ran().ok().stdout.trim());
+    // A later change to the environment would restart the warm servers of the tests that are under way.
+    let hook = site_packages(&python).join("cold_starts.pth");
+    if fs::read_to_string(&hook).ok().as_deref() != Some(NOTE_COLD_STARTS) {
+        fs::write(hook, NOTE_COLD_STARTS).unwrap();
+    }
+    python
 });
 
 /// A home, a working folder, a store and a temporary folder of a test's own.
