@@ -237,3 +237,18 @@ fn an_estimator_on_the_cpu_counts_against_the_share_and_gets_its_counterpart() {
     assert_eq!(changes, [("`LGBMRanker` on the CPU", 8, 2.0), ("a frame goes to the CPU and back", 5, 1.0)]);
     assert!(!passes(&report, GateOptions { min_gpu_share: Some(34.0), ..GateOptions::default() }));
 }
+
+#[test]
+fn each_cure_for_a_fallback_is_put_at_its_slowest_line_and_costs_what_its_lines_do() {
+    let fit = |line: u32, reason: &str| {
+        let record = with(with(call("cpu"), "function", json!("Forest.fit")), "line", json!(line));
+        with(record, "reason", json!(reason))
+    };
+    let (warm, pruned) = ("`warm_start=True` is not supported", "`ccp_alpha=0.1` is not supported");
+    let fits = [fit(1, warm), fit(2, pruned), fit(3, warm), fit(3, warm), fit(4, "no advice fits this")];
+    let (mut report, journal) = timed(&fits, 6.0);
+    report.find_changes(&journal.tiny_calls, &journal.round_trips);
+    let changes: Vec<_> = report.changes.iter().map(|one| (one.place.line, one.seconds)).collect();
+    assert_eq!(changes, [(3, 3.0), (2, 1.0)]);
+    assert!(report.changes[0].advice.contains("warm_start") && report.changes[1].advice.contains("prune"));
+}

@@ -198,8 +198,56 @@ fn each_call_of_a_loop_is_counted_once_whether_it_fails_or_runs_in_a_callback_a_
     sandbox.write("s.py", script);
     sandbox.run("--forecast --json r.json s.py").ok();
     let totals = &sandbox.json("r.json")["totals"];
-    // Beside the four walks, there are `head` and `apply`.
-    assert_eq!((&totals["gpu_calls"], &totals["failed_calls"]), (&json!(4 * 99 + 2), &json!(4)));
+    // Beside three walks, there is `head`. The fork has lost CUDA, and a guard keeps `apply` on the CPU.
+    let counts = ["gpu_calls", "cpu_calls", "kept_calls", "failed_calls"].map(|kind| &totals[kind]);
+    assert_eq!(counts, [3 * 99 + 1, 99, 1, 4]);
+}
+
+#[test]
+fn a_forked_worker_would_fall_back_and_a_spawned_one_would_not() {
+    let sandbox = laptop();
+    let script = "import multiprocessing, sys\nfrom sklearn.linear_model import Ridge\n\
+                  def fit(): Ridge().fit([[0], [1]], [0, 1])\n\
+                  if __name__ == '__main__':\n    \
+                  worker = multiprocessing.get_context(sys.argv[1]).Process(target=fit)\n    \
+                  worker.start(); worker.join()\n";
+    sandbox.write("s.py", script);
+    sandbox.run("--forecast --fail-on-fallback s.py fork").exits(123).says("forked after CUDA");
+    sandbox.run("--forecast --fail-on-fallback s.py spawn").ok().omits("forked");
+}
+
+#[test]
+fn each_way_to_write_a_pandas_call_is_foreseen() {
+    let sandbox = laptop();
+    let script = "import math, re, numpy as np, pandas as pd\n\
+                  table = pd.DataFrame({'a': [1.0, 4.0], 't': ['x', 'y'], 'd': np.array([0, 1], 'M8[s]')})\n\
+                  a, t, d, least = table['a'], table['t'], table['d'], 2\n\
+                  print(len(table.query('a > @least')))\n\
+                  d.dt.year\n\
+                  np.sqrt(a)\n\
+                  table.assign(b=lambda frame: frame['a'].cumsum())\n\
+                  table.loc[lambda frame: frame['a'].notna()]\n\
+                  t.apply(lambda text: re.sub('x', '', text))\n\
+                  a.apply(lambda number: math.sqrt(number))\n";
+    sandbox.write("s.py", script);
+    assert_eq!(sandbox.run("--forecast --json r.json s.py").ok().stdout, "1\n");
+    let report = sandbox.json("r.json");
+    for (name, line, kind) in [
+        ("query", 4, "gpu_calls"),
+        ("year", 5, "gpu_calls"),
+        ("__array_ufunc__", 6, "gpu_calls"),
+        ("assign", 7, "gpu_calls"),
+        ("cumsum", 7, "gpu_calls"),
+        ("__getitem__", 8, "gpu_calls"),
+        ("notna", 8, "gpu_calls"),
+        ("apply", 9, "cpu_calls"),
+        ("apply", 10, "gpu_calls"),
+    ] {
+        let calls = report["calls"].as_array().unwrap().iter();
+        let named = calls.filter(|call| call["function"].as_str().unwrap().ends_with(name));
+        let mut sites = named.flat_map(|call| call["sites"].as_array().unwrap());
+        assert!(sites.any(|site| site["line"] == line && site[kind] == 1), "{name} on line {line}");
+    }
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn a_signal_stops_the_kernel_and_ends_the_run() {
     let run = start(&mut sandbox.accelrun(["--device", "cpu", "n.ipynb"]));
     let kernel = awaited(&sandbox, "pid");
     kill(run.id(), "TERM");
-    assert_eq!((finish(run).signal, is_running(&kernel)), (Some(15), false));
+    assert_eq!((finish(run).omits("kernel died").signal, is_running(&kernel)), (Some(15), false));
 }
 
 #[test]
@@ -113,6 +113,28 @@ fn what_is_displayed_is_printed_as_text_and_each_line_once() {
     let ran = sandbox.run("--device cpu n.ipynb").ok();
     assert_eq!(ran.stdout, "[42]\n<Figure>\n<Figure>\nfrom a child\n");
     assert_eq!(ran.stderr.matches("--save-notebook").count(), 1);
+}
+
+#[test]
+fn a_childs_output_is_printed_once_and_saved_in_its_cell() {
+    let sandbox = Sandbox::with_rapids();
+    let child = "import subprocess, sys\nsubprocess.run(['echo', 'from a child'], stdout=sys.stdout);";
+    sandbox.write("n.ipynb", notebook(&[child, "import os\nos.write(2, b'from C');"]));
+    let ran = sandbox.run("--device cpu --save-notebook out.ipynb n.ipynb").ok();
+    assert_eq!((ran.stdout.as_str(), ran.stderr.matches("from C").count()), ("from a child\n", 1));
+    let saved = |cell: usize| sandbox.json("out.ipynb")["cells"][cell]["outputs"].clone();
+    assert_eq!(saved(1), json!([{"output_type": "stream", "name": "stdout", "text": ["from a child\n"]}]));
+    assert_eq!(saved(2), json!([{"output_type": "stream", "name": "stderr", "text": ["from C"]}]));
+}
+
+#[test]
+fn workers_end_quietly_and_no_child_outlives_the_kernel() {
+    let sandbox = Sandbox::with_rapids();
+    let cell = "import joblib, subprocess\njoblib.Parallel(2)(joblib.delayed(abs)(n) for n in range(4))\n\
+                print(subprocess.Popen(['sleep', '500']).pid, end='')";
+    sandbox.write("n.ipynb", notebook(&[cell]));
+    let ran = sandbox.run("--device cpu n.ipynb").ok().omits("Traceback").omits("Warning");
+    assert!(!is_running(&ran.stdout));
 }
 
 #[test]
