@@ -228,7 +228,8 @@ fn each_way_to_write_a_pandas_call_is_foreseen() {
                   table.assign(b=lambda frame: frame['a'].cumsum())\n\
                   table.loc[lambda frame: frame['a'].notna()]\n\
                   t.apply(lambda text: re.sub('x', '', text))\n\
-                  a.apply(lambda number: math.sqrt(number))\n";
+                  a.apply(lambda number: math.sqrt(number))\n\
+                  d.dt.date\n";
     sandbox.write("s.py", script);
     assert_eq!(sandbox.run("--forecast --json r.json s.py").ok().stdout, "1\n");
     let report = sandbox.json("r.json");
@@ -242,6 +243,7 @@ fn each_way_to_write_a_pandas_call_is_foreseen() {
         ("notna", 8, "gpu_calls"),
         ("apply", 9, "cpu_calls"),
         ("apply", 10, "gpu_calls"),
+        ("date", 11, "cpu_calls"),
     ] {
         let calls = report["calls"].as_array().unwrap().iter();
         let named = calls.filter(|call| call["function"].as_str().unwrap().ends_with(name));

@@ -32,6 +32,10 @@ CLASSES = """
     DatetimeIndexResampler StringMethods _CategoricalAccessor DatetimeProperties TimedeltaProperties
     _DataFrameLocIndexer _DataFrameIlocIndexer _AtIndexer _iAtIndexer
 """.split()  # noqa: SIM905
+COLUMNS = {
+    "DatetimeProperties": cudf.core.column.DatetimeColumn,
+    "TimedeltaProperties": cudf.core.column.TimeDeltaColumn,
+}
 OPERATORS = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
 SPECIAL = "getitem setitem lt le gt ge eq ne neg invert abs round matmul array_ufunc "
 SPECIAL += " ".join(side + name for side in ("", "r", "i") for name in OPERATORS)
@@ -46,8 +50,9 @@ FUNCTIONS = """
 
 
 def statements(function):
+    getter = getattr(function, "fget", None) or getattr(function, "func", function)
     with contextlib.suppress(OSError, TypeError):
-        source = inspect.getsource(inspect.unwrap(getattr(function, "fget", function)))
+        source = inspect.getsource(inspect.unwrap(getter))
         body = ast.parse(f"if True:\n{textwrap.indent(source, ' ')}").body[0].body[0].body
         return [each for each in body if not isinstance(getattr(each, "value", None), ast.Constant)]
     return []
@@ -117,7 +122,12 @@ def methods(proxy):
         is_field = isinstance(theirs, property) and slow.__name__.endswith("Properties")
         is_method = isinstance(theirs, FunctionType)
         if (is_method or is_field) and (is_dispatched or name.startswith("_") or name in DISPATCHED_LATER):
-            yield name, theirs, getattr(fast, name, None)
+            ours = getattr(fast, name, None)
+            if is_field and list(map(ast.unparse, statements(ours))) == [
+                f"return self.series._column.{name}"
+            ]:
+                ours = getattr(COLUMNS[slow.__name__], name)
+            yield name, theirs, ours
 
 
 def functions():
