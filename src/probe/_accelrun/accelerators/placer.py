@@ -37,6 +37,8 @@ class Placer:
             return placed
         if self._starts_late and not self._is_started():
             return Placement("the GPU could not be started", is_for_want_of_a_gpu=True)
+        if cuda.is_lost_to_fork():
+            return Placement(cuda.FORKED, is_for_want_of_a_gpu=True)
         if not mode.is_fastest and (call := calls.local.thread.call):
             call.estimate = estimate(request, mode)
         return placed

@@ -8,6 +8,7 @@ from ... import imports
 from ...hooks import hook, patch, protected
 from ...record import ownership
 from ...runtime import config
+from .. import inheritance
 from ..base import cuda_left_alone, noted_if_missing
 from ..proxying import ProxyAdapter
 from . import callbacks, objects, pickling, placing, recording, transfers, unpickling, upstream, watch
@@ -63,6 +64,7 @@ class Adapter(ProxyAdapter):
     def keep_answers(self, proxies: Any) -> None:
         upstream.attach(proxies)
         callbacks.attach(proxies)
+        inheritance.fetch_before_a_fork(proxies._FastSlowProxy, _fetch)
         imports.after(_WRAPPERS, protected(_mend_wrappers))
 
     def host_copy(self, value: Any) -> Any:
@@ -103,6 +105,11 @@ class Adapter(ProxyAdapter):
             return None
         free, total = measured
         return min(free, INITIAL_POOL_BYTES), total
+
+
+def _fetch(proxy: Any) -> None:
+    if type(upstream.bare(proxy)).__module__.startswith("cudf."):
+        upstream.proxies._slow_arg(proxy)
 
 
 @hook

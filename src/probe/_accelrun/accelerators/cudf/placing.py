@@ -10,6 +10,7 @@ from ...placement import Placement, Request
 from ...placement.guards.traits import is_on_gpu
 from ...record import calls, journal, sites
 from ...record.ownership import USER
+from ...runtime import cuda
 from . import objects, upstream
 
 
@@ -42,6 +43,9 @@ def _begin(func: Any, /, *args: Any, **kwargs: Any) -> Instead | _Offered | None
     file = frame and frame.f_code.co_filename
     request = upstream.request(func, given, is_by_library=owner != USER, file=file)
     placed = _place(request)
+    if placed.cpu_reason == cuda.FORKED:
+        calls.mark("cpu", cuda.FORKED)
+        return Instead(_on_pandas)
     if placed.cpu_reason is not None:
         calls.mark("kept", placed.cpu_reason)
         shortcut = placed.guards[0].shortcut if placed.guards and is_on_gpu(request.data) else None

@@ -13,6 +13,7 @@ from ... import imports
 from ...hooks import Arguments, around, hook, patch, protected
 from ...record import calls, journal
 from ...runtime import config
+from .. import inheritance
 from ..base import cuda_left_alone, noted_if_missing
 from ..proxying import ProxyAdapter
 from . import attributes, leaves, pickling, placing, recording, treelite_warning, uploads
@@ -106,9 +107,15 @@ class Adapter(ProxyAdapter):
         treelite_warning.attach()
         leaves.attach()
         patch(proxies.ProxyBase, "_sync_attrs_to_cpu", after=attributes.complete)
+        inheritance.fetch_before_a_fork(proxies.ProxyBase, _fetch)
 
     def host_copy(self, value: Any) -> Any:
         return value.get() if type(value).__module__.startswith("cupy") else value
+
+
+def _fetch(estimator: Any) -> object:
+    estimator._sync_attrs_to_cpu()
+    return estimator._gpu
 
 
 @hook

@@ -10,6 +10,7 @@ from ... import accelerators
 from ...hooks import Arguments, Instead, hook, is_from_signal_handler, patch, raising
 from ...placement import Placement, Request
 from ...record import journal, sites
+from ...runtime import cuda
 
 #: The attribute of a proxy that says why its last fit was kept on the CPU.
 _KEPT = "_accelrun_kept_because"
@@ -54,7 +55,8 @@ def _obey(estimator: Any, method: str, /, *args: Any, **kwargs: Any) -> Any:
     call = request(estimator._cpu, method, args, kwargs, sites.of_caller().file if method in FITS else None)
     placed = _place(call._replace(fitted=estimator._gpu))
     if placed.cpu_reason is not None:
-        vars(estimator)[_KEPT] = placed.cpu_reason
+        if placed.cpu_reason != cuda.FORKED:
+            vars(estimator)[_KEPT] = placed.cpu_reason
         return raising(_unsupported(placed.cpu_reason))
     for guard in placed.guards:
         if guard.prepare:
