@@ -16,7 +16,8 @@ import shutil
 import signal
 import sys
 import tempfile
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TextIO
 
 import nbformat
 import zmq
@@ -44,8 +45,10 @@ _NUMBER_THE_STREAMS = """\
 [setattr(getattr(__import__("sys"), name), "fileno", fd.__int__)
  for fd, name in [(1, "stdout"), (2, "stderr")]]
 """
-#: A kernel would kill its children before Python's exit, at which joblib and others end theirs in good order.
-_SPARE_THE_CHILDREN = 'setattr(get_ipython().kernel, "_process_children", list)'
+#: This is what `exit()` does in a cell.
+_EXIT = '__import__("IPython").get_ipython().exit_now = True'
+#: How long a kernel's exit handlers and threads may take after the last cell.
+SECONDS_TO_EXIT = 10
 #: accelrun's status for wrong usage.
 USAGE = 2
 
@@ -66,13 +69,22 @@ class Manager(AsyncKernelManager):  # type: ignore[misc]
     def client(self, **options: Any) -> Any:
         client = super().client(**options)
         client.context.setsockopt(zmq.RCVHWM, 0)
+        # After a cell that has failed, a kernel would refuse the next request, which tells it to exit.
+        execute = client.execute
+        client.execute = lambda code, **given: execute(code, **{**given, "stop_on_error": False})
         return client
 
-    async def end(self) -> None:
-        """`shutdown_kernel` would first interrupt the kernel's workers, and each would print a traceback."""
+    async def end(self, channels: Any) -> None:
+        """Have the kernel exit as a script does, at which joblib and others end their workers in good order.
+
+        `shutdown_kernel` would interrupt and kill those workers first, and the kernel can hang over it.
+        `channels` is None for a kernel that is in no state to be asked.
+        """
         group = self.provisioner.process.pid
-        await self.request_shutdown()
-        await self.finish_shutdown()
+        if channels is not None and await self.is_alive():
+            channels.execute(_EXIT, silent=True)
+        # This sends TERM at half of the time, and KILL at its end.
+        await self.finish_shutdown(waittime=1 if channels is None else 2 * SECONDS_TO_EXIT)
         await self.cleanup_resources()
         with contextlib.suppress(ProcessLookupError):
             os.killpg(group, signal.SIGTERM)
@@ -85,6 +97,8 @@ class Client(NotebookClient):  # type: ignore[misc]
     cell: Any = None
     last_cell: Any = None
     has_told_of_pictures = False
+    #: Ends the run as the given signal would.
+    stop: Callable[[int], None]
     #: By the name of each stream. There are none unless the notebook is to be saved.
     raw_outputs: dict[str, RawOutput] = {}  # noqa: RUF012
 
@@ -116,20 +130,29 @@ class Client(NotebookClient):  # type: ignore[misc]
 
         self.kc.iopub_channel.get_msg = get_msg
 
+    def write(self, stream: TextIO, text: str) -> None:
+        try:
+            print(text, end="", file=stream, flush=True)
+        except BrokenPipeError:
+            # The reader has gone, as `head` does. What is still to come goes nowhere.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            self.stop(signal.SIGPIPE)
+
     def show(self, kind: str, content: dict[str, Any]) -> None:
         if kind == "stream":
-            stream = sys.stderr if content["name"] == "stderr" else sys.stdout
-            print(content["text"], end="", file=stream, flush=True)
+            self.write(sys.stderr if content["name"] == "stderr" else sys.stdout, content["text"])
         elif kind in ("execute_result", "display_data"):
             if "text/plain" in content["data"]:
-                print(content["data"]["text/plain"], flush=True)
+                self.write(sys.stdout, content["data"]["text/plain"] + "\n")
             is_picture = any(form.startswith("image/") for form in content["data"])
             if is_picture and not sys.argv[2] and not self.has_told_of_pictures:
                 self.has_told_of_pictures = True
-                print("accelrun: to keep the notebook's pictures, pass --save-notebook FILE", file=sys.stderr)
+                self.write(
+                    sys.stderr, "accelrun: to keep the notebook's pictures, pass --save-notebook FILE\n"
+                )
         elif kind == "error":
             text = "\n".join(content["traceback"])
-            print(text if sys.stderr.isatty() else _COLOUR.sub("", text), file=sys.stderr)
+            self.write(sys.stderr, (text if sys.stderr.isatty() else _COLOUR.sub("", text)) + "\n")
 
     async def run_unseen(self, *expressions: str) -> None:
         """Run code of our own, and take in all that the kernel has printed up to its end.
@@ -178,30 +201,33 @@ async def execute(notebook: Any, added: Any, folder: str, scratch: str) -> int:
 
     def stop(number: int) -> None:
         stopped.append(number)
-        process.send_signal(number)
+        # Python pays no heed to SIGPIPE.
+        process.send_signal(signal.SIGTERM if number == signal.SIGPIPE else number)
 
+    client.stop = stop
     names = ("stdout", "stderr") if sys.argv[2] else ()
     client.raw_outputs = {name: RawOutput(functools.partial(client.take_raw_output, name)) for name in names}
     pipes = {name: output.kernels_end for name, output in client.raw_outputs.items()}
     await manager.start_kernel(cwd=folder, env={**os.environ, "_ACCELRUN_MAIN": "1"}, **pipes)
     process = manager.provisioner.process
-    status, ending = 0, None
+    status, ending, is_idle = 0, None, False
     try:
         await client.async_start_new_kernel_client()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
         client.reset_execution_trackers()
         client.watch_output()
-        await client.run_unseen(_KEEP_ALL_OUTPUT, _END_QUIETLY, _NUMBER_THE_STREAMS, _SPARE_THE_CHILDREN)
+        await client.run_unseen(_KEEP_ALL_OUTPUT, _END_QUIETLY, _NUMBER_THE_STREAMS)
         for index, cell in enumerate(notebook.cells):
             if not stopped:
                 await client.run_cell(cell, index, cell is not added)
+        is_idle = True
     except CellExecutionError:
-        status, ending = 1, f"The notebook stopped in code cell {client.number}."
+        status, ending, is_idle = 1, f"The notebook stopped in code cell {client.number}.", True
     except (DeadKernelError, RuntimeError):
         status, ending = process.poll() or 1, None if stopped else "The notebook's kernel died."
     finally:
-        await manager.end()
+        await manager.end(client.kc if is_idle else None)
         client.read_raw_output()
         if client.kc is not None:
             await client.take_remaining_output()

@@ -138,6 +138,31 @@ fn workers_end_quietly_and_no_child_outlives_the_kernel() {
 }
 
 #[test]
+fn a_kernel_exits_by_itself_whether_or_not_its_last_cell_fails() {
+    let sandbox = Sandbox::with_rapids();
+    // The handler that is registered first runs last, after the kernel has closed its sockets.
+    let hook = "import atexit, sys\nif '-f' in sys.orig_argv: atexit.register(open, 'exited', 'w')";
+    sandbox.write("own/sitecustomize.py", hook);
+    for (cell, status) in [("pass", 0), ("1 / 0", 1)].repeat(2) {
+        sandbox.write("n.ipynb", notebook(&[cell]));
+        let mut run = sandbox.accelrun(["--device", "cpu", "n.ipynb"]);
+        run.env("PYTHONPATH", sandbox.path("own")).ran().exits(status);
+        std::fs::remove_file(sandbox.path("exited")).unwrap();
+    }
+}
+
+#[test]
+fn a_notebook_stops_quietly_and_is_saved_once_its_reader_has_gone() {
+    let sandbox = Sandbox::with_rapids();
+    let cell = "import time\nwhile True: print('more', flush=True); time.sleep(0.05)";
+    sandbox.write("n.ipynb", notebook(&[cell]));
+    let mut run = start(&mut sandbox.accelrun(["--device=cpu", "--save-notebook=out.ipynb", "n.ipynb"]));
+    drop(run.stdout.take());
+    assert_eq!(finish(run).omits("Traceback").signal, Some(13));
+    assert_eq!(sandbox.json("out.ipynb")["cells"][1]["outputs"][0]["text"][0], "more\n");
+}
+
+#[test]
 fn parameters_follow_the_tagged_cell_and_leave_the_cells_their_numbers() {
     let sandbox = Sandbox::with_rapids();
     let cells = ["alpha, name, more = 1, 'a', None", &format!("{FALLBACK}fit()\nprint((alpha, name, more))")];
