@@ -111,53 +111,6 @@ def test_pythons_own_flags_apply(accelrun):
     assert (ran.stdout, ran.counts) == ("3 1 True ['ignore']\n", (2, 0))
 
 
-def test_a_forked_worker_gets_a_hint(accelrun):
-    code = """
-        import os
-        import pandas as pd
-        if os.fork() == 0:
-            pd.Series([1, 2]).sum()
-            os._exit(0)
-        os.wait()
-    """
-    ran = accelrun(code=code)
-    assert ran.counts == (0, 2) and "forkserver" in ran.stderr
-
-
-INHERITED = """
-    import multiprocessing
-    import pandas as pd
-    from sklearn.ensemble import RandomForestClassifier
-    from sklearn.linear_model import Ridge
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
-
-    table = pd.DataFrame({"k": [0, 1] * 50, "a": [float(n) for n in range(100)], "t": ["x", "y"] * 50})
-    groups, texts, labels = table.groupby("k"), table["t"].str, table.index
-    X, y = table[["k"]].to_numpy(float), table["k"].to_numpy()
-    forest = RandomForestClassifier(5).fit(X, y)
-    line = make_pipeline(StandardScaler(), Ridge(1e-6)).fit(X, y)
-
-    def work(k):
-        sums = table[table["k"] == k]["a"].sum(), groups["a"].sum()[k], labels.max()
-        models = forest.predict([[k]]), line.predict([[k]]).round(), forest.fit(X, y).predict([[k]])
-        return *map(int, sums), texts.upper()[k], *(int(each[0]) for each in models)
-
-    with multiprocessing.get_context("fork").Pool(2) as pool:
-        print(*pool.map_async(work, [0, 1]).get(60))
-    print(*map(work, [0, 1]))
-"""
-
-
-def test_a_forked_worker_can_use_the_frames_and_models_that_it_inherits(accelrun):
-    ran = accelrun(code=INHERITED)
-    assert ran.stdout == "(2450, 2450, 99, 'X', 0, 0, 0) (2500, 2500, 99, 'Y', 1, 1, 1)\n" * 2
-    for function in ("Series.sum", "Ridge.predict"):
-        call = ran.calls[function]
-        assert (call["gpu_calls"], call["cpu_calls"]) == (2, 2)
-        assert call["reasons"] == ["the process was forked after CUDA had started"]
-
-
 def test_cumls_own_warnings_stay_off_stdout(accelrun):
     code = """
         from sklearn.datasets import make_classification

@@ -1,7 +1,7 @@
 import pytest
 
 SCRIPT = """
-import os, sys, threading
+import gc, os, sys, threading
 sys.path.append(os.environ["PYTHONPATH"])
 from _accelrun.accelerators import inheritance
 from _accelrun.runtime import cuda
@@ -24,6 +24,7 @@ def fetch(proxy):
 
 def fork():
     if os.fork() == 0:
+        gc.collect()
         if os.fork() == 0:
             os.write(1, held["frame"].side.encode() + b"\\n")
         else:
@@ -33,18 +34,29 @@ def fork():
 
 parent, held = os.getpid(), {"first": Broken(), "frame": OwnFrame(), "last": Broken()}
 cuda._driver = object() if "started" in sys.argv else None
+if "garbage" in sys.argv:
+    gc.disable()
+    cycle = Memory()
+    cycle.own = cycle
+    del cycle
 inheritance.fetch_before_a_fork(Proxy, fetch)
 if "thread" in sys.argv:
     (thread := threading.Thread(target=fork)).start()
     thread.join()
 else:
     fork()
+gc.collect()
 """
 
 
 @pytest.mark.parametrize(
     ("words", "lines"),
-    [(["started"], ["cpu", "freed in the parent"]), ([], ["gpu"]), (["started", "thread"], ["gpu"])],
+    [
+        (["started"], ["cpu", "freed in the parent"]),
+        (["started", "garbage"], ["cpu", *["freed in the parent"] * 2]),
+        ([], ["gpu"]),
+        (["started", "thread"], ["gpu"]),
+    ],
 )
 def test_proxies_are_fetched_when_the_main_thread_forks_away_from_cuda(python, words, lines):
     ran = python("-W", "ignore", "-c", SCRIPT, *words)

@@ -22,7 +22,7 @@ _still_on_gpu: list[object] = []
 def fetch_before_a_fork(base: type, fetch: Fetch) -> None:
     """`base` is the class from which all of one accelerator's proxies derive."""
     if not _fetchers:
-        os.register_at_fork(before=protected(_fetch_all), after_in_parent=_let_go)
+        os.register_at_fork(before=protected(_fetch_all), after_in_parent=_let_go, after_in_child=_hold_on)
     _fetchers[base] = fetch
 
 
@@ -42,6 +42,12 @@ def _fetch_all() -> None:
 def _let_go() -> None:
     if cuda.usable():
         _still_on_gpu.clear()
+
+
+def _hold_on() -> None:
+    """The parent's garbage can have GPU memory too, so the child's collector passes over it."""
+    if cuda.is_lost_to_fork():
+        gc.freeze()
 
 
 def _family(base: type) -> Iterator[type]:
