@@ -217,6 +217,19 @@ fn a_forked_worker_would_fall_back_and_a_spawned_one_would_not() {
 }
 
 #[test]
+fn the_time_in_a_function_that_gives_an_argument_is_the_scripts_own() {
+    let sandbox = laptop();
+    let script = "import time, numpy as np, pandas as pd\ntable = pd.DataFrame({'a': np.arange(2e6)})\n\
+                  table.loc[lambda frame: time.sleep(2) or frame['a'] > 5]\n\
+                  table.assign(b=lambda frame: time.sleep(2) or 1)\n";
+    sandbox.write("s.py", script);
+    sandbox.run("--forecast --json r.json s.py").ok();
+    let report = sandbox.json("r.json");
+    assert!(report["totals"]["gpu_seconds"].as_f64().unwrap() < 2.0);
+    assert_eq!(report["forecast"]["worth_it"], false);
+}
+
+#[test]
 fn each_way_to_write_a_pandas_call_is_foreseen() {
     let sandbox = laptop();
     let script = "import math, re, numpy as np, pandas as pd\n\

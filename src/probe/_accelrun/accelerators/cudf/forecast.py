@@ -141,9 +141,8 @@ class _Function:
     @hook
     def begin(self, *args: Any, **kwargs: Any) -> _PandasCall | Instead | None:
         caller: Any = sys._getframe(2).f_back
-        outer = calls.local.thread.call
         # A function that pandas calls back, as in `apply`, would get objects that count nothing.
-        if type(outer) is _PandasCall and outer.foresee_later is None:
+        if type(calls.local.thread.call) is _PandasCall:
             return None
         key = (self.callee, id(caller.f_code), caller.f_lasti, args and type(args[0]))
         line = self.lines.get(key)
@@ -166,9 +165,9 @@ class _Function:
     ) -> Instead:
         """A real run calls such functions first. Their calls count, and their results place this one."""
         results: dict[int, Any] = {}
-        args, kwargs = change_functions(functools.partial(_keeping_result, results))
-        make = watch.in_pandas(lambda *_, **__: self.callee(*args, **kwargs), sys.modules["pandas"])
         call = _PandasCall(self.function, False, line.name)
+        args, kwargs = change_functions(functools.partial(_outside_of, call, results))
+        make = watch.in_pandas(lambda *_, **__: self.callee(*args, **kwargs), sys.modules["pandas"])
         call.line, call.has_function = line, True
         call.foresee_later = lambda: self._look(line, *change_functions(lambda each: results.get(id(each))))
         return Instead(make, call)
@@ -199,12 +198,21 @@ class _Function:
         return None if entry is None else obstacles.of(request, entry)
 
 
-def _keeping_result(results: dict[int, Any], function: Function) -> Function:
-    def keep(*args: Any) -> Any:
-        results[id(function)] = result = function(*args)
+def _outside_of(call: calls.Call, results: dict[int, Any], function: Function) -> Function:
+    """The function's time is the script's own, which no GPU shortens. Its result goes into `results`."""
+
+    def run(*args: Any) -> Any:
+        thread = call.thread
+        inner, thread.call = thread.call, call.outer
+        began = perf_counter() - thread.seconds
+        try:
+            results[id(function)] = result = function(*args)
+        finally:
+            thread.call = inner
+            call.seconds -= perf_counter() - thread.seconds - began
         return result
 
-    return keep
+    return watch.in_pandas(run, sys.modules["pandas"])
 
 
 def _maker(subject: Any) -> Request | None:
