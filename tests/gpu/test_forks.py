@@ -71,3 +71,19 @@ def test_it_can_use_and_refit_the_model_that_it_inherits(accelrun, model):
     assert ran.stdout == "[0, 0] [1, 1]\n" * 2
     call = ran.calls["Ridge.fit" if "Ridge" in model else "RandomForestClassifier.fit"]
     assert (call["gpu_calls"], call["cpu_calls"], call["reasons"]) == (3, 2, FORKED)
+
+
+def test_it_can_go_on_with_a_partial_fit(accelrun):
+    code = """
+    import numpy as np
+    from sklearn.preprocessing import StandardScaler
+
+    X = np.arange(100.0).reshape(50, 2)
+    scalers = [StandardScaler().partial_fit(X) for _ in range(2)]
+
+    def work(k):
+        return round(float(scalers[k].partial_fit(X + 100).mean_[k]))
+    """
+    ran = accelrun(code=code + IN_A_POOL)
+    assert ran.stdout == "99 100\n" * 2
+    assert ran.calls["StandardScaler.partial_fit"]["gpu_calls"] == 4

@@ -114,7 +114,9 @@ class Adapter(ProxyAdapter):
 
 
 def _fetch(estimator: Any) -> object:
-    estimator._sync_attrs_to_cpu()
+    # In the middle of a fit, upstream would copy nothing, and then take the copy to be up to date.
+    if id(estimator) not in placing.being_fitted:
+        estimator._sync_attrs_to_cpu()
     return estimator._gpu
 
 

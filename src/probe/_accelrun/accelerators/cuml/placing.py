@@ -18,13 +18,15 @@ FITS = ("fit", "fit_predict", "fit_transform", "partial_fit")
 
 _place: Callable[[Request], Placement]
 _unsupported: type[Exception]
+#: The `id` of each estimator that some thread is fitting.
+being_fitted: set[int] = set()
 
 
 def attach(proxies: Any, place: Callable[[Request], Placement]) -> None:
     global _place, _unsupported
     _place, _unsupported = place, proxies.UnsupportedOnGPU
     patch(proxies.ProxyBase, "_call_gpu_method", _obey, _mend)
-    patch(proxies.ProxyBase, "_call_method", _forget_at_a_fit)
+    patch(proxies.ProxyBase, "_call_method", _begin_fit, _end_fit)
 
 
 def rescue_calls(proxies: Any) -> None:
@@ -45,9 +47,21 @@ def kept_because(estimator: object) -> str | None:
 
 
 @hook
-def _forget_at_a_fit(estimator: object, method: str, /, *args: Any, **kwargs: Any) -> None:
-    if method in FITS and method != "partial_fit":
+def _begin_fit(estimator: Any, method: str, /, *args: Any, **kwargs: Any) -> int | None:
+    if method not in FITS:
+        return None
+    if method != "partial_fit":
         vars(estimator).pop(_KEPT, None)
+    elif cuda.is_lost_to_fork() and estimator._synced:
+        # Upstream would throw away the copy that this child has inherited, and ask the GPU for another.
+        estimator._gpu = None
+    being_fitted.add(id(estimator))
+    return id(estimator)
+
+
+@hook
+def _end_fit(estimator_id: int, _result: object, _error: object) -> None:
+    being_fitted.discard(estimator_id)
 
 
 @hook
