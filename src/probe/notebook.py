@@ -16,6 +16,7 @@ import shutil
 import signal
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from typing import Any, TextIO
 
@@ -45,10 +46,18 @@ _NUMBER_THE_STREAMS = """\
 [setattr(getattr(__import__("sys"), name), "fileno", fd.__int__)
  for fd, name in [(1, "stdout"), (2, "stderr")]]
 """
+#: What threads and exit handlers print after the last cell would otherwise stay in a buffer.
+_FLUSH_AT_EXIT = """\
+[__import__("atexit").register(getattr(__import__("sys"), name).flush) for name in ("stdout", "stderr")]
+"""
 #: This is what `exit()` does in a cell.
 _EXIT = '__import__("IPython").get_ipython().exit_now = True'
 #: How long a kernel's exit handlers and threads may take after the last cell.
 SECONDS_TO_EXIT = 10
+_CUT_SHORT = f"""\
+warning: the notebook's kernel had not ended {SECONDS_TO_EXIT} s after the last cell, and was stopped
+hint: have a cell wait for the threads and processes that the notebook starts\
+"""
 #: accelrun's status for wrong usage.
 USAGE = 2
 
@@ -83,8 +92,11 @@ class Manager(AsyncKernelManager):  # type: ignore[misc]
         group = self.provisioner.process.pid
         if channels is not None and await self.is_alive():
             channels.execute(_EXIT, silent=True)
+        began = time.monotonic()
         # This sends TERM at half of the time, and KILL at its end.
         await self.finish_shutdown(waittime=1 if channels is None else 2 * SECONDS_TO_EXIT)
+        if time.monotonic() - began >= SECONDS_TO_EXIT:
+            print(_CUT_SHORT, file=sys.stderr)
         await self.cleanup_resources()
         with contextlib.suppress(ProcessLookupError):
             os.killpg(group, signal.SIGTERM)
@@ -97,6 +109,8 @@ class Client(NotebookClient):  # type: ignore[misc]
     cell: Any = None
     last_cell: Any = None
     has_told_of_pictures = False
+    #: Whether a cell has called `exit()`.
+    has_exited = False
     #: Ends the run as the given signal would.
     stop: Callable[[int], None]
     #: By the name of each stream. There are none unless the notebook is to be saved.
@@ -171,6 +185,10 @@ class Client(NotebookClient):  # type: ignore[misc]
             if is_idle and message["parent_header"].get("msg_id") == request:
                 return
 
+    def note_exit(self, execute_reply: Any, **_: object) -> None:
+        payloads = execute_reply["content"].get("payload", ())
+        self.has_exited = any(each["source"] == "ask_exit" for each in payloads)
+
     async def run_cell(self, cell: Any, index: int, is_in_the_file: bool) -> None:
         if cell.cell_type != "code":
             return
@@ -204,7 +222,7 @@ async def execute(notebook: Any, added: Any, folder: str, scratch: str) -> int:
         # Python pays no heed to SIGPIPE.
         process.send_signal(signal.SIGTERM if number == signal.SIGPIPE else number)
 
-    client.stop = stop
+    client.stop, client.on_cell_executed = stop, client.note_exit
     names = ("stdout", "stderr") if sys.argv[2] else ()
     client.raw_outputs = {name: RawOutput(functools.partial(client.take_raw_output, name)) for name in names}
     pipes = {name: output.kernels_end for name, output in client.raw_outputs.items()}
@@ -217,9 +235,9 @@ async def execute(notebook: Any, added: Any, folder: str, scratch: str) -> int:
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
         client.reset_execution_trackers()
         client.watch_output()
-        await client.run_unseen(_KEEP_ALL_OUTPUT, _END_QUIETLY, _NUMBER_THE_STREAMS)
+        await client.run_unseen(_KEEP_ALL_OUTPUT, _END_QUIETLY, _NUMBER_THE_STREAMS, _FLUSH_AT_EXIT)
         for index, cell in enumerate(notebook.cells):
-            if not stopped:
+            if not (stopped or client.has_exited):
                 await client.run_cell(cell, index, cell is not added)
         is_idle = True
     except CellExecutionError:

@@ -152,6 +152,22 @@ fn a_kernel_exits_by_itself_whether_or_not_its_last_cell_fails() {
 }
 
 #[test]
+fn exit_ends_a_notebook_and_what_is_printed_on_the_way_out_shows() {
+    let sandbox = Sandbox::with_rapids();
+    let cell = "import atexit, threading\natexit.register(print, 'handler')\n\
+                threading.Thread(target=lambda: (threading.main_thread().join(), print('thread'))).start()\nexit()";
+    sandbox.write("n.ipynb", notebook(&[cell, "print('next cell')"]));
+    assert_eq!(sandbox.run("--device cpu n.ipynb").ok().omits("warning").stdout, "thread\nhandler\n");
+}
+
+#[test]
+fn a_kernel_that_has_to_be_stopped_gets_a_warning() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write("n.ipynb", notebook(&["import threading\nthreading.Timer(500, print).start()"]));
+    sandbox.run("--device cpu n.ipynb").ok().says("had not ended 10 s after the last cell");
+}
+
+#[test]
 fn a_notebook_stops_quietly_and_is_saved_once_its_reader_has_gone() {
     let sandbox = Sandbox::with_rapids();
     let cell = "import time\nwhile True: print('more', flush=True); time.sleep(0.05)";
