@@ -85,14 +85,14 @@ impl Software {
                 "its plugin needs wheels on PyPI: use cu12 or cu13, and 25.10 or later",
             ));
         }
-        // Unless numba is named, uv takes a beta of it to get the newest numpy, and cuML cannot be imported.
-        let numba =
-            row.bounds(cuda).filter(|(name, _)| name == "numba").map(|(name, bounds)| bounded(&name, bounds));
+        // Without this limit, uv takes a beta of numba to get the newest NumPy, and cuML cannot be imported.
+        let numpy =
+            row.limits(cuda).filter(|(name, _)| name == "numpy").map(|(name, limit)| bounded(&name, limit));
         // scikit-learn's version goes to its plugin.
         let caps =
             row.caps_for(cuda, &[super::ON_NODES]).into_iter().filter(|cap| !cap.starts_with("scikit-learn"));
         let packages =
-            [format!("cuml-{cuda}=={}.*", row.version)].into_iter().chain(numba).chain(caps).collect();
+            [format!("cuml-{cuda}=={}.*", row.version)].into_iter().chain(numpy).chain(caps).collect();
         let mut software = Self { cuda, release: row.version.into(), scikit_learn: None, packages, row };
         software.scikit_learn = software.newest_scikit_learn();
         Ok(software)
@@ -123,9 +123,24 @@ impl Software {
 
     /// Skyward writes package names into a shell script as they are, so only plain ones may pass.
     pub fn add(&mut self, requirement: &Requirement) -> Result<()> {
-        let written = requirement.to_string().replace(' ', "");
+        let mut written = requirement.to_string().replace(' ', "");
         if !written.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,[]<>=!~*+".contains(c)) {
             return Err(Self::cannot_install(&requirement.to_string()));
+        }
+        // Skyward installs with `uv add`, which keeps only the last requirement on a package.
+        // So this one has to repeat the bounds without which RAPIDS breaks.
+        let mut bounds = self.row.caps(self.cuda).chain(self.row.limits(self.cuda));
+        if let Some((name, bound)) = bounds.find(|(name, _)| *name == requirement.name) {
+            if !requirement.overlaps(bound) {
+                let needed = bounded(&name, bound);
+                return Err(usage(
+                    format!("the nodes cannot have `{written}`: RAPIDS {} needs `{needed}`", self.release),
+                    format!("ask for '{needed}' in its place"),
+                ));
+            }
+            if requirement.specifiers().is_some() && requirement.version().is_none() {
+                written = format!("{written},{}", bounded("", bound));
+            }
         }
         self.packages.push(written);
         Ok(())
@@ -170,5 +185,20 @@ mod tests {
             let caps_joblib = software.packages.iter().any(|package| package == "joblib<1.6");
             assert_eq!(caps_joblib, row.version.to_string() != "26.10", "{}", row.version);
         }
+    }
+
+    #[test]
+    fn a_range_that_is_asked_for_keeps_the_bounds_that_rapids_needs() {
+        let added = |line| {
+            let mut software = Software::choose(None, Some("26.08".parse().unwrap())).unwrap();
+            software.add(&Requirement::parse(line).unwrap()).map(|()| software.packages.pop().unwrap())
+        };
+        assert_eq!(added("numpy >= 2").unwrap(), "numpy>=2,<2.5");
+        assert_eq!(added("joblib>=1").unwrap(), "joblib>=1,<1.6");
+        for unchanged in ["numpy", "numpy==2.3.1", "rich>=14"] {
+            assert_eq!(added(unchanged).unwrap(), unchanged);
+        }
+        let refusal = added("numpy>=2.5").unwrap_err().to_string();
+        assert_eq!(refusal, "the nodes cannot have `numpy>=2.5`: RAPIDS 26.08 needs `numpy<2.5`");
     }
 }

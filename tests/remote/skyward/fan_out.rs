@@ -46,9 +46,8 @@ fn estimators_reach_cuml_on_the_node_and_their_calls_are_reported() {
     let spec: serde_json::Value = serde_json::from_str(&logged(&sandbox, "spec.json")).unwrap();
     assert_eq!((&spec["nodes"]["initial"], &spec["worker"]["concurrency"]), (&2.into(), &3.into()));
     assert!(
-        logged(&sandbox, "bootstrap.sh").contains(
-            r#" "cuml-cu13==26.10.*" "numba>=0.60,<0.65" "joblib>=1" cuml-cu13 scikit-learn==1.9.1 "#
-        )
+        logged(&sandbox, "bootstrap.sh")
+            .contains(r#" "cuml-cu13==26.10.*" "numpy<2.5" "joblib>=1" cuml-cu13 scikit-learn==1.9.1 "#)
     );
 }
 

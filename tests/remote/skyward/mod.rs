@@ -54,10 +54,13 @@ static CLIENT: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
 
 /// What Skyward's bootstrap would install for `--cuda cu13 --rapids 26.10`.
 static NODE: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
-    environment(
-        "skyward-node",
-        &["skyward==0.12.*", "cuml-cu13==26.10.*", "numba>=0.60,<0.65", "scikit-learn==1.9.1", "joblib"],
-    )
+    let plan = Sandbox::new().run(&format!("{RENT} --cuda cu13 --rapids 26.10 --dry-run --json - -c pass"));
+    let software = &plan.ok().json()["software"];
+    let scikit_learn = format!("scikit-learn=={}", software["scikit_learn"].as_str().unwrap());
+    let mut packages = vec!["skyward==0.12.*"];
+    packages.extend(software["packages"].as_array().unwrap().iter().map(|package| package.as_str().unwrap()));
+    packages.extend([&scikit_learn, "joblib"]);
+    environment("skyward-node", &packages)
 });
 
 /// Skyward is installed, and can reach no daemon: this URL has no host.

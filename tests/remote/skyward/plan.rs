@@ -25,7 +25,7 @@ fn a_dry_run_shows_the_rental_and_needs_no_skyward() {
     assert_eq!((&plan["rental"]["nodes"], &plan["rental"]["concurrency"]), (&3.into(), &2.into()));
     assert_eq!(
         plan["software"]["packages"],
-        serde_json::json!(["cuml-cu13==25.10.*", "numba>=0.60,<0.62", "joblib<1.6", "rich>=14"])
+        serde_json::json!(["cuml-cu13==25.10.*", "joblib<1.6", "rich>=14"])
     );
     assert_eq!(plan["files"], serde_json::json!([{"path": "helper.py", "bytes": 0}]));
     assert!(!sandbox.root("store").exists());
