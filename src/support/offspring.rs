@@ -26,7 +26,35 @@ fn all_processes() -> impl Iterator<Item = Pid> {
 const PARENT: usize = 0;
 const GROUP: usize = 1;
 const SESSION: usize = 2;
+const THREADS: usize = 16;
 const EXIT_STATUS: usize = 48;
+
+/// What /proc/PID/stat holds after the process's name.
+struct Stat(String);
+
+impl Stat {
+    fn of(pid: Pid) -> Option<Self> {
+        Self::parse(&String::from_utf8_lossy(&std::fs::read(format!("/proc/{pid}/stat")).ok()?))
+    }
+
+    fn parse(line: &str) -> Option<Self> {
+        Some(Self(line.rsplit_once(") ")?.1.to_owned()))
+    }
+
+    fn number(&self, field: usize) -> Option<i32> {
+        self.0.split_whitespace().nth(field + 1)?.parse().ok()
+    }
+
+    /// A process shows as a zombie once its first thread has ended, but the others may go on.
+    fn has_ended(&self) -> bool {
+        self.0.starts_with('Z') && self.number(THREADS) == Some(1)
+    }
+
+    fn relative(&self, field: usize) -> Option<Pid> {
+        // Linux gives -1 as the session of a process that is being reaped.
+        Pid::from_raw(self.number(field).filter(|number| *number > 0 && !self.has_ended())?)
+    }
+}
 
 /// Whether this process had children as it started, as it does after `helper & exec accelrun`.
 static HAS_INHERITED_CHILDREN: OnceLock<bool> = OnceLock::new();
@@ -43,25 +71,12 @@ fn mark_of(pid: Pid) -> Option<Vec<u8>> {
 
 /// The wait status of a process that has ended, and that its parent has not yet waited for.
 pub fn uncollected_status(pid: Pid) -> Option<i32> {
-    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let stat = String::from_utf8_lossy(&stat);
-    let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
-    let has_no_threads = files::entries(format!("/proc/{pid}/task")).count() == 1;
-    fields.next().filter(|state| *state == "Z" && has_no_threads)?;
-    fields.nth(EXIT_STATUS)?.parse().ok()
+    Stat::of(pid).filter(Stat::has_ended)?.number(EXIT_STATUS)
 }
 
 /// The parent, the group or the session of a process that is still running.
 fn relative(pid: Pid, field: usize) -> Option<Pid> {
-    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
-    relative_in(&String::from_utf8_lossy(&stat), field)
-}
-
-fn relative_in(stat: &str, field: usize) -> Option<Pid> {
-    let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
-    fields.next().filter(|state| *state != "Z")?;
-    // Linux gives -1 as the session of a process that is being reaped.
-    Pid::from_raw(fields.nth(field)?.parse().ok().filter(|number| *number > 0)?)
+    Stat::of(pid)?.relative(field)
 }
 
 fn children() -> Vec<Pid> {
@@ -181,6 +196,7 @@ mod tests {
 
     #[test]
     fn a_process_that_is_being_reaped_has_no_relatives() {
+        let relative_in = |line, field| Stat::parse(line).unwrap().relative(field);
         let running = "70 (a) b) S 50 70 60 0 -1";
         assert_eq!(relative_in(running, PARENT), Pid::from_raw(50));
         assert_eq!(relative_in(running, SESSION), Pid::from_raw(60));

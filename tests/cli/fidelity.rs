@@ -17,6 +17,7 @@ crate::cold_and_warm!(
     nothing_that_was_written_is_lost,
     signals_arrive_once,
     a_terminal_stays_a_terminal,
+    a_child_whose_first_thread_has_ended_is_stopped_too,
     nothing_outlives_accelrun,
 );
 
@@ -239,6 +240,19 @@ fn a_terminal_stays_a_terminal(sandbox: &Sandbox) {
         .prints("cleaned up")
         .prints("ended by SIGINT")
         .prints("status -2");
+}
+
+fn a_child_whose_first_thread_has_ended_is_stopped_too(sandbox: &Sandbox) {
+    let child = "import ctypes, threading, time\n\
+                 threading.Thread(target=time.sleep, args=(500,)).start()\n\
+                 ctypes.CDLL(None).pthread_exit(None)";
+    let script = "import pandas, subprocess, sys, time\nfrom subprocess import DEVNULL\n\
+                  child = subprocess.Popen([sys.executable, '-I', 'child.py'], stdout=DEVNULL, stderr=DEVNULL)\n\
+                  while ') Z ' not in open(f'/proc/{child.pid}/stat').read(): time.sleep(0.01)\n\
+                  print(child.pid)";
+    sandbox.write("child.py", child);
+    sandbox.write("s.py", script);
+    assert!(!is_running(&sandbox.run("s.py").ok().stdout));
 }
 
 fn nothing_outlives_accelrun(sandbox: &Sandbox) {

@@ -348,8 +348,10 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+/// A process shows as a zombie once its first thread has ended, but holds its files until the last one has.
 pub fn is_running(pid: &str) -> bool {
-    fs::read_to_string(format!("/proc/{}/stat", pid.trim())).is_ok_and(|stat| !stat.contains(") Z "))
+    fs::read_to_string(format!("/proc/{}/status", pid.trim()))
+        .is_ok_and(|status| !(status.contains("State:\tZ") && status.contains("Threads:\t1\n")))
 }
 
 pub fn kill(pid: impl ToString, signal: &str) {
