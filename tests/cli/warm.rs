@@ -1,6 +1,7 @@
 //! What is particular to `--warm`. Most of its behaviour is tested beside the cold run's.
 
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixListener;
 
 use crate::support::*;
 use crate::tools::*;
@@ -102,6 +103,32 @@ fn a_dead_or_stuck_server_costs_no_run() {
     kill(&stuck, "STOP");
     sandbox.run(PARENT).ok().says("running cold: the warm server was stuck");
     eventually("the stuck server to end", || !is_running(&stuck));
+}
+
+#[test]
+fn a_run_that_waits_for_a_server_as_it_ends_starts_another() {
+    let sandbox = sandbox();
+    let pid = sandbox.run(PARENT).ok().stdout;
+    let folder = sandbox.root("tmp").join(&names_in(&sandbox.root("tmp"))[0]);
+    let socket = folder.join(names_in(&folder).iter().find(|name| name.ends_with(".socket")).unwrap());
+    sandbox.run("warm stop").ok();
+    eventually("the server to end", || !is_running(&pid));
+    // Listening in the server's place lets the test end it at the right moment.
+    let listener = UnixListener::bind(&socket).unwrap();
+    let run = start(&mut sandbox.accelrun(["-c", "import os; print(os.getppid())"]));
+    let waiting = listener.accept().unwrap();
+    std::fs::remove_file(socket).unwrap();
+    drop(waiting);
+    let ran = finish(run).ok().says("starting a warm server").omits("running cold");
+    assert_eq!(servers(&sandbox), [ran.stdout.trim()]);
+}
+
+#[test]
+fn a_run_with_too_many_open_files_is_cold_and_says_why() {
+    let sandbox = sandbox();
+    let shell = "for n in $(seq 300); do exec {file}</dev/null; done; exec \"$0\" -c 'print(42)'";
+    let ran = sandbox.command("bash").args(["-c", shell, ACCELRUN]).ran().ok().prints("42");
+    ran.says("running cold: a warm run can take on at most 250 open files").omits("starting a warm server");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use libc::{SIGCHLD, SIGCONT, SIGINT, SIGSTOP, SIGTSTP};
 use registry::Server;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
@@ -48,6 +48,28 @@ struct ForkRequest {
     ignored_signals: Vec<i32>,
     /// The number that each attached file is to have.
     files: Vec<RawFd>,
+}
+
+impl ForkRequest {
+    fn new(launch: &Launch, variables: &Variables) -> Result<Self> {
+        let latin1 = |text: &OsStr| text.as_bytes().iter().copied().map(char::from).collect::<String>();
+        let files = inherited_files().context("cannot list this run's open files")?;
+        ensure!(files.len() <= MOST_FILES, "a warm run can take on at most {MOST_FILES} open files");
+        let umask = rustix::process::umask(rustix::fs::Mode::empty());
+        rustix::process::umask(umask);
+        Ok(Self {
+            words: launch.python_words().iter().map(|word| latin1(word)).collect(),
+            folder: latin1(std::env::current_dir().context("cannot find the current folder")?.as_os_str()),
+            variables: variables.iter().map(|(name, value)| (latin1(name), latin1(value))).collect(),
+            umask: umask.bits() as _,
+            forwarded_signals: signals::forwarded(),
+            ignored_signals: signals::forwarded()
+                .into_iter()
+                .filter(|signal| signals::is_ignored(*signal))
+                .collect(),
+            files,
+        })
+    }
 }
 
 /// Why this run cannot be warm.
@@ -118,10 +140,12 @@ fn request(
     variables: &Variables,
     streams: &Streams,
 ) -> Result<(Connection, Pid)> {
+    let request = ForkRequest::new(launch, variables)?;
     let server = Server::named(&key::of(launch, runtime, variables)?)?;
-    // A server that finds its imports stale retires, and the second try starts a new one.
-    for _ in 0..2 {
-        let mut connection = BufReader::new(server.connect_or_start(launch, runtime, variables)?);
+    // A server may find its imports stale, or end while this run waits in line. The second try starts a new one.
+    for is_last_try in [false, true] {
+        let (socket, is_new) = server.connect_or_start(launch, runtime, variables)?;
+        let mut connection = BufReader::new(socket);
         let mut exchange = || {
             connection.get_ref().set_read_timeout(Some(if server.is_ready() {
                 ANSWERING
@@ -131,7 +155,7 @@ fn request(
             receive(&mut connection)?;
             connection.get_ref().set_read_timeout(Some(ANSWERING))?;
             connection.get_ref().set_write_timeout(Some(ANSWERING))?;
-            submit(connection.get_ref(), launch, variables, streams)?;
+            submit(connection.get_ref(), &request, streams)?;
             receive(&mut connection)
         };
         match exchange() {
@@ -144,60 +168,37 @@ fn request(
                 server.stop();
                 bail!("the warm server was stuck, and has been stopped");
             }
-            Err(_) => bail!("the warm server ended without an answer"),
+            Err(_) => ensure!(!is_new && !is_last_try, "the warm server ended without an answer"),
         }
     }
     bail!("the warm server's imports keep going stale")
 }
 
-fn submit(
-    mut socket: &UnixStream,
-    launch: &Launch,
-    variables: &Variables,
-    streams: &Streams,
-) -> io::Result<()> {
-    let latin1 = |text: &OsStr| text.as_bytes().iter().copied().map(char::from).collect::<String>();
-    let numbers = inherited_files(socket.as_raw_fd())?;
+fn submit(mut socket: &UnixStream, request: &ForkRequest, streams: &Streams) -> io::Result<()> {
     let replaced = |number: RawFd| streams.get(number as usize)?.as_ref().map(AsRawFd::as_raw_fd);
     // SAFETY: each is open in this process, and nothing closes it while it is borrowed here.
-    let files: Vec<_> = numbers
+    let files: Vec<_> = request
+        .files
         .iter()
         .map(|number| unsafe { BorrowedFd::borrow_raw(replaced(*number).unwrap_or(*number)) })
         .collect();
-    let umask = rustix::process::umask(rustix::fs::Mode::empty());
-    rustix::process::umask(umask);
-    let request = ForkRequest {
-        words: launch.python_words().iter().map(|word| latin1(word)).collect(),
-        folder: latin1(std::env::current_dir()?.as_os_str()),
-        variables: variables.iter().map(|(name, value)| (latin1(name), latin1(value))).collect(),
-        umask: umask.bits() as _,
-        forwarded_signals: signals::forwarded(),
-        ignored_signals: signals::forwarded()
-            .into_iter()
-            .filter(|signal| signals::is_ignored(*signal))
-            .collect(),
-        files: numbers,
-    };
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_FILES))];
     let mut attachments = SendAncillaryBuffer::new(&mut space);
     if !attachments.push(SendAncillaryMessage::ScmRights(&files)) {
         return Err(io::Error::other("too many open files"));
     }
     rustix::net::sendmsg(socket, &[IoSlice::new(b".")], &mut attachments, SendFlags::empty())?;
-    socket.write_all((serde_json::to_string(&request)? + "\n").as_bytes())
+    socket.write_all((serde_json::to_string(request)? + "\n").as_bytes())
 }
 
 /// The files that a child would inherit, such as a shell's `<(command)`.
-fn inherited_files(own: RawFd) -> io::Result<Vec<RawFd>> {
+fn inherited_files() -> io::Result<Vec<RawFd>> {
     let listed: Vec<RawFd> = std::fs::read_dir("/proc/self/fd")?
         .flatten()
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
         .collect();
     // SAFETY: asking for the flags of a number does no harm, whether or not it is still open.
-    Ok(listed
-        .into_iter()
-        .filter(|number| *number != own && unsafe { libc::fcntl(*number, libc::F_GETFD) } == 0)
-        .collect())
+    Ok(listed.into_iter().filter(|number| unsafe { libc::fcntl(*number, libc::F_GETFD) } == 0).collect())
 }
 
 /// Gives the go-ahead, and passes signals on until the run's status comes. None if it never does.

@@ -105,17 +105,18 @@ impl Server {
         }
     }
 
-    /// The socket listens before the server has imported anything, so that clients can wait in line.
+    /// Also says whether the server had to be started. Its socket listens before it has imported
+    /// anything, so that clients can wait in line.
     pub fn connect_or_start(
         &self,
         launch: &Launch,
         runtime: &Path,
         variables: &Variables,
-    ) -> Result<UnixStream> {
+    ) -> Result<(UnixStream, bool)> {
         let lock = File::open(files::folder_of(&self.stem))?;
         lock.lock()?;
         if let Ok(connection) = UnixStream::connect(self.file("socket")) {
-            return Ok(connection);
+            return Ok((connection, false));
         }
         self.stop();
         for (oldest, _) in running().iter().rev().skip(MOST_SERVERS - 1) {
@@ -152,6 +153,6 @@ impl Server {
             started,
         };
         files::write_atomic(&self.file("json"), &serde_json::to_vec(&description)?)?;
-        Ok(connection)
+        Ok((connection, true))
     }
 }
