@@ -93,8 +93,7 @@ impl Installed<'_> {
         };
         let row = TABLE.row(release);
         let in_use: Vec<_> = modules.iter().copied().filter(|module| self.family.has(module)).collect();
-        let bounds =
-            row.caps(*cuda).chain(row.limits(*cuda)).filter(|(name, _)| family::is_bounded(name, &in_use));
+        let bounds = row.own_bounds(*cuda).filter(|(name, _)| family::is_bounded(name, &in_use));
         let flaw = |(name, bound): (String, _)| {
             let version = self.python.version_of(&name).filter(|version| !allows(bound, version))?;
             let detail = format!("RAPIDS {release} is not known to work with {name} {version}");

@@ -140,6 +140,11 @@ impl ReleaseRow {
         named_for(&self.limits, cuda)
     }
 
+    /// The bounds that upstream does not declare, and so no installer keeps by itself.
+    pub fn own_bounds(&self, cuda: Cuda) -> impl Iterator<Item = (String, &VersionSpecifiers)> {
+        self.caps(cuda).chain(self.limits(cuda))
+    }
+
     pub fn all_bounds(&self, cuda: Cuda) -> impl Iterator<Item = (String, &VersionSpecifiers)> {
         self.bounds(cuda).chain(self.limits(cuda))
     }

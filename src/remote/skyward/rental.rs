@@ -129,8 +129,9 @@ impl Software {
         }
         // Skyward installs with `uv add`, which keeps only the last requirement on a package.
         // So this one has to repeat the bounds without which RAPIDS breaks.
-        let mut bounds = self.row.caps(self.cuda).chain(self.row.limits(self.cuda));
-        if let Some((name, bound)) = bounds.find(|(name, _)| *name == requirement.name) {
+        if let Some((name, bound)) =
+            self.row.own_bounds(self.cuda).find(|(name, _)| *name == requirement.name)
+        {
             if !requirement.overlaps(bound) {
                 let needed = bounded(&name, bound);
                 return Err(usage(

@@ -4,19 +4,16 @@
 """
 
 import functools
-import json
-import os
 from typing import Any
 
-from .. import imports
+from .. import data_files, imports
 from ..hooks import around, hook, protected
 from . import calls, estimators
 
 
 def attach() -> None:
-    with open(os.path.splitext(__file__)[0] + ".json", "rb") as file:
-        for package, names in json.JSONDecoder().decode(file.read().decode()).items():
-            imports.after(package, protected(_Package(names).patch))
+    for package, names in data_files.read("other_models.json", beside=__file__).items():
+        imports.after(package, protected(_Package(names).patch))
 
 
 class _Package:

@@ -6,11 +6,10 @@ writes it. Whether any other call runs on the GPU depends on its data.
 
 import dis
 import functools
-import json
-import os
 from types import CodeType, ModuleType
 from typing import Any
 
+from ... import data_files
 from ...placement import Request
 from ...placement.guards.traits import is_function
 from . import upstream
@@ -23,8 +22,7 @@ _COMPILED_LIBRARIES = ("cmath", "math", "numpy", "operator", "pandas")
 
 @functools.cache
 def known() -> dict[str, Any]:
-    with open(os.path.join(os.path.dirname(__file__), "support.json"), "rb") as file:
-        return dict(json.JSONDecoder().decode(file.read().decode()))
+    return data_files.read("support.json", beside=__file__)
 
 
 def of(request: Request, entry: dict[str, Any]) -> str | None:

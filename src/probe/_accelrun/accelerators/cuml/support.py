@@ -12,12 +12,11 @@ of          another estimator, whose entry holds for the rest.
 """
 
 import functools
-import json
-import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
+from ... import data_files
 from ...placement import Request
 from .placing import FITS
 
@@ -35,8 +34,7 @@ _KINDS: dict[str, Callable[[Any], bool]] = {
 
 @functools.cache
 def known() -> dict[str, Any]:
-    with open(os.path.splitext(__file__)[0] + ".json", "rb") as file:
-        return dict(json.JSONDecoder().decode(file.read().decode()))
+    return data_files.read("support.json", beside=__file__)
 
 
 @functools.cache

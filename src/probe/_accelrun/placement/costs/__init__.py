@@ -2,10 +2,9 @@
 
 import bisect
 import functools
-import json
-import os
 from typing import Any, NamedTuple
 
+from ... import data_files
 from ..work import Work
 
 #: Twice the cores make a parallel call 2 ** 0.75 times faster, since memory does not keep up.
@@ -25,8 +24,7 @@ class Machine(NamedTuple):
 @functools.cache
 def measured() -> dict[str, Any]:
     """Each curve is a list of amounts and seconds, for the side `cpu` or `gpu`."""
-    with open(os.path.join(os.path.dirname(__file__), "measured.json"), "rb") as file:
-        return dict(json.JSONDecoder().decode(file.read().decode()))
+    return data_files.read("measured.json", beside=__file__)
 
 
 @functools.cache
