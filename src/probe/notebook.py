@@ -109,8 +109,8 @@ class Client(NotebookClient):  # type: ignore[misc]
     cell: Any = None
     last_cell: Any = None
     has_told_of_pictures = False
-    #: Whether a cell has called `exit()`.
-    has_exited = False
+    #: The status that a cell has asked for with `exit()`, if one has.
+    exit_status: int | None = None
     #: Ends the run as the given signal would.
     stop: Callable[[int], None]
     #: By the name of each stream. There are none unless the notebook is to be saved.
@@ -186,8 +186,13 @@ class Client(NotebookClient):  # type: ignore[misc]
                 return
 
     def note_exit(self, execute_reply: Any, **_: object) -> None:
-        payloads = execute_reply["content"].get("payload", ())
-        self.has_exited = any(each["source"] == "ask_exit" for each in payloads)
+        """To IPython, the argument says whether to keep the kernel. A number or a message is Python's."""
+        for payload in execute_reply["content"].get("payload", ()):
+            if payload["source"] == "ask_exit":
+                argument = payload["keepkernel"]
+                if isinstance(argument, str):
+                    self.write(sys.stderr, argument + "\n")
+                self.exit_status = argument % 256 if type(argument) is int else int(isinstance(argument, str))
 
     async def run_cell(self, cell: Any, index: int, is_in_the_file: bool) -> None:
         if cell.cell_type != "code":
@@ -237,9 +242,9 @@ async def execute(notebook: Any, added: Any, folder: str, scratch: str) -> int:
         client.watch_output()
         await client.run_unseen(_KEEP_ALL_OUTPUT, _END_QUIETLY, _NUMBER_THE_STREAMS, _FLUSH_AT_EXIT)
         for index, cell in enumerate(notebook.cells):
-            if not (stopped or client.has_exited):
+            if not stopped and client.exit_status is None:
                 await client.run_cell(cell, index, cell is not added)
-        is_idle = True
+        status, is_idle = client.exit_status or 0, True
     except CellExecutionError:
         status, ending, is_idle = 1, f"The notebook stopped in code cell {client.number}.", True
     except (DeadKernelError, RuntimeError):

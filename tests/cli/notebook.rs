@@ -152,6 +152,21 @@ fn a_kernel_exits_by_itself_whether_or_not_its_last_cell_fails() {
 }
 
 #[test]
+fn exit_gives_a_notebook_the_status_that_it_gives_a_script() {
+    let sandbox = Sandbox::with_rapids();
+    for (call, status, message) in [
+        ("exit(3)", 3, ""),
+        ("quit(-1)", 255, ""),
+        ("exit('too few rows')", 1, "too few rows"),
+        ("exit(keep_kernel=True)", 0, ""),
+    ] {
+        sandbox.write("n.ipynb", notebook(&[call, "print('next cell')"]));
+        let ran = sandbox.run("--device cpu n.ipynb").exits(status).says(message).omits("warning");
+        assert_eq!(ran.stdout, "");
+    }
+}
+
+#[test]
 fn exit_ends_a_notebook_and_what_is_printed_on_the_way_out_shows() {
     let sandbox = Sandbox::with_rapids();
     let cell = "import atexit, threading\natexit.register(print, 'handler')\n\
