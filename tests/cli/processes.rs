@@ -110,9 +110,13 @@ fn a_helper_from_before_accelrun_is_left_alone() {
 #[test]
 fn a_run_ends_even_while_its_warm_server_is_stopped() {
     let sandbox = WarmSandbox(Sandbox::with_rapids());
-    let script = "import os, pandas, signal, time\nprint(os.getppid())\nos.kill(os.getppid(), signal.SIGSTOP)\ntime.sleep(500)";
-    let ran = sandbox.accelrun(["--warm", "--timeout", "1", "-c", script]).ran().exits(124);
-    kill(ran.stdout, "CONT");
+    let server = sandbox.run("--warm -c 'import os, pandas; print(os.getppid())'").ok().stdout;
+    let stop = format!("import os, pandas, signal, time\nos.kill({}, signal.SIGSTOP)", server.trim());
+    for (limit, ending, status) in [("4m", "exit(7)", 7), ("1", "time.sleep(500)", 124)] {
+        let ran = sandbox.accelrun(["--warm", "--timeout", limit, "-c", &format!("{stop}\n{ending}")]).ran();
+        kill(&server, "CONT");
+        ran.exits(status).omits("starting a warm server").omits("running cold");
+    }
 }
 
 #[test]
