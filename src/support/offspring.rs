@@ -50,6 +50,7 @@ impl Stat {
         self.0.starts_with('Z') && self.number(THREADS) == Some(1)
     }
 
+    /// The parent, the group or the session of a process that is still running.
     fn relative(&self, field: usize) -> Option<Pid> {
         // Linux gives -1 as the session of a process that is being reaped.
         Pid::from_raw(self.number(field).filter(|number| *number > 0 && !self.has_ended())?)
@@ -74,16 +75,15 @@ pub fn uncollected_status(pid: Pid) -> Option<i32> {
     Stat::of(pid).filter(Stat::has_ended)?.number(EXIT_STATUS)
 }
 
-/// The parent, the group or the session of a process that is still running.
-fn relative(pid: Pid, field: usize) -> Option<Pid> {
-    Stat::of(pid)?.relative(field)
+fn parent_of(pid: Pid) -> Option<Pid> {
+    Stat::of(pid)?.relative(PARENT)
 }
 
 fn children() -> Vec<Pid> {
     let me = getpid();
     match std::fs::read_to_string(format!("/proc/{me}/task/{me}/children")) {
         Ok(list) => list.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect(),
-        Err(_) => all_processes().filter(|pid| relative(*pid, PARENT) == Some(me)).collect(),
+        Err(_) => all_processes().filter(|pid| parent_of(*pid) == Some(me)).collect(),
     }
 }
 
@@ -91,7 +91,7 @@ fn with_descendants(mut found: Vec<Pid>) -> Vec<Pid> {
     if found.is_empty() {
         return found;
     }
-    let family: Vec<_> = all_processes().filter_map(|pid| Some((pid, relative(pid, PARENT)?))).collect();
+    let family: Vec<_> = all_processes().filter_map(|pid| Some((pid, parent_of(pid)?))).collect();
     while let Some((child, _)) =
         family.iter().find(|(pid, parent)| found.contains(parent) && !found.contains(pid))
     {
@@ -131,10 +131,10 @@ pub fn end_all(earlier: &[Pid], be_patient: bool) -> usize {
 /// and those in one of these groups or sessions.
 pub fn end_marked(mark: &OsStr, groups: &[Pid], be_patient: bool) -> usize {
     let is_marked = |pid: Pid| mark_of(pid).is_some_and(|found| found == mark.as_encoded_bytes());
-    let is_member = |pid: Pid| {
-        let own = [GROUP, SESSION].into_iter().filter_map(|field| relative(pid, field));
-        !groups.is_empty() && own.into_iter().any(|id| groups.contains(&id))
+    let is_in_a_group = |stat: Stat| {
+        [GROUP, SESSION].into_iter().filter_map(|field| stat.relative(field)).any(|id| groups.contains(&id))
     };
+    let is_member = |pid: Pid| !groups.is_empty() && Stat::of(pid).is_some_and(is_in_a_group);
     end(be_patient, &|| all_processes().filter(|pid| is_member(*pid) || is_marked(*pid)).collect())
 }
 
