@@ -192,7 +192,9 @@ class Client(NotebookClient):  # type: ignore[misc]
                 argument = payload["keepkernel"]
                 if isinstance(argument, str):
                     self.write(sys.stderr, argument + "\n")
-                self.exit_status = argument % 256 if type(argument) is int else int(isinstance(argument, str))
+                    self.exit_status = 1
+                else:
+                    self.exit_status = argument % 256 if type(argument) is int else 0
 
     async def run_cell(self, cell: Any, index: int, is_in_the_file: bool) -> None:
         if cell.cell_type != "code":
