@@ -112,11 +112,15 @@ fn a_run_ends_even_while_its_warm_server_is_stopped() {
     let sandbox = WarmSandbox(Sandbox::with_rapids());
     let server = sandbox.run("--warm -c 'import os, pandas; print(os.getppid())'").ok().stdout;
     let stop = format!("import os, pandas, signal, time\nos.kill({}, signal.SIGSTOP)", server.trim());
-    for (limit, ending, status) in [("4m", "exit(7)", 7), ("1", "time.sleep(500)", 124)] {
-        let ran = sandbox.accelrun(["--warm", "--timeout", limit, "-c", &format!("{stop}\n{ending}")]).ran();
+    let has_stopped_it = |limit: &str, ending: &str, status| {
+        let script = format!("{stop}\nprint('stopped', flush=True)\n{ending}");
+        let ran = sandbox.accelrun(["--warm", "--timeout", limit, "-c", &script]).ran();
         kill(&server, "CONT");
-        ran.exits(status).omits("starting a warm server").omits("running cold");
-    }
+        ran.exits(status).omits("starting a warm server").omits("running cold").stdout == "stopped\n"
+    };
+    assert!(has_stopped_it("4m", "exit(7)", 7));
+    // On a busy machine, a short limit can pass before the script has stopped the server.
+    assert!(["1", "8", "64"].into_iter().any(|limit| has_stopped_it(limit, "time.sleep(500)", 124)));
 }
 
 #[test]
