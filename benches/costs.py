@@ -1,9 +1,11 @@
 """Measures what calls cost on one side, and updates the file that `--fastest` goes by.
 
 usage: costs.py cpu|gpu [ESTIMATOR…|pandas|xgboost|polars]
+       costs.py starts
 
 Run it on a quiet machine, with a Python that has RAPIDS. The GPU's side needs ACCELRUN to name the binary.
 Each call is timed at growing sizes until it gets slow. Names narrow it down; all take a minute or two.
+`starts` finds the libraries that share a start on the GPU. Run it after `gpu`, which compiles the kernels.
 """
 
 import collections
@@ -88,6 +90,8 @@ STARTS = {
         "p.LazyFrame({'a': [1]}).sort('a').collect(engine=p.GPUEngine(executor='in-memory'))",
     ),
 }
+#: A library counts as started once another's start has left less than this part of its own.
+START_LEFT = 0.4
 
 Point = tuple[str, float, float]
 
@@ -226,6 +230,18 @@ def time_start(imported: str, first_call: str) -> float:
     return round(float(subprocess.check_output(command).split()[-1]), 2)
 
 
+def started_with(library: str) -> list[str]:
+    """The libraries after whose start less than `START_LEFT` of this one's remains."""
+    imported, first_call = STARTS[library]
+    alone, found = time_start(imported, first_call), []
+    for other in [each for each in STARTS if each != library]:
+        left = time_start("; ".join([imported, *STARTS[other]]), first_call)
+        print(f"{library} after {other}: {left} s of {alone} s", flush=True)
+        if left < START_LEFT * alone:
+            found.append(other)
+    return found
+
+
 def save(side: str, points: Iterable[Point] = (), **facts: object) -> None:
     """Replace the curves that these points belong to. Each curve has one line of the file."""
     measured, new = json.loads(FILE.read_text()), collections.defaultdict(list)
@@ -270,6 +286,12 @@ def main(side: str, *names: str) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] not in (["cpu"], ["gpu"]):
+    if sys.argv[1:] == ["starts"]:
+        # pandas has to earn its start, since one GPU call makes every later run load its accelerator.
+        save(
+            "gpu", started_with={library: started_with(library) for library in STARTS if library != "pandas"}
+        )
+    elif sys.argv[1:2] in (["cpu"], ["gpu"]):
+        main(*sys.argv[1:])
+    else:
         sys.exit(__doc__)
-    main(*sys.argv[1:])

@@ -49,3 +49,17 @@ def test_a_large_frame_goes_to_the_gpu_in_every_run(accelrun):
             1,
             1,
         )
+
+
+def test_xgboost_need_not_earn_the_start_that_scikit_learn_has_made(accelrun):
+    code = """
+        import numpy as np
+        from sklearn.cluster import KMeans
+        from xgboost import XGBRegressor
+        X = np.random.default_rng(0).random((1_000_000, 64), dtype="float32")
+        XGBRegressor(n_jobs=2).fit(X[:20_000, :20], X[:20_000, 0])
+        KMeans(500, max_iter=20).fit(X)
+        XGBRegressor(n_jobs=2).fit(X[:20_000, :20], X[:20_000, 0])
+    """
+    fits = accelrun("--fastest", code=code).calls["XGBRegressor.fit"]
+    assert (fits["kept_calls"], fits["gpu_calls"]) == (1, 1)

@@ -68,6 +68,18 @@ def test_an_estimator_need_not_earn_the_start_up_once_pandas_has(monkeypatch):
     assert choose(k_means(100), histories.of("sklearn"))[0] == fastest.IS_SMALL
 
 
+@pytest.mark.parametrize(
+    ("started", "spared"),
+    [("pandas", {"sklearn", "polars"}), ("sklearn", {"xgboost", "polars"}), ("xgboost", set())],
+)
+def test_only_a_library_whose_start_another_has_mostly_made_is_spared_it(monkeypatch, started, spared):
+    monkeypatch.setattr(histories, "_histories", {started: STARTED})
+    call = Request("a call that saves under a second", work=Work("boosting.fit", 5e6, threads=-1))
+    others = {"sklearn", "xgboost", "polars"} - {started}
+    reasons = {each: fastest.choose(call, each, H100, histories.of(each))[0] for each in others}
+    assert reasons == {each: None if each in spared else fastest.DOES_NOT_PAY for each in others}
+
+
 def test_cores_parameters_and_the_gpu_count():
     def forest(jobs):
         return fit(

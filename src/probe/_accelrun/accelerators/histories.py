@@ -1,6 +1,6 @@
 """Keeps the history of each library's calls in this process, which `--fastest` places the next one by."""
 
-from ..placement import History
+from ..placement import History, costs
 
 _FIRST = History()
 _histories: dict[str, History] = {}
@@ -8,8 +8,7 @@ _histories: dict[str, History] = {}
 
 def of(library: str) -> History:
     history = _histories.get(library, _FIRST)
-    # Most of what scikit-learn's accelerator has to load is pandas's.
-    if library == "sklearn" and _histories.get("pandas", _FIRST).has_started:
+    if any(_histories.get(other, _FIRST).has_started for other in costs.started_with(library)):
         return history._replace(shares_a_start=True)
     return history
 

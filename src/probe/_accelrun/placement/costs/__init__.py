@@ -37,6 +37,11 @@ def start_seconds(library: str) -> float:
     return float(measured()["machine"]["start_seconds"][library])
 
 
+def started_with(library: str) -> list[str]:
+    """The libraries whose start on the GPU includes most of this one's."""
+    return list(measured()["machine"]["started_with"].get(library, ()))
+
+
 @functools.lru_cache(maxsize=256)
 def on_cpu(work: Work, machine: Machine) -> float:
     if work.threads is None:
