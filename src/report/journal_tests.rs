@@ -5,12 +5,13 @@ use serde_json::{Value, json};
 use super::diff::Diff;
 use super::gates::Gates;
 use super::locate::Locator;
-use super::page::Tone;
+use super::page::{Block, Tone};
 use super::{Report, output};
 use crate::config::options::GateOptions;
 use crate::discover::script::notebook::Notebook;
 use crate::discover::script::{Program, ProgramKind};
 use crate::profile::journal::{self, Journal};
+use crate::profile::rest::Activity;
 use crate::testing::{data, journal_record};
 
 fn read(files: &[(&str, Vec<u8>)]) -> Journal {
@@ -221,6 +222,15 @@ fn the_first_line_is_of_the_runs_own_time_and_a_wait_counts_as_the_workers_calls
     let two_workers = [in_worker("gpu"), in_worker("cpu"), waits.clone(), waits, start.clone(), start];
     let (report, _) = timed(&two_workers, 4.0);
     assert_eq!((report.time.unwrap().startup_seconds, report.own_gpu_share()), (2.0, Some(25.0)));
+}
+
+#[test]
+fn a_part_of_the_rest_that_one_sample_could_explain_gets_no_name() {
+    let sample = |activity| (json!({"kind": "sample", "activity": activity}), 0);
+    let (mut report, _) = timed(&[call("gpu"), sample("own"), sample("waiting")], 4.0);
+    report.rest.iter_mut().filter(|one| one.activity == Activity::Waiting).for_each(|one| one.seconds = 0.01);
+    let Block::Shares(_, parts) = &report.time_blocks()[2] else { panic!("the rest has no block") };
+    assert_eq!(Vec::from_iter(parts.iter().map(|part| &part.label)), ["your own code", "other"]);
 }
 
 #[test]

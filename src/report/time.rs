@@ -13,6 +13,8 @@ use crate::support::text;
 
 /// The rest is shown in so many named parts.
 const PARTS_OF_THE_REST: usize = 4;
+/// A shorter part gets no name, since it can be one sample that chanced upon a far briefer step.
+const SHORTEST_PART_SECONDS: f64 = 0.02;
 /// A line of the rest is shown unasked from this many seconds on, and this part of the run's own time.
 const NOTABLE_LINE: (f64, f64) = (0.1, 0.05);
 
@@ -133,6 +135,7 @@ impl Report {
         let mut labels: BTreeMap<&str, f64> = BTreeMap::new();
         self.rest.iter().for_each(|one| *labels.entry(one.label()).or_default() += one.seconds);
         let mut parts = Vec::from_iter(labels);
+        parts.retain(|(_, seconds)| *seconds >= SHORTEST_PART_SECONDS);
         parts.sort_by(|a, b| b.1.total_cmp(&a.1));
         let colours = ["rest", "rest-2", "rest-3", "rest-4"];
         let named = parts.into_iter().take(PARTS_OF_THE_REST).zip(colours);
