@@ -52,6 +52,12 @@ _FLUSH_AT_EXIT = """\
 """
 #: This is what `exit()` does in a cell.
 _EXIT = '__import__("IPython").get_ipython().exit_now = True'
+#: The status that Python makes of the `SystemExit` that a cell has just raised.
+_STATUS_OF_SYSTEM_EXIT = """\
+(lambda code: code % 256 if isinstance(code, int) else int(code is not None))(
+    __import__("sys").last_value.code
+)
+"""
 #: How long a kernel's exit handlers and threads may take after the last cell.
 SECONDS_TO_EXIT = 10
 _CUT_SHORT = f"""\
@@ -109,7 +115,7 @@ class Client(NotebookClient):  # type: ignore[misc]
     cell: Any = None
     last_cell: Any = None
     has_told_of_pictures = False
-    #: The status that a cell has asked for with `exit()`, if one has.
+    #: The status that a cell has asked for with `exit()` or `sys.exit()`, if one has.
     exit_status: int | None = None
     #: Ends the run as the given signal would.
     stop: Callable[[int], None]
@@ -168,13 +174,13 @@ class Client(NotebookClient):  # type: ignore[misc]
             text = "\n".join(content["traceback"])
             self.write(sys.stderr, (text if sys.stderr.isatty() else _COLOUR.sub("", text)) + "\n")
 
-    async def run_unseen(self, *expressions: str) -> None:
-        """Run code of our own, and take in all that the kernel has printed up to its end.
+    async def run_unseen(self, *expressions: str) -> Any:
+        """Run code of our own, take in all that the kernel has printed up to its end, and give the results.
 
         Sent as a cell, it would be taken for the user's.
         """
         request = self.kc.execute("", silent=True, user_expressions={each: each for each in expressions})
-        await self.async_wait_for_reply(request)
+        reply = await self.async_wait_for_reply(request)
         while True:
             try:
                 message = await self.kc.iopub_channel.get_msg(1)
@@ -183,7 +189,7 @@ class Client(NotebookClient):  # type: ignore[misc]
                 continue
             is_idle = message["content"].get("execution_state") == "idle"
             if is_idle and message["parent_header"].get("msg_id") == request:
-                return
+                return reply["content"].get("user_expressions")
 
     def note_exit(self, execute_reply: Any, **_: object) -> None:
         """To IPython, the argument says whether to keep the kernel. A number or a message is Python's."""
@@ -206,6 +212,11 @@ class Client(NotebookClient):  # type: ignore[misc]
         self.cell = self.last_cell = cell
         try:
             await self.async_execute_cell(cell, index, self.code_cells_executed + 1)
+        except CellExecutionError as error:
+            if error.ename != "SystemExit":
+                raise
+            results = await self.run_unseen(_STATUS_OF_SYSTEM_EXIT)
+            self.exit_status = int(results[_STATUS_OF_SYSTEM_EXIT]["data"]["text/plain"])
         finally:
             self.read_raw_output()
             self.cell = None

@@ -167,6 +167,31 @@ fn exit_gives_a_notebook_the_status_that_it_gives_a_script() {
 }
 
 #[test]
+fn sys_exit_gives_a_notebook_the_status_that_it_gives_a_script() {
+    let sandbox = Sandbox::with_rapids();
+    for (argument, status) in [("", 0), ("0", 0), ("3", 3), ("-1", 255), ("'0'", 1)] {
+        let cell = format!("import sys\nprint('before')\nsys.exit({argument})");
+        sandbox.write("n.ipynb", notebook(&[&cell, "print('next cell')"]));
+        assert_eq!(sandbox.run("--device cpu n.ipynb").exits(status).omits("warning:").stdout, "before\n");
+    }
+}
+
+#[test]
+fn the_time_between_cells_is_the_kernels_and_no_wait_for_workers() {
+    let sandbox = Sandbox::with_rapids();
+    // While a cell awaits, the kernel idles just as it does between two cells.
+    let cells =
+        ["import asyncio\nawait asyncio.sleep(1)", "import subprocess\nsubprocess.run(['sleep', '0.3']);"];
+    sandbox.write("n.ipynb", notebook(&cells));
+    sandbox.run("--forecast --json r.json n.ipynb").ok();
+    let report = sandbox.json("r.json");
+    let rest = report["rest"].as_array().unwrap();
+    let of_kernel = rest.iter().find(|one| one["package"] == "ipykernel" && one["place"].is_null());
+    assert!(of_kernel.is_some_and(|one| one["seconds"].as_f64() > Some(0.5)), "{rest:#?}");
+    assert!(rest.iter().any(|one| one["activity"] == "waiting" && one["place"]["cell"] == 2), "{rest:#?}");
+}
+
+#[test]
 fn exit_ends_a_notebook_and_what_is_printed_on_the_way_out_shows() {
     let sandbox = Sandbox::with_rapids();
     let cell = "import atexit, threading\natexit.register(print, 'handler')\n\

@@ -12,6 +12,7 @@ import os
 import signal
 import sys
 import time
+import traceback
 from types import FrameType
 
 from ..hooks import hook, protected
@@ -33,6 +34,8 @@ _WAITING = (
     "subprocess",
     "threading",
 )
+#: The package that runs a notebook's cells.
+_KERNEL = "ipykernel"
 
 # These are bound now, since gevent and debuggers replace them.
 _start_thread, _new_lock, _sleep = _thread.start_new_thread, _thread.allocate_lock, time.sleep
@@ -135,6 +138,8 @@ class Sampler:
             return
         site, outermost, is_import = sites.of_frame(frame)
         activity, package = _activity(frame, outermost, is_import, self._watched.is_verifying)
+        if site.file is None and not is_import and _is_kernels_own(frame):
+            activity, package = "package", _KERNEL
         self._last_charges.append((self._charge(activity, package, site, seconds), seconds))
 
     def _take_imports_out_of_the_call(self, seconds: float) -> None:
@@ -180,6 +185,12 @@ def _activity(
     if outermost is not None:
         return "package", _package(outermost)
     return ("package", "accelrun") if sites.kind_of(innermost) == PROBE else ("own", None)
+
+
+def _is_kernels_own(innermost: FrameType) -> bool:
+    """Outside the cells, the standard library works or waits for a notebook's kernel, and for no worker."""
+    frames = (frame for frame, _ in traceback.walk_stack(innermost))
+    return sites.kind_of(innermost) == PLUMBING and _KERNEL in map(_package, frames)
 
 
 def _package(frame: FrameType) -> str:
