@@ -136,7 +136,8 @@ impl<'a> Prepared<'a> {
         if let Some(program) =
             program.filter(|_| prepared.found.requested.is_empty() && prepared.lock.is_none())
         {
-            launch::console_script(program, &prepared.base, &prepared.base)?;
+            launch::console_script(program, &prepared.base, &prepared.base)
+                .inspect_err(|_| prepared.announce_interpreter())?;
         }
         prepared.skip_earlier_failures();
         if options.no_install && prepared.provision().find().is_ok_and(|found| found.is_none()) {
@@ -246,8 +247,7 @@ impl<'a> Prepared<'a> {
         environment.lock(&self.plan.packages, &self.found.requested, own.cloned())
     }
 
-    fn announce(&self) {
-        let plan = &self.plan;
+    fn announce_interpreter(&self) {
         match &self.found.interpreter.project_env {
             ProjectEnvUse::Found => {
                 ui::status(&format!("using the project's environment, {}", self.base.prefix.display()))
@@ -255,6 +255,11 @@ impl<'a> Prepared<'a> {
             ProjectEnvUse::PassedOver(notice) => ui::status(notice),
             ProjectEnvUse::Plain | ProjectEnvUse::Chosen => {}
         }
+    }
+
+    fn announce(&self) {
+        let plan = &self.plan;
+        self.announce_interpreter();
         plan.choices.iter().for_each(|choice| ui::detail(&choice.to_string()));
         plan.warnings.iter().for_each(|warning| ui::warn(warning));
         match (plan.cpu_reason.as_ref().filter(|_| plan.warns_of_cpu), self.purpose) {

@@ -57,7 +57,9 @@ pub fn choose(question: &InterpreterQuery) -> Result<Interpreter> {
     if usual.as_ref().is_ok_and(|(python, _)| is_it(python)) {
         return Ok(with(usual?, ProjectEnvUse::Chosen));
     } else if is_chosen {
-        return Ok(with(usual?, ProjectEnvUse::Plain));
+        let usual = usual?;
+        let notice = what_the_active_one_lacks(&usual.0, project, question);
+        return Ok(with(usual, notice.map_or(ProjectEnvUse::Plain, ProjectEnvUse::PassedOver)));
     }
     let Some(environment) = environment else {
         let usual = usual?;
@@ -86,6 +88,24 @@ pub fn choose(question: &InterpreterQuery) -> Result<Interpreter> {
             Ok(with((python, "the project's environment".to_owned()), ProjectEnvUse::Found))
         }
     }
+}
+
+/// An environment may be active only because accelrun is installed in it.
+fn what_the_active_one_lacks(
+    active: &Python,
+    project: &Project,
+    question: &InterpreterQuery,
+) -> Option<String> {
+    let program = question.program.filter(|_| question.asked.is_none() && !question.names_packages)?;
+    let name = imports_lacking(active, program).into_iter().next()?;
+    let own = project.environment(question.cache)?;
+    (own.canonicalize().ok() != active.prefix.canonicalize().ok()).then(|| {
+        format!(
+            "the active environment, {}, lacks {name}. `--python {}` uses the project's environment",
+            active.prefix.display(),
+            text::quote(&text::lossy(&own))
+        )
+    })
 }
 
 /// A project with a lock file is meant to run on what that pins, so nothing is installed in its place.
