@@ -1,5 +1,5 @@
 # Two jobs for .github/workflows/. Both expect accelrun on the runner's PATH, and a lock file from
-# `accelrun install --isolated --cuda cu13 --lock accelrun.lock train.py`.
+# `accelrun install --isolated --cuda cu13 --lock accelrun.lock train.py`. In a uv project, add `-r uv.lock`.
 name: GPU smoke test
 on: [push, pull_request]
 

@@ -1,5 +1,5 @@
 # Two jobs for .gitlab-ci.yml. Both expect accelrun on the runner's PATH, and a lock file from
-# `accelrun install --isolated --cuda cu13 --lock accelrun.lock train.py`.
+# `accelrun install --isolated --cuda cu13 --lock accelrun.lock train.py`. In a uv project, add `-r uv.lock`.
 default:
   # The Docker executor's checkouts can be written by anyone, and accelrun trusts no settings from there.
   before_script: [chmod -R go-w .]

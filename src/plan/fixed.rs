@@ -7,8 +7,11 @@ use pep440_rs::Operator;
 use super::Facts;
 use super::family::{self, Family};
 use super::table::TABLE;
+use crate::config::options::EnvOptions;
 use crate::config::values::{Cuda, Release};
+use crate::discover::script::lock::Lock;
 use crate::support::error::{refusal, usage};
+use crate::support::text;
 
 /// A value that leaves no choice, and who fixed it.
 pub(super) type Fixed<T> = Option<(T, String)>;
@@ -19,15 +22,14 @@ pub(super) fn fixed(
     missing: &[&str],
 ) -> Result<(Fixed<Cuda>, Fixed<Release>)> {
     let (holder, way_out) = match facts.lock {
-        Some(_) => (
-            "the lock file's",
-            "write the lock again with `accelrun install --lock FILE --cuda SUFFIX SCRIPT`",
-        ),
+        Some(lock) => ("the lock file's", how_to_write_again(lock, facts.options)),
         None => (
             "the installed",
-            "leave the installed packages aside with --isolated; `accelrun doctor` says how to repair them",
+            "leave the installed packages aside with --isolated; `accelrun doctor` says how to repair them"
+                .to_owned(),
         ),
     };
+    let way_out = way_out.as_str();
     let holder = format!("{holder} {}", present.describe());
     if let (Some(_), Some(module)) = (facts.lock, missing.first()) {
         return Err(refusal(format!("this run needs {module}, which the lock file does not pin"), way_out));
@@ -82,6 +84,22 @@ pub(super) fn fixed(
         way_out
     };
     Ok((agree(cudas.chain(named), way_out)?, agree(releases, way_out)?))
+}
+
+/// The command keeps the lock's CUDA, since a machine with no GPU would otherwise write one for the CPU.
+pub(super) fn how_to_write_again(lock: &Lock, options: &EnvOptions) -> String {
+    let cuda = options.cuda.or_else(|| lock.pins.iter().find_map(|pin| family::suffix(&pin.name)));
+    let file =
+        options.lock.as_deref().map_or("FILE".to_owned(), |path| text::quote(&text::lossy(path)).to_string());
+    let words = [
+        options.isolated.then(|| " --isolated".to_owned()),
+        cuda.map(|cuda| format!(" --cuda {cuda}")),
+        options.rapids.map(|release| format!(" --rapids {release}")),
+    ];
+    format!(
+        "write the lock again with `accelrun install{} --lock {file} SCRIPT`, and each -r and --with that it needs",
+        String::from_iter(words.into_iter().flatten())
+    )
 }
 
 fn agree<T: PartialEq + std::fmt::Display>(

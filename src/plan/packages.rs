@@ -230,7 +230,7 @@ fn locked(
         .map(ToString::to_string)
         .chain(unnamed.cloned());
     if let Some(wanted) = unpinned.next() {
-        let hint = "write it again with `accelrun install --lock FILE SCRIPT`";
+        let hint = super::fixed::how_to_write_again(lock, facts.options);
         return Err(usage(format!("the lock file does not pin {wanted}, which this run needs"), hint));
     }
     let is_needed =

@@ -121,6 +121,11 @@ fn a_lock_holds_the_versions_still() {
     sandbox.run(&format!("--lock pins.lock {SHOW}")).ok().prints("1.0 ");
     sandbox.run(&format!("--with alpha {SHOW}")).ok().prints("2.0 ");
     sandbox.run("--lock pins.lock --with 'alpha>1' -c pass").exits(2).says("does not pin alpha>1");
+    sandbox.write("gpu.lock", "# accelrun lock, format 1\ncuml-cu13==26.10.0\n");
+    sandbox
+        .run("--isolated --lock gpu.lock --with alpha -c pass")
+        .exits(2)
+        .says("`accelrun install --isolated --cuda cu13 --lock gpu.lock SCRIPT`");
     sandbox.write("needs.txt", "alpha\n");
     sandbox.run("install --lock needs.txt -c pass").exits(2).says("would be overwritten");
     sandbox.write("later.lock", "# accelrun lock, format 2\n");

@@ -89,6 +89,31 @@ fn a_lock_with_no_environment_gets_the_command_that_makes_one() {
 }
 
 #[test]
+fn an_active_environment_that_lacks_an_import_gets_the_option_for_the_projects() {
+    let (mut sandbox, _index) = locked_project();
+    shell(&sandbox, "cd app && uv sync");
+    venv(&sandbox.root("tools"), &[]);
+    sandbox.set("VIRTUAL_ENV", sandbox.root("tools"));
+    let in_app = |line: &str| sandbox.accelrun(line.split(' ')).current_dir(sandbox.path("app")).ran();
+    for (program, status, lacking) in [("show.py", 1, "alpha"), ("my-entry-point", 2, "my-entry-point")] {
+        let ran = in_app(program).exits(status).says(&format!("tools, lacks {lacking}"));
+        let option = ran.stderr.split('`').nth(1).unwrap();
+        in_app(&format!("{option} {program}")).ok().prints("1.0").omits("lacks");
+    }
+    in_app("-c pass").ok().omits("lacks");
+}
+
+#[test]
+fn an_isolated_lock_that_leaves_out_an_import_gets_a_warning() {
+    let (sandbox, _index) = locked_project();
+    shell(&sandbox, "cd app && uv sync");
+    let install =
+        |more: &str| sandbox.run(&format!("install --isolated --lock ci.lock {more} app/show.py")).ok();
+    install("").says("--isolated leaves out alpha, app,");
+    install("-r app/uv.lock").omits("leaves out");
+}
+
+#[test]
 fn a_member_of_a_workspace_has_the_environment_of_its_root() {
     let sandbox = Sandbox::new();
     let member = |name: &str, rest: &str| {
