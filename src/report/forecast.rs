@@ -69,9 +69,13 @@ impl Forecast {
         self.worth_it && self.speedup.likely < WORTHWHILE
     }
 
-    pub(super) fn verdict(&self, report: &Report) -> (Tone, String) {
-        let Exit { exception, signal, timed_out, .. } = &report.exit;
+    /// A script that fails by its own choice may have done its work, but only a gain shows that it has.
+    fn may_lack_work(&self, Exit { exception, signal, timed_out, code, .. }: &Exit) -> bool {
         let has_raised = exception.as_ref().is_some_and(|name| name != "SystemExit");
+        has_raised || signal.is_some() || *timed_out || (matches!(code, Some(1..)) && !self.worth_it)
+    }
+
+    pub(super) fn verdict(&self, report: &Report) -> (Tone, String) {
         let fallback_seconds = report.totals.cpu_seconds.unwrap_or_default();
         let Range { low, high, .. } = self.speedup;
         let range = match () {
@@ -80,8 +84,8 @@ impl Forecast {
             _ => format!("{} to {} times as fast", ratio(low), ratio(high)),
         };
         match self.worth_it {
-            _ if has_raised || signal.is_some() || *timed_out => {
-                (Tone::Bad, "Forecast: none, since the run was cut short".to_owned())
+            _ if self.may_lack_work(&report.exit) => {
+                (Tone::Bad, "Forecast: none, since the run did not succeed".to_owned())
             }
             false if fallback_seconds > self.cpu_seconds / 2.0 => (
                 Tone::Caution,
@@ -98,8 +102,8 @@ impl Forecast {
         }
     }
 
-    pub(super) fn context(&self) -> Vec<String> {
-        let Some(gpu) = &self.gpu else { return Vec::new() };
+    pub(super) fn context(&self, exit: &Exit) -> Vec<String> {
+        let Some(gpu) = self.gpu.as_ref().filter(|_| !self.may_lack_work(exit)) else { return Vec::new() };
         let basis = self.release.as_ref().map_or("timings".to_owned(), |release| format!("RAPIDS {release}"));
         let mut times = format!(
             "{} here, about {} with a GPU",

@@ -147,6 +147,9 @@ impl Report {
         }
         report.note_accelerators_that_were_off(&plan.accelerators_watched());
         report.notes.extend(ending.word_on_strays());
+        if report.exit.exception.as_deref() == Some("ModuleNotFoundError") {
+            report.notes.push("to have a missing module installed, name its package with --with".to_owned());
+        }
         report.admit_blind_spots(facts);
         report.add_left_off(facts.left_off, &journal.wanted);
         report

@@ -164,7 +164,7 @@ impl Report {
                 Tone::Good,
                 certain.into_iter().map(row),
             ),
-            Block::rows("No known obstacle, though the data decides", Tone::Good, open.into_iter().map(row)),
+            Block::rows("Should run on the GPU, if the data allows", Tone::Good, open.into_iter().map(row)),
         ]
     }
 
@@ -279,7 +279,10 @@ impl Report {
         Page {
             tone,
             lead,
-            context: self.forecast.as_ref().map_or_else(|| context(self), |forecast| forecast.context()),
+            context: self
+                .forecast
+                .as_ref()
+                .map_or_else(|| context(self), |forecast| forecast.context(&self.exit)),
             blocks,
             remarks: self.remarks(),
             checks,

@@ -99,7 +99,7 @@ impl Report {
     pub(super) fn time_blocks(&self) -> Vec<Block> {
         let Some(time) = self.time else { return Vec::new() };
         let [gpu, fallback, kept] = match self.forecast {
-            Some(_) => ["for the GPU", "would fall back", "would be kept"],
+            Some(_) => ["would go to the GPU", "would fall back", "would be kept"],
             None => ["GPU calls", "CPU fallback", "kept on the CPU"],
         };
         let calls = |spent: Spent| {

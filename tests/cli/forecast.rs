@@ -175,7 +175,13 @@ fn a_loop_of_tiny_calls_and_a_function_in_apply_are_named_with_their_lines() {
 fn the_verdict_says_when_the_run_was_cut_short_or_a_fallback_is_in_the_way() {
     let sandbox = laptop();
     sandbox.run("--forecast -c 'import pandas; 1 / 0'").exits(1).says("Forecast: none").omits("worth it");
-    sandbox.run("--forecast -c 'import pandas; exit(3)'").exits(3).says("(nothing would run there)");
+    sandbox.run("--forecast -c 'import pandas; exit(3)'").exits(3).says("Forecast: none").omits("with a GPU");
+    sandbox
+        .run("--forecast -c 'import pandas; exit(0)'")
+        .ok()
+        .says("(nothing would run there)")
+        .says("with a GPU");
+    sandbox.run("--forecast -c 'import pandas, absent'").exits(1).says("name its package with --with");
     sandbox.run(
         "--forecast --json r.json -c 'import sklearn.svm as s; s.SVC().fit([[0], [1], [2]], [0, 1, 2])'",
     );
@@ -184,6 +190,9 @@ fn the_verdict_says_when_the_run_was_cut_short_or_a_fallback_is_in_the_way() {
     report["forecast"]["cpu_seconds"] = report["totals"]["cpu_seconds"].clone();
     sandbox.write("r.json", report.to_string());
     sandbox.run("report r.json").ok().prints("not worth it as written");
+    (report["exit"]["code"], report["forecast"]["worth_it"]) = (3.into(), true.into());
+    sandbox.write("r.json", report.to_string());
+    sandbox.run("report r.json").ok().prints("a GPU is worth it").prints("status 3");
 }
 
 #[test]

@@ -172,7 +172,7 @@ GUARDS = [
         when=_compiles_otherwise,
         # Most functions do not compile, and those are fallbacks. One that does has no side effects.
         is_wrong=always,
-        why="on the GPU, your function would treat gaps, whole numbers, axes or its variables in another way",
+        why="compiled for the GPU, your function could give another answer, as with missing values",
         example="kn.apply(lambda text: text != 'p')",
     ),
     Guard(
