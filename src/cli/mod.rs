@@ -56,6 +56,11 @@ impl Invocation<'_> {
             (program.and_then(|program| program.metadata.toml_file.as_ref()), program.map(Program::folder));
         let settings = self.load(Layers::All { inline, folder: folder.as_deref(), ignored })?;
         settings.notice.iter().filter(|_| program.is_some()).for_each(|notice| ui::warn(notice));
+        if let Some(name) = program.and_then(words::misplaced_option) {
+            ui::status(&format!(
+                "--{name} follows the script, so the script gets it. Put accelrun's options before the script"
+            ));
+        }
         Ok(settings)
     }
 

@@ -10,6 +10,20 @@ use crate::discover::script::{Program, ProgramKind};
 use crate::support::error::usage;
 use crate::support::text;
 
+/// Without these options a run still succeeds, but does not do what was asked of it.
+const MISSED_IF_MISPLACED: [&str; 10] = [
+    "baseline",
+    "dry-run",
+    "fail-on-fallback",
+    "fastest",
+    "forecast",
+    "html",
+    "json",
+    "min-gpu-share",
+    "verify",
+    "warm",
+];
+
 #[derive(Args, Clone, Debug)]
 #[group(multiple = false)]
 pub struct ProgramArgs {
@@ -53,12 +67,23 @@ impl ProgramArgs {
     }
 }
 
-/// The command of accelrun's that an unknown word is close to.
+/// The command of accelrun's that an unknown word is close to, or the option whose dashes it lacks.
 pub fn misspelt_command(word: &str) -> Option<String> {
     let definition = super::Cli::command();
-    text::closest(word, definition.get_subcommands().map(Command::get_name))
-        .filter(|_| !Path::new(word).exists())
-        .map(str::to_owned)
+    let option = definition.get_arguments().filter_map(Arg::get_long).find(|name| *name == word);
+    let command = || text::closest(word, definition.get_subcommands().map(Command::get_name));
+    let meant = option.map(|name| format!("--{name}")).or_else(|| command().map(str::to_owned));
+    meant.filter(|_| !Path::new(word).exists())
+}
+
+/// An option that follows the script and would be missed if it was meant for accelrun.
+/// A script that mentions its name is taken to have such an option itself.
+pub fn misplaced_option(program: &Program) -> Option<&'static str> {
+    let source = program.source.as_ref()?.replace('_', "-");
+    let is_given = |name: &str| {
+        program.args.iter().any(|word| text::lossy(word).split('=').next() == Some(&format!("--{name}")))
+    };
+    MISSED_IF_MISPLACED.into_iter().find(|name| is_given(name) && !source.contains(name))
 }
 
 /// accelrun's words, with its command's names in front, and then the script's arguments.

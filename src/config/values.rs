@@ -16,6 +16,8 @@ use crate::support::urls::IndexUrl;
 pub enum DeviceChoice {
     #[default]
     Auto,
+    // This is the name that PyTorch and XGBoost give it.
+    #[value(alias = "cuda")]
     Gpu,
     Cpu,
 }

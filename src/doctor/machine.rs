@@ -18,7 +18,7 @@ pub fn hardware(hardware: &Hardware, options: &EnvOptions) -> Vec<Check> {
                 "gpu",
                 needs_gpu,
                 why,
-                "use a machine on which `nvidia-smi` shows a GPU",
+                "use a machine on which `nvidia-smi` shows a GPU. Here, `accelrun --forecast SCRIPT` predicts the gain",
             )];
         }
         Hardware::Broken { cause, fix } => {

@@ -88,10 +88,21 @@ fn a_release_without_a_profiler_is_launched_without_one() {
 }
 
 #[test]
+fn an_option_after_the_script_is_the_scripts_and_gets_a_notice_unless_the_script_knows_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s.py", "import sys\ndry_run = False\nprint(sys.argv[1:])");
+    sandbox.run("s.py --json=r.json").ok().prints("['--json=r.json']").says("--json follows the script");
+    sandbox.run("s.py --dry-run json --rows 3").ok().omits("follows the script");
+}
+
+#[test]
 fn mistakes_on_the_command_line_name_the_next_step() {
     let sandbox = Sandbox::new();
     sandbox.write("train.py", "print('precious')");
-    sandbox.run("trian.py").exits(2).says("cannot read the script trian.py");
+    sandbox.run("trian.py").exits(2).says("cannot read the script trian.py").says("did you mean `train.py`?");
+    sandbox.run("score.py").exits(2).says("check the path");
+    sandbox.run("forecast train.py").exits(2).says("did you mean `accelrun --forecast`?");
+    sandbox.run("--device cuda train.py").exits(125).says("this run needs a GPU");
     sandbox.run("docter").exits(2).says("did you mean `accelrun doctor`?");
     sandbox.run("--devise cpu train.py").exits(2).says("--device");
     sandbox.run("--json train.py").exits(2).says("would overwrite that script");

@@ -10,6 +10,7 @@ pub mod requirements;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -17,6 +18,7 @@ pub use metadata::Metadata;
 use notebook::Notebook;
 
 use crate::discover::python::Python;
+use crate::support::error::usage;
 use crate::support::files::{self, MIB};
 use crate::support::text;
 
@@ -120,7 +122,13 @@ impl Program {
                 ProgramKind::File(path)
             }
             Err(error) if name.is_empty() || name.contains(['/', '.']) => {
-                return Err(files::unreadable(&format!("the script {name}"), &error));
+                return Err(match similar_file(&path).filter(|_| error.kind() == ErrorKind::NotFound) {
+                    Some(meant) => usage(
+                        format!("cannot read the script {name}: {error}"),
+                        format!("did you mean `{}`?", meant.display()),
+                    ),
+                    None => files::unreadable(&format!("the script {name}"), &error),
+                });
             }
             _ => ProgramKind::Command(name),
         };
@@ -169,6 +177,15 @@ impl Program {
     pub fn needs_without_python(&self) -> Needs {
         local::survey(self, None, &[])
     }
+}
+
+/// The file of the same kind beside it whose name is closest, if one is close.
+fn similar_file(path: &Path) -> Option<PathBuf> {
+    let entries = std::fs::read_dir(files::folder_of(path)).ok()?.flatten().map(|entry| entry.path());
+    let of_its_kind = entries.filter(|other| other.extension() == path.extension() && other.is_file());
+    let names = Vec::from_iter(of_its_kind.filter_map(|other| Some(text::lossy(other.file_stem()?))));
+    let meant = text::closest(&text::lossy(path.file_stem()?), names.iter().map(String::as_str))?;
+    Some(path.with_file_name(format!("{meant}.{}", text::lossy(path.extension()?))))
 }
 
 /// A zip application, or compiled bytecode.
