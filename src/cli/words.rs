@@ -67,10 +67,11 @@ impl ProgramArgs {
     }
 }
 
-/// The command of accelrun's that an unknown word is close to, or the option whose dashes it lacks.
+/// The command of accelrun's that an unknown word is close to, or the flag whose dashes it lacks.
 pub fn misspelt_command(word: &str) -> Option<String> {
     let definition = super::Cli::command();
-    let option = definition.get_arguments().filter_map(Arg::get_long).find(|name| *name == word);
+    let flags = definition.get_arguments().filter(|arg| !arg.get_action().takes_values());
+    let option = flags.filter_map(Arg::get_long).find(|name| *name == word);
     let command = || text::closest(word, definition.get_subcommands().map(Command::get_name));
     let meant = option.map(|name| format!("--{name}")).or_else(|| command().map(str::to_owned));
     meant.filter(|_| !Path::new(word).exists())

@@ -102,6 +102,7 @@ fn mistakes_on_the_command_line_name_the_next_step() {
     sandbox.run("trian.py").exits(2).says("cannot read the script trian.py").says("did you mean `train.py`?");
     sandbox.run("score.py").exits(2).says("check the path");
     sandbox.run("forecast train.py").exits(2).says("did you mean `accelrun --forecast`?");
+    sandbox.run("device train.py").exits(2).omits("`accelrun --device`");
     sandbox.run("--device cuda train.py").exits(125).says("this run needs a GPU");
     sandbox.run("docter").exits(2).says("did you mean `accelrun doctor`?");
     sandbox.run("--devise cpu train.py").exits(2).says("--device");
