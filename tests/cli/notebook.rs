@@ -174,6 +174,10 @@ fn sys_exit_gives_a_notebook_the_status_that_it_gives_a_script() {
         sandbox.write("n.ipynb", notebook(&[&cell, "print('next cell')"]));
         assert_eq!(sandbox.run("--device cpu n.ipynb").exits(status).omits("warning:").stdout, "before\n");
     }
+    for start in ["%%time", "await __import__('asyncio').sleep(0)"] {
+        sandbox.write("n.ipynb", notebook(&[&format!("{start}\nraise SystemExit(4)")]));
+        sandbox.run("n.ipynb").exits(4).omits("Traceback");
+    }
 }
 
 #[test]
