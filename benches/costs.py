@@ -26,14 +26,14 @@ from typing import Any
 import numpy as np
 
 PROBE = Path(__file__).resolve().parents[1] / "src/probe"
-FILE = PROBE / "_accelrun/placement/costs/measured.json"
+FILE = PROBE / "_accelrun/costs/measured.json"
 IS_ACCELERATED = "_ACCELRUN_RUN" in os.environ
 sys.path.append(str(PROBE))
 
-from _accelrun.accelerators.polars.plans import Plan  # noqa: E402
-from _accelrun.accelerators.xgboost import sizes  # noqa: E402
-from _accelrun.placement import Request  # noqa: E402
-from _accelrun.placement.costs import estimators  # noqa: E402
+from _accelrun.request import Request  # noqa: E402
+from _accelrun.routes.polars.plans import Plan  # noqa: E402
+from _accelrun.routes.sklearn import sizes as estimators  # noqa: E402
+from _accelrun.routes.xgboost import sizes  # noqa: E402
 
 ROWS = (250, 1_000, 4_000, 16_000, 64_000, 256_000, 1_000_000)
 FRAME_ROWS = (1_000, 100_000, 1_000_000, 3_000_000)
@@ -150,7 +150,8 @@ def time_estimator(path: str, parameters: dict[str, Any], methods: str, columns:
             if method != "fit":
                 fitted = rows if name == "KNeighborsClassifier" else min(rows, 16_000)
                 call_and_fetch(model, "fit", features[:fitted], target[:fitted])
-            work = estimators.work(Request(f"{name}.{method}", getattr(model, "_cpu", model), args))
+            plain = getattr(model, "_cpu", model)
+            work = estimators.work(Request(f"{name}.{method}", plain, args), plain)
             if work is None or work.gpu_bytes > MOST_BYTES:
                 break
             times.append(seconds(functools.partial(call_and_fetch, model, method, *args)))

@@ -8,8 +8,8 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "src/probe"))
 
+from _accelrun.base import config
 from _accelrun.record import calls, sampler
-from _accelrun.runtime import config
 
 
 def seconds_of_a_loop() -> float:
@@ -21,7 +21,7 @@ def seconds_of_a_loop() -> float:
 
 with tempfile.TemporaryDirectory() as folder:
     config.current = config.Config(folder=folder)
-    calls.start(is_main=True)
+    calls.make_main()
     samples, ratios = sampler.Sampler(), []
     for _ in range(40):
         samples.start()

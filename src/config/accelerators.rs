@@ -236,11 +236,10 @@ fn a_list_is_read_in_loading_order() {
 
 #[test]
 fn each_row_has_an_adapter_and_no_import_calls_for_two() {
-    let adapters = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/probe/_accelrun/accelerators");
+    let adapters = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/probe/_accelrun/routes");
     let mut seen = std::collections::BTreeSet::new();
     for row in ROWS.iter() {
-        let forms = [".py", "/__init__.py"].map(|ending| adapters.join(row.name.clone() + ending));
-        assert!(forms.iter().any(|file| file.exists()), "{}", row.name);
+        assert!(adapters.join(&row.imports[0]).join("__init__.py").exists(), "{}", row.name);
         assert!(row.imports.iter().chain(&row.package).all(|module| seen.insert(module)), "{}", row.name);
     }
     assert!(!seen.is_empty());

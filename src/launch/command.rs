@@ -43,7 +43,7 @@ pub struct Launch<'a> {
     pub stopwatch: bool,
 }
 
-/// `_accelrun.runtime.config.Config`.
+/// `_accelrun.base.config.Config`.
 #[derive(Serialize)]
 struct ProbeConfig<'a> {
     folder: Option<&'a Path>,

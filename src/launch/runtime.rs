@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::support::{files, text};
 
-pub const CUDA_CHECK: &str = include_str!("../probe/_accelrun/runtime/cuda.py");
+pub const CUDA_CHECK: &str = include_str!("../probe/_accelrun/base/cuda.py");
 /// The Python files of `src/probe`, as `build.rs` has gathered them.
 static PROBE: Dir = include_dir!("$OUT_DIR/probe");
 

@@ -22,8 +22,8 @@ from typing import Any, TextIO
 
 import nbformat
 import zmq
-from _accelrun.record import journal
-from _accelrun.runtime import config, parameters
+from _accelrun.base import config, journal
+from _accelrun.runtime import parameters
 from _accelrun.runtime.raw_output import RawOutput
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager

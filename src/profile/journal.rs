@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::crash::{self, Crash};
 use super::findings::{Difference, DifferenceKind, Extent, Unchecked};
 use super::rest::{Activity, Repeated, Sampled, TinyCalls};
-use super::{Call, Counts, Engine, Origin, Place, Profile, Site, Tally, add_distinct, log};
+use super::{Call, Counts, Engine, Origin, Place, Profile, Site, Tally, add_distinct};
 use crate::config::accelerators::Accelerator;
 use crate::support::files;
 
@@ -23,6 +23,10 @@ const TINY_CALL_SECONDS: f64 = 0.002;
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Record {
     Call(CallRecord),
+    /// Calls that a signal interrupted, with their seconds until then.
+    Stopped(CallRecord),
+    /// Its count is the calls that are under way, and its seconds are the time of day at which the last began.
+    Running(CallRecord),
     /// In a forecast, the same calls' time with a GPU: its count under `--fastest`, its seconds as the run is set.
     Likely(CallRecord),
     /// Its seconds are what the accelerator would take to start.
@@ -74,7 +78,7 @@ enum Record {
     NoCuda {
         text: String,
     },
-    Gap {
+    Incomplete {
         text: String,
     },
     Note {
@@ -191,6 +195,8 @@ pub struct Journal {
     pub ended: Option<SystemTime>,
     pub exception: Option<String>,
     pub crashes: Vec<Crash>,
+    /// The name and the line of each call that did not get to its end.
+    pub stopped_calls: Vec<(String, Option<Place>)>,
     pub gpu: Option<String>,
     pub cuda_error: Option<String>,
     pub main_thread: Spent,
@@ -211,6 +217,12 @@ pub struct Journal {
     pub inputs: BTreeMap<PathBuf, u64>,
     /// Whether the script would behave otherwise if RAPIDS and CUDA started before it.
     pub needs_late_start: bool,
+}
+
+#[derive(Default)]
+struct Tallies {
+    calls: Tally,
+    cpu_only: Tally,
 }
 
 fn place(file: Option<String>, line: Option<u32>) -> Option<Place> {
@@ -237,7 +249,8 @@ fn records(file: &[u8]) -> impl Iterator<Item = (Option<Record>, f64, f64)> {
     })
 }
 
-pub fn read(folder: Option<&Path>) -> Journal {
+/// `end` is when the run ended. A call that was still under way is counted until then.
+pub fn read(folder: Option<&Path>, end: SystemTime) -> Journal {
     let mut journal = Journal {
         has_started: folder.is_none_or(|folder| !folder.join("unstarted").exists()),
         ..Journal::default()
@@ -245,37 +258,37 @@ pub fn read(folder: Option<&Path>) -> Journal {
     let mut is_intact = folder.is_some_and(|folder| folder.join("intact").exists());
     let mut paths: Vec<_> = folder.into_iter().flat_map(files::entries).map(|entry| entry.path()).collect();
     paths.sort();
-    let (mut calls, mut cpu_only, mut tables) = (Tally::default(), Tally::default(), Vec::new());
+    let (mut tallies, mut running) = (Tallies::default(), Vec::new());
     for path in paths {
         match (path.extension().and_then(|kind| kind.to_str()), std::fs::read(&path)) {
             (Some("journal"), Ok(bytes)) => {
                 for (record, count, seconds) in records(&bytes) {
                     match record {
-                        Some(Record::Call(call)) if call.outcome == CallOutcome::CpuOnly => {
-                            journal.count(call, count, seconds, &mut cpu_only)
+                        Some(Record::Call(call)) => journal.count(call, count, seconds, &mut tallies),
+                        Some(Record::Stopped(call)) => {
+                            journal.count_stopped(call, count, seconds, &mut tallies)
                         }
-                        Some(Record::Call(call)) => journal.count(call, count, seconds, &mut calls),
-                        Some(Record::Likely(call)) => journal.foresee(call, count, seconds, &mut calls),
+                        Some(Record::Running(call)) if count > 0.0 => running.push((call, count, seconds)),
+                        Some(Record::Likely(call)) => {
+                            journal.foresee(call, count, seconds, &mut tallies.calls)
+                        }
                         Some(remark) => journal.take(remark, count, seconds),
                         None => is_intact = false,
                     }
                 }
             }
-            (Some("table"), Ok(bytes)) => tables.extend(log::read(&bytes[..]).ok().flatten()),
             (Some("crash"), Ok(bytes)) => journal
                 .crashes
                 .extend(crash::parse(&String::from_utf8_lossy(&bytes), path.ends_with(crash::OF_MAIN))),
-            (Some("journal" | "table"), Err(_)) => is_intact = false,
+            (Some("journal"), Err(_)) => is_intact = false,
             _ => {}
         }
     }
-    for table in tables {
-        journal.take_table(table, &mut calls);
-    }
-    if !is_intact || calls.overflowed {
+    journal.count_running(running, end, &mut tallies);
+    if !is_intact || tallies.calls.overflowed {
         journal.profile.gaps.push("the probe's records are not whole: the temporary folder was full, unwritable or removed (TMPDIR moves it)".to_owned());
     }
-    (journal.profile.calls, journal.profile.cpu_only) = (calls.calls, cpu_only.calls);
+    (journal.profile.calls, journal.profile.cpu_only) = (tallies.calls.calls, tallies.cpu_only.calls);
     journal
 }
 
@@ -335,7 +348,32 @@ impl Journal {
         }
     }
 
-    fn count(&mut self, record: CallRecord, count: f64, seconds: f64, tally: &mut Tally) {
+    /// The main thread's open calls lie within each other, and each has the time until the next one began.
+    /// A worker's gets no time, since the worker may have ended long before the run did.
+    fn count_running(
+        &mut self,
+        mut running: Vec<(CallRecord, f64, f64)>,
+        end: SystemTime,
+        tallies: &mut Tallies,
+    ) {
+        let mut until = end.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs_f64();
+        running.sort_by(|(.., first), (.., second)| second.total_cmp(first));
+        for (record, count, since) in running {
+            let began = if record.worker { until } else { since.clamp(0.0, until) };
+            self.count_stopped(record, count, until - began, tallies);
+            until = began;
+        }
+    }
+
+    fn count_stopped(&mut self, record: CallRecord, count: f64, seconds: f64, tallies: &mut Tallies) {
+        if count >= 1.0 && record.origin != Origin::Nested {
+            let name = record.name.as_ref().unwrap_or(&record.function).clone();
+            self.stopped_calls.push((name, place(record.file.clone(), record.line)));
+        }
+        self.count(record, count, seconds, tallies);
+    }
+
+    fn count(&mut self, record: CallRecord, count: f64, seconds: f64, tallies: &mut Tallies) {
         // The process died between writing a record and counting its first call.
         let Some(count) = Some(count as u64).filter(|count| *count > 0) else { return };
         let mut counts = Counts::ZERO;
@@ -366,13 +404,14 @@ impl Journal {
             let is_foreseen = record.is_small && !self.outlook.start_seconds.is_empty();
             self.note_tiny_calls(&record, count, if is_foreseen { 0.0 } else { seconds });
         }
-        tally.add(record.into_call(counts));
+        let is_accelerated = record.outcome != CallOutcome::CpuOnly;
+        if is_accelerated { &mut tallies.calls } else { &mut tallies.cpu_only }.add(record.into_call(counts));
     }
 
     fn take(&mut self, remark: Record, count: f64, seconds: f64) {
         let (findings, calls) = (&mut self.profile.findings, count as u64);
         let note = match remark {
-            Record::Call(_) | Record::Likely(_) => return,
+            Record::Call(_) | Record::Stopped(_) | Record::Running(_) | Record::Likely(_) => return,
             Record::Forecast { accelerator, gpu, release } => {
                 (self.outlook.gpu, self.outlook.release) =
                     (Some(gpu), release.or(self.outlook.release.take()));
@@ -424,7 +463,7 @@ impl Journal {
             Record::Exception { text } => return self.exception = Some(text),
             Record::Gpu { text } => return self.gpu = Some(text),
             Record::NoCuda { text } => return self.cuda_error = Some(text),
-            Record::Gap { text } => return add_distinct(&mut self.profile.gaps, [text]),
+            Record::Incomplete { text } => return add_distinct(&mut self.profile.gaps, [text]),
             Record::Note { text } => text,
             Record::Forked => "a worker that is forked after CUDA has started can't use the GPU. \
                                Start workers with multiprocessing's \"spawn\" or \"forkserver\" method"
@@ -435,35 +474,21 @@ impl Journal {
         };
         add_distinct(&mut self.profile.notes, [note]);
     }
-
-    /// Upstream's table, which stands in where the probe could not attach.
-    fn take_table(&mut self, table: Profile, calls: &mut Tally) {
-        add_distinct(
-            &mut self.profile.gaps,
-            ["upstream's table stands in for the probe: it has no workers, lines or failed calls".to_owned()],
-        );
-        for mut call in table.calls {
-            if self.cuda_error.is_some() {
-                super::tables::discount_gpu(call.accelerator, &mut call.counts);
-            }
-            self.main_thread.gpu_seconds += call.counts.gpu_seconds.unwrap_or_default();
-            self.main_thread.cpu_fallback_seconds += call.counts.cpu_seconds.unwrap_or_default();
-            calls.add(call);
-        }
-    }
 }
 
 #[test]
 fn fuzz_journal() {
-    let record = |key| crate::testing::journal_record(key, 2.0, 0.5);
+    let record = |key: &str| crate::testing::journal_record(key, 2.0, 0.5);
     let call = r#"{"kind":"call","accelerator":"cuml","function":"f","outcome":"cpu","reason":"r","file":"s.py","line":1,"origin":"user","worker":false}"#;
     let difference = r#"{"kind":"difference","function":"f","file":null,"line":0,"how":"values","detail":"d","differing":1,"of":2,"largest":0.5}"#;
-    let others = [r#"{"kind":"started","at":1.5}"#, r#"{"kind":"gap","text":"g"}"#, r#"{"kind":"checked"}"#];
+    let others =
+        [r#"{"kind":"started","at":1.5}"#, r#"{"kind":"incomplete","text":"g"}"#, r#"{"kind":"checked"}"#];
+    let running = call.replace(r#""call""#, r#""running""#);
     let sample: Vec<_> =
-        [call, difference].into_iter().chain(others).chain([call]).flat_map(record).collect();
+        [call, difference, &running].into_iter().chain(others).chain([call]).flat_map(record).collect();
     let folder = tempfile::tempdir().unwrap();
     crate::testing::fuzz::bytes("(\0|1|e99|\\PC){0,8}", &[sample], |bytes| {
         std::fs::write(folder.path().join("1.journal"), bytes).unwrap();
-        assert!(read(Some(folder.path())).profile.calls.len() <= bytes.len() / HEADER);
+        assert!(read(Some(folder.path()), SystemTime::now()).profile.calls.len() <= bytes.len() / HEADER);
     });
 }

@@ -1,5 +1,7 @@
 //! From the files that the probe leaves to a report: kept calls, differences and crashes.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use serde_json::{Value, json};
 
 use super::diff::Diff;
@@ -19,7 +21,7 @@ fn read(files: &[(&str, Vec<u8>)]) -> Journal {
     for (name, content) in files.iter().chain(&[("intact", Vec::new())]) {
         std::fs::write(folder.path().join(name), content).unwrap();
     }
-    journal::read(Some(folder.path()))
+    journal::read(Some(folder.path()), UNIX_EPOCH + Duration::from_secs(100))
 }
 
 /// Each record has a count, and took one second.
@@ -80,6 +82,26 @@ fn a_kept_call_is_cpu_time_and_no_fallback() {
         assert_eq!(diff.page().verdict, "No regression: 0 new fallbacks, 0 cured, 1 newly kept on the CPU");
         assert!(Diff::between(run, run).newly_kept.is_empty());
     }
+}
+
+#[test]
+fn a_call_that_was_under_way_is_counted_until_the_next_began_or_the_run_ended() {
+    let running = |function: &str, worker: bool, count: f64, since: f64| {
+        let key = json!({"kind": "running", "accelerator": "cuml", "function": function, "outcome": "gpu",
+                         "origin": "user", "worker": worker});
+        journal_record(&key.to_string(), count, since)
+    };
+    let file = [
+        running("outer", false, 1.0, 10.0),
+        running("inner", false, 1.0, 32.0),
+        running("finished", false, 0.0, 20.0),
+        running("elsewhere", true, 1.0, 5.0),
+    ];
+    let journal = read(&[("1.journal", file.concat())]);
+    let calls =
+        journal.profile.calls.iter().map(|call| (&call.function[..], call.counts.gpu_seconds.unwrap()));
+    assert_eq!(Vec::from_iter(calls), [("inner", 68.0), ("outer", 22.0), ("elsewhere", 0.0)]);
+    assert_eq!((journal.main_thread.gpu_seconds, journal.stopped_calls.len()), (90.0, 3));
 }
 
 #[test]

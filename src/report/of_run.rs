@@ -127,6 +127,14 @@ impl Report {
         }
         let tools = [&python.script_folders[..], std::slice::from_ref(&finished.runtime)].concat();
         report.add_crashes(journal.crashes, &tools, &mut locator);
+        for (name, mut place) in journal.stopped_calls {
+            place.iter_mut().for_each(|place| locator.locate(place));
+            let note = format!(
+                "{name}{} was stopped before its end, and is counted where it was running",
+                at(&place)
+            );
+            add_distinct(&mut report.notes, [note]);
+        }
         // These allocate by themselves, so the figure would be too low.
         if report.calls.iter().any(|call| call.accelerator.is_optional() && call.counts.has_gpu()) {
             report.peak_gpu_bytes = None;
@@ -186,11 +194,11 @@ impl Report {
         }
     }
 
-    fn admit_blind_spots(&mut self, RunFacts { plan, recorded_calls, .. }: &RunFacts) {
+    fn admit_blind_spots(&mut self, RunFacts { plan, recorded_calls, options, .. }: &RunFacts) {
         let unprofiled = plan
             .accelerators
             .iter()
-            .find(|accelerator| accelerator.row().flags.is_some() && !plan.has_profiler);
+            .find(|accelerator| accelerator.row().flags.is_some() && !plan.has_profiler && options.stock);
         if plan.device == Device::Cpu && !recorded_calls {
             self.totals = Counts { gpu_calls: Some(0), gpu_seconds: Some(0.0), ..Counts::NONE_KEPT };
             self.add_gap("calls are not recorded on the CPU");

@@ -131,7 +131,10 @@ impl ReadyRun<'_> {
         let finished = launch::run(&launch, capture)?;
         let ending = &finished.ending;
         let journal = match launch.has_probe() {
-            true => journal::read(finished.scratch.as_ref().map(|folder| folder.path())),
+            true => journal::read(
+                finished.scratch.as_ref().map(|folder| folder.path()),
+                ending.began + ending.wall,
+            ),
             false => Journal::default(),
         };
         let is_stop = |signal| signal == libc::SIGKILL || signals::STOPPING.contains(&signal);

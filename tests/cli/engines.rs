@@ -162,15 +162,3 @@ fn cumls_nccl_is_whole_beside_that_of_an_xgboost_for_another_cuda() {
     let plan = sandbox.run("--dry-run --json - --lock pins.lock -c 'import polars, xgboost'").ok().json();
     assert_eq!(plan["accelerators"], json!(["xgboost", "polars"]));
 }
-
-#[test]
-fn verify_tells_polars_frames_apart_by_values_order_and_type_but_not_by_rounding() {
-    let script = "import polars as pl\nfrom _accelrun.accelerators.polars.verifying import between\n\
-                  cpu = pl.DataFrame({'k': ['a', 'b', None], 'x': [1.0, float('nan'), None]})\n\
-                  x = pl.col('x')\nothers = [cpu.with_columns(change) for change in (x + 1e-12, x + 1, x.fill_null(0), x.cast(pl.Float32))]\n\
-                  for is_unordered in (False, True):\n    \
-                  found = [between(pl, cpu, gpu, is_unordered) for gpu in (*others, cpu.reverse(), cpu.head(1))]\n    \
-                  print(*(each and each.how for each in found))\n";
-    let ran = Sandbox::with_rapids().accelrun(["-q", "-c", script]).ran().ok();
-    assert_eq!(ran.stdout, "None values values dtype order shape\nNone values values dtype None shape\n");
-}

@@ -286,6 +286,6 @@ fn its_knowledge_of_cuml_holds_against_the_real_wheels() {
 fn its_knowledge_of_cudf_is_what_the_real_wheels_give() {
     let sandbox = Sandbox::with_rapids();
     let learnt = sandbox.command(&*RAPIDS).arg(project("tests/forecast/learn_cudf.py")).ran().ok().stdout;
-    let file = project("src/probe/_accelrun/accelerators/cudf/support.json");
+    let file = project("src/probe/_accelrun/routes/pandas/support.json");
     assert!(learnt == std::fs::read_to_string(file).unwrap(), "run tests/forecast/learn_cudf.py again");
 }

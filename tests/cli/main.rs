@@ -28,6 +28,7 @@ mod probe;
 mod processes;
 mod projects;
 mod releases;
+mod routes;
 mod saved_files;
 mod settings;
 mod tools;

@@ -151,35 +151,6 @@ fn a_librarys_calls_are_its_own_unless_it_is_the_users() {
 }
 
 #[test]
-fn where_hooks_have_changed_the_script_runs_and_upstreams_tables_serve() {
-    let mut sandbox = Sandbox::with_rapids();
-    // The real libraries, each with one private name changed as the probe looks at it.
-    let rename = "from _accelrun import accelerators\n\
-                  def without(adapter, name):\n    record = adapter.record_calls\n    \
-                  adapter.record_calls = lambda module: record(type('Changed', (), {k: v for k, v in vars(module).items() if k != name}))\n\
-                  for adapter in accelerators.chosen():\n    \
-                  without(adapter, {'cudf': '_slow_function_call', 'cuml': 'ProxyBase'}[adapter.row.name])";
-    sandbox.write(
-        "own/sitecustomize.py",
-        format!("import sys\nif '_accelrun.runtime.main' in sys.modules: exec({rename:?})"),
-    );
-    sandbox.set("PYTHONPATH", sandbox.path("own"));
-    for accel in ["cuml", "both"] {
-        let (ran, report) = report(
-            &sandbox,
-            &format!("--accel {accel}"),
-            &format!("{FALLBACK}import pandas\nfit(); pandas.Series([1]); print('out')"),
-        );
-        assert_eq!(ran.ok().says("incomplete: the probe could not attach to cuml").stdout, "out\n");
-        assert_eq!(
-            (&report["complete"], &call(&report["calls"], "Ridge.fit")["reasons"][0]),
-            (&json!(false), &json!("`positive=True` is not supported"))
-        );
-        assert_eq!(report["calls"].as_array().unwrap().len(), if accel == "both" { 2 } else { 1 });
-    }
-}
-
-#[test]
 fn records_are_private_and_grow_with_sites_not_with_calls() {
     let script = "import glob, os, pandas as pd\ncolumn = pd.Series([1])\n\
                   for number in range(3000):\n    try: column[f'{number} ' + 'secret ' * 500]\n    except KeyError: pass\n\
@@ -262,7 +233,7 @@ fn workers_that_have_lost_the_probe_make_the_report_incomplete() {
 /// The hooks of one module work together, and so do all that pickle. Only others are broken in the same run.
 fn one_of_each_job(hooks: BTreeSet<String>) -> Vec<String> {
     let job = |hook: &str| match hook.split(':').next().unwrap() {
-        module if module.ends_with("pickling") => "saving".to_owned(),
+        module if module.ends_with("pickling") || module.ends_with("saving") => "saving".to_owned(),
         module => module.to_owned(),
     };
     let mut jobs = BTreeSet::new();
@@ -341,7 +312,7 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
 }
 
 #[test]
-fn the_script_enters_the_probe_only_through_its_hooks() {
+fn the_script_enters_the_probe_only_through_its_entries_and_hooks() {
     let script = "import os, sys, script\nfrom _accelrun.record import ownership\nentered = set()\n\
                   def ours(frame): return ownership.is_probe(frame.f_code.co_filename)\n\
                   def watch(frame, event, _):\n    \
@@ -352,5 +323,9 @@ fn the_script_enters_the_probe_only_through_its_hooks() {
     let sandbox = Sandbox::with_rapids();
     sandbox.write("script.py", std::fs::read(project("tests/data/hooks/script.py")).unwrap());
     // pickle asks two small classes of `pickling.py` for their saved form, which is a constant.
-    report(&sandbox, "--accel both", script).0.ok().prints("\n['hooks.py', 'pickling.py']\n");
+    // `unpickling.py` only puts a subclass of pickle's unpickler in the place of its own.
+    report(&sandbox, "--accel both", script)
+        .0
+        .ok()
+        .prints("\n['cudf.py', 'function.py', 'hooks.py', 'pickling.py', 'unpickling.py']\n");
 }

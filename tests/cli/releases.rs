@@ -24,6 +24,7 @@ fn reports(sandbox: &Sandbox, options: &str, release: &str) -> (Ran, Value) {
     let fits = call(&report["calls"], "Ridge.fit");
     assert_eq!((&fits["cpu_calls"], &fits["sites"][0]["line"]), (&json!(2), &json!(5)));
     assert_eq!(call(&report["calls"], "DataFrame")["sites"][0]["line"], 4);
+    assert!(!report["calls"].to_string().contains("which accelrun needs"), "{:#}", report["calls"]);
     (ran, report)
 }
 

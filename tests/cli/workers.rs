@@ -85,10 +85,10 @@ fn a_fork_server_leaves_cuda_to_its_children() {
     let sandbox = Sandbox::with_rapids();
     sandbox.write(
         "early.py",
-        "import pandas, sys\npandas.Series([1])\nSTARTED = sys.modules['_accelrun.runtime.cuda']._thread is not None",
+        "import pandas, sys\npandas.Series([1])\nSTARTED = sys.modules['_accelrun.base.cuda']._thread is not None",
     );
     let script = "import multiprocessing, sys\n\
-                  def look(): print(sys.modules['early'].STARTED, sys.modules['_accelrun.runtime.cuda']._thread is not None)\n\
+                  def look(): print(sys.modules['early'].STARTED, sys.modules['_accelrun.base.cuda']._thread is not None)\n\
                   if __name__ == '__main__':\n    multiprocessing.set_forkserver_preload(['early'])\n    \
                   child = multiprocessing.get_context('forkserver').Process(target=look); child.start(); child.join()";
     sandbox.write("s.py", script);

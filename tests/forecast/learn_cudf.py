@@ -1,6 +1,6 @@
-"""Prints what the installed cuDF is known to lack, as the probe's `accelerators/cudf/support.json` has it.
+"""Prints what the installed cuDF is known to lack, as the probe's `routes/pandas/support.json` has it.
 
-usage: python tests/forecast/learn_cudf.py > src/probe/_accelrun/accelerators/cudf/support.json
+usage: python tests/forecast/learn_cudf.py > src/probe/_accelrun/routes/pandas/support.json
 
 It needs no GPU. For each of pandas's classes, and for its functions, it lists:
 

@@ -17,7 +17,8 @@ from sklearn.utils import _param_validation as constraints
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "src/probe"))
 
-from _accelrun.accelerators.cuml import forecast, placing, support
+from _accelrun.request import Request
+from _accelrun.routes.sklearn import plain, support
 
 PROXIES = {
     (module, name): getattr(overrides, name)
@@ -95,7 +96,7 @@ def reasons(key, method, *args, **kwargs):
             proxy._call_gpu_method(method, *args, **kwargs)
         except UnsupportedOnGPU as refusal:
             expected = (str(refusal) or "Method parameters not supported").splitlines()[0]
-    request = placing.request(proxy._cpu, method, args, kwargs, None)
+    request = Request(f"{key[1]}.{method}", proxy._cpu, args, kwargs, getattr(proxy._cpu_class, method))
     return support.obstacle(support.entry(*key), request), expected
 
 
@@ -127,7 +128,7 @@ def test_it_watches_every_method_and_knows_which_are_missing(key):
         name for name in methods if not hasattr(proxy, f"_gpu_{name}") and not hasattr(type(proxy._gpu), name)
     }
     assert missing == set(support.entry(*key).get("lacks", ()))
-    assert methods - set(forecast.methods_of(*key)) == set()
+    assert methods - set(plain.methods_of(*key)) == set()
     if "get_feature_names_out" in methods:
         foreseen, expected = reasons(key, "get_feature_names_out")
         assert foreseen == expected

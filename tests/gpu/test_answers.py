@@ -9,7 +9,8 @@ PROJECT = Path(__file__).parents[2]
 sys.path[:0] = [str(PROJECT / "tests/answers"), str(PROJECT / "src/probe")]
 
 import generate  # noqa: E402
-from _accelrun.placement import guards  # noqa: E402
+from _accelrun.routes.pandas import guards as for_pandas  # noqa: E402
+from _accelrun.routes.sklearn import guards as for_estimators  # noqa: E402
 from hunt import hunt, read  # noqa: E402
 
 CASES = sorted((PROJECT / "tests/answers/cases").glob("*.txt"))
@@ -23,8 +24,7 @@ def needed_guards():
     import cudf
 
     release = tuple(map(int, cudf.__version__.split(".")[:2]))
-    every = (guard for library in guards.TABLES for guard in guards.every(library))
-    return [guard for guard in every if not guard.mended_in or release < guard.mended_in]
+    return [guard for guard in (*for_pandas.every(), *for_estimators.GUARDS) if guard.is_needed_in(release)]
 
 
 def test_each_guard_is_still_needed():

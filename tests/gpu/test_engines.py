@@ -64,7 +64,7 @@ def test_running_out_of_memory_is_a_fallback(accelrun):
         query = pl.LazyFrame({"a": np.arange(100_000)}).sort("a")
         query.collect()
         limited = rmm.mr.LimitingResourceAdaptor(rmm.mr.CudaMemoryResource(), 1000)
-        sys.modules["_accelrun.accelerators.polars.engine"]._memory = limited
+        sys.modules["_accelrun.routes.polars.engine"]._memory = limited
         print(query.collect().height)
     """
     ran = accelrun(code=code)

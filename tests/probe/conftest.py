@@ -1,40 +1,44 @@
 import json
 import os
-import struct
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
+import tomli
 
-PROBE = Path(__file__).resolve().parents[2] / "src/probe"
+PROJECT = Path(__file__).resolve().parents[2]
+PROBE = PROJECT / "src/probe"
 sys.path.append(str(PROBE))
 
-from _accelrun.record import calls, journal, sites  # noqa: E402
-from _accelrun.runtime import config  # noqa: E402
+from _accelrun import start  # noqa: E402
+from _accelrun.record import calls, sites, snapshot  # noqa: E402
+
+ROWS = tomli.loads((PROJECT / "src/config/accelerators.toml").read_text())["accelerator"]
+ROWS = {row["name"]: {"package": None, "launcher": None, "loads_first": False, **row} for row in ROWS}
 
 
 class Run:
-    """A run's folder, read as `profile::journal` reads it."""
+    """A run's folder."""
 
     def __init__(self, folder):
         self.folder = folder
 
+    def settings(self, accelerators=(), **changes):
+        rows = [ROWS[name] for name in accelerators]
+        return json.dumps({"accelerators": rows, "folder": str(self.folder), "profile": True, **changes})
+
     def configure(self, **settings):
-        config.load(json.dumps({"accelerators": [], "folder": str(self.folder), **settings}))
+        start.configure(self.settings(**settings))
         sites.forget_files()
 
     def records(self, kind):
-        found = []
-        for path in self.folder.glob("*.journal"):
-            content = path.read_bytes()
-            for start in range(0, len(content), journal.CHUNK):
-                rest = content[start : start + journal.CHUNK]
-                while len(rest) >= 24 and (length := struct.unpack_from("<Q", rest)[0]):
-                    count, seconds = struct.unpack_from("dd", rest, 8)
-                    found.append({**json.loads(rest[24 : 24 + length]), "count": count, "seconds": seconds})
-                    rest = rest[24 + length + -length % 8 :]
-        return [record for record in found if record["kind"] == kind]
+        return [record for record in snapshot.take() if record["kind"] == kind]
+
+    def calls(self, *fields):
+        """These fields of each kind of call that has been counted."""
+        return [tuple(record[name] for name in fields) for record in self.records("call")]
 
     def texts(self, kind):
         return [record["text"] for record in self.records(kind)]
@@ -50,7 +54,8 @@ def run(tmp_path_factory):
     (run.folder / "intact").touch()
     run.configure()
     calls.start_new_journal()
-    calls.start(is_main=True)
+    calls.make_main()
+    calls.begin()
     return run
 
 
@@ -67,5 +72,19 @@ def python(tmp_path):
             capture_output=True,
             text=True,
         )
+
+    return start
+
+
+@pytest.fixture
+def probed(run, python, tmp_path):
+    """Runs a script as the main process of a run with these settings, and returns its output."""
+
+    def start(script, *words, **settings):
+        (tmp_path / "s.py").write_text(textwrap.dedent(script))
+        variables = {"_ACCELRUN_RUN": run.settings(**settings), "_ACCELRUN_MAIN": "1", "OMP_NUM_THREADS": "1"}
+        ran = python(str(PROBE / "entry.py"), "--", *words, "s.py", **variables)
+        assert (ran.returncode, run.texts("incomplete")) == (0, []), ran.stderr
+        return ran.stdout
 
     return start

@@ -3,13 +3,29 @@
 from types import SimpleNamespace
 
 import pytest
-from _accelrun.accelerators import histories
-from _accelrun.placement import History, Machine, Mode, Request, costs, fastest, place
-from _accelrun.placement.costs import estimators, frames
-from _accelrun.placement.work import Work
+from _accelrun import costs
+from _accelrun.accelerator import Accelerator
+from _accelrun.base import config
+from _accelrun.costs import Machine, Work
+from _accelrun.policy import fastest
+from _accelrun.policy.default import LARGE_FILE_BYTES, LARGE_ROWS, Policy
+from _accelrun.policy.fastest import STARTED, Fastest, History
+from _accelrun.request import Request
+from _accelrun.route import Route
+from _accelrun.routes.pandas import sizes as frames
+from _accelrun.routes.pandas.cudf import Cudf
+from _accelrun.routes.sklearn import sizes as estimators
 
 H100 = Machine(16, "9.0", 80 << 30)
-STARTED = History(has_started=True)
+
+
+def accelerator_of(library):
+    return Accelerator(config.Row(library, [library], None, None, [], False))
+
+
+class Estimators(Route):
+    def work(self, request):
+        return estimators.work(request, request.subject)
 
 
 def fit(name, rows, columns, **parameters):
@@ -21,8 +37,18 @@ def k_means(rows):
     return fit("KMeans", rows, 64, n_clusters=200, n_init=1)
 
 
+def policy_after(machine=H100, **histories):
+    policy = Fastest()
+    policy.machine, policy._histories = lambda: machine, histories
+    return policy
+
+
 def choose(call, history=History(), machine=H100):  # noqa: B008
-    return fastest.choose(call, "sklearn" if call.method == "fit" else "pandas", machine, history)
+    """Why the call is kept on the CPU, and the history after it."""
+    is_a_models = hasattr(call.subject, "algorithm")
+    route = Estimators(accelerator_of("sklearn")) if is_a_models else Cudf(accelerator_of("pandas"))
+    policy = policy_after(machine, **{route.accelerator.library: history})
+    return policy.judge(route, call).reason, policy.history(route.accelerator.library)
 
 
 class HostFrame:
@@ -56,28 +82,26 @@ def test_calls_that_are_each_too_short_earn_it_together():
 
 
 def test_no_number_of_tiny_fits_earns_it():
-    assert choose(k_means(100), History(forgone=1e6)) == (fastest.IS_SMALL, History(forgone=1e6))
-
-
-def test_an_estimator_need_not_earn_the_start_up_once_pandas_has(monkeypatch):
-    monkeypatch.setattr(histories, "_histories", {})
-    call = k_means(40_000)
-    assert choose(call, histories.of("sklearn"))[0] == fastest.DOES_NOT_PAY
-    histories.keep("pandas", STARTED)
-    assert choose(call, histories.of("sklearn")) == (None, STARTED)
-    assert choose(k_means(100), histories.of("sklearn"))[0] == fastest.IS_SMALL
+    assert choose(k_means(100), History(missed_savings=1e6)) == (
+        fastest.IS_SMALL,
+        History(missed_savings=1e6),
+    )
 
 
 @pytest.mark.parametrize(
     ("started", "spared"),
     [("pandas", {"sklearn", "polars"}), ("sklearn", {"xgboost", "polars"}), ("xgboost", set())],
 )
-def test_only_a_library_whose_start_another_has_mostly_made_is_spared_it(monkeypatch, started, spared):
-    monkeypatch.setattr(histories, "_histories", {started: STARTED})
-    call = Request("a call that saves under a second", work=Work("boosting.fit", 5e6, threads=-1))
-    others = {"sklearn", "xgboost", "polars"} - {started}
-    reasons = {each: fastest.choose(call, each, H100, histories.of(each))[0] for each in others}
-    assert reasons == {each: None if each in spared else fastest.DOES_NOT_PAY for each in others}
+def test_only_a_library_whose_start_another_has_mostly_made_is_spared_it(started, spared):
+    class SavesUnderASecond(Route):
+        def work(self, request):
+            return Work("boosting.fit", 5e6, threads=-1)
+
+    for library in {"sklearn", "xgboost", "polars"} - {started}:
+        decision = policy_after(**{started: STARTED}).judge(
+            SavesUnderASecond(accelerator_of(library)), Request("")
+        )
+        assert decision.reason == (None if library in spared else fastest.DOES_NOT_PAY)
 
 
 def test_cores_parameters_and_the_gpu_count():
@@ -101,19 +125,28 @@ def test_cores_parameters_and_the_gpu_count():
 def test_cliffs_are_avoided():
     assert [choose(fit("SVC", 50_000, 30, kernel=each))[0] for each in ("rbf", "linear")] == [
         None,
-        fastest.IS_A_CLIFF,
+        estimators.IS_A_CLIFF,
     ]
     assert choose(k_means(500_000), machine=H100._replace(gpu_bytes=500 << 20))[0] == fastest.IS_TOO_LARGE
     assert choose(fit("IsolationForest", 10**7, 30))[0] == fastest.IS_UNKNOWN
 
 
-def test_a_guard_outranks_the_costs_and_starts_nothing(tmp_path):
-    (tmp_path / "s.py").write_text("model.dual_gap_")
-    call = fit("Lasso", 10**7, 100)._replace(file=str(tmp_path / "s.py"))
-    mode = Mode("sklearn", (26, 10), is_fastest=True, machine=H100._replace(cores=1))
-    placed = place(call, mode)
-    assert "dual_gap_" in placed.cpu_reason and placed.history is None
-    assert place(call._replace(file=None), mode).history == STARTED
+def test_a_call_that_a_route_refuses_earns_no_start():
+    route, policy = Estimators(accelerator_of("sklearn")), policy_after()
+    route.refusal = lambda request: "no"
+    assert (policy.judge(route, k_means(500_000)).reason, policy.history("sklearn")) == ("no", History())
+
+
+def test_by_default_a_librarys_call_goes_to_the_gpu_only_with_large_data(tmp_path):
+    def reason(data, is_by_library=True):
+        call = Request("unique", args=(data,))
+        call.is_by_library = is_by_library
+        return Policy().judge(Cudf(accelerator_of("pandas")), call).reason
+
+    (tmp_path / "small").write_bytes(b"1")
+    (tmp_path / "large").write_bytes(bytes(LARGE_FILE_BYTES))
+    for small, large in ([0] * (LARGE_ROWS - 1), [0] * LARGE_ROWS), (tmp_path / "small", tmp_path / "large"):
+        assert "small data" in reason(small) and reason(large) is reason(small, is_by_library=False) is None
 
 
 @pytest.mark.parametrize(
@@ -164,8 +197,7 @@ def test_a_large_forest_is_not_taken_to_the_gpu_for_a_few_rows():
         trees = [SimpleNamespace(tree_=SimpleNamespace(node_count=5_000))] * 100
         call = fit("RandomForestClassifier", rows, 20, n_estimators=100, max_depth=None, n_jobs=None)
         vars(call.subject).update(estimators_=trees)
-        return fastest.choose(
-            call._replace(function="RandomForestClassifier.predict"), "sklearn", H100, STARTED
-        )
+        call.function = "RandomForestClassifier.predict"
+        return choose(call, STARTED)
 
     assert [predict(rows)[0] for rows in (1, 10**6)] == [fastest.IS_SMALL, None]

@@ -2,6 +2,7 @@ import sys
 import warnings
 
 import pytest
+from _accelrun.base import quiet
 from _accelrun.runtime import flags
 
 
@@ -17,7 +18,7 @@ def test_warnings_as_errors_spare_what_loads_before_the_script(monkeypatch):
     monkeypatch.setattr(sys, "warnoptions", ["error"])
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        with flags.warnings_set_aside():
+        with quiet.warnings_set_aside():
             warnings.warn("while loading", stacklevel=1)
         with pytest.raises(UserWarning):
             warnings.warn("in the script", stacklevel=1)

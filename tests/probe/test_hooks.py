@@ -1,13 +1,14 @@
 import dataclasses
 import gc
+import inspect
 import signal
 import traceback
 import warnings
 import weakref
 
 import pytest
-from _accelrun.hooks import Arguments, Instead, around, hook, protected, raising
-from _accelrun.record import journal
+from _accelrun.base import journal
+from _accelrun.base.hooks import Arguments, Instead, Raise, around, hook, protected
 
 
 @hook
@@ -22,7 +23,7 @@ def quiet(*args, **kwargs):
 
 @pytest.mark.parametrize("hooks", [{"before": broken}, {"after": broken}])
 @pytest.mark.parametrize("mistake", [None, KeyError("theirs")])
-def test_a_fault_leaves_one_call_its_own_ending_and_a_gap(run, hooks, mistake):
+def test_a_fault_leaves_one_call_its_own_ending_and_an_incomplete_report(run, hooks, mistake):
     made = []
 
     def original(number, self):
@@ -39,7 +40,7 @@ def test_a_fault_leaves_one_call_its_own_ending_and_a_gap(run, hooks, mistake):
     else:
         assert wrapped(1, self=2) is made
     assert made == [(1, 2)]
-    assert run.texts("gap") == ["the probe failed in .broken (RuntimeError: ours)"]
+    assert run.texts("incomplete") == ["the probe failed in .broken (RuntimeError: ours)"]
 
 
 def test_after_gets_the_state_and_the_ending():
@@ -55,23 +56,32 @@ def test_after_gets_the_state_and_the_ending():
 
 def test_after_is_skipped_when_before_declines(run):
     assert around(abs, quiet, broken)(-1) == 1
-    assert run.texts("gap") == []
+    assert run.texts("incomplete") == []
 
 
 def test_hooks_can_change_the_arguments_or_the_result_or_refuse():
     assert around(pow, hook(lambda base: Arguments((base,), {"exp": 2})))(3) == 9
     assert around(abs, after=hook(lambda _args, result, _error: result + 1))(-1) == 2
     with pytest.raises(LookupError):
-        around(pytest.fail, hook(lambda: raising(LookupError())))()
+        around(pytest.fail, hook(lambda: Raise(LookupError())))()
 
 
-def test_hooks_can_have_another_function_called_before_or_after_a_call():
-    seen = []
-    watch = hook(lambda state, result, _error: seen.append((state, result)))
-    assert around(pytest.fail, hook(lambda _: Instead(abs, "state")), watch)(-1) == 1
-    assert seen == [("state", 1)]
-    again = hook(lambda _args, _result, error: Instead(str) if error else None)
-    assert [around(lambda number: 6 // number, after=again)(number) for number in (2, 0)] == [3, "0"]
+def test_a_substitute_that_fails_gives_way_to_the_original(run):
+    assert around(pytest.fail, hook(lambda _: Instead(abs)))(-1) == 1
+    divide = around(lambda number: 6 // number, hook(lambda _: Instead(broken)))
+    with pytest.raises(ZeroDivisionError) as caught:
+        divide(0)
+    assert (caught.value.__context__, run.texts("incomplete")) == (None, [])
+    assert (divide(2), run.texts("incomplete")) == (3, ["the probe failed in .broken (RuntimeError: ours)"])
+
+
+def test_a_wrapper_gains_further_hooks_and_keeps_the_signature():
+    def double(number, /, *, times=2):
+        return times * number
+
+    wrapper = around(double, hook(lambda number: Arguments((number + 1,), {})))
+    assert around(wrapper, after=hook(lambda _args, result, _error: -result)) is wrapper
+    assert (wrapper(1), inspect.getfullargspec(wrapper)) == (-4, inspect.getfullargspec(double))
 
 
 def test_an_unmarked_hook_is_not_taken():
@@ -125,7 +135,7 @@ def test_what_a_signal_handler_raises_during_a_hook_is_the_scripts(run, kind):
             protected(hook(lambda: signal.raise_signal(signal.SIGUSR1)))()
     finally:
         signal.signal(signal.SIGUSR1, usual)
-    assert run.texts("gap") == []
+    assert run.texts("incomplete") == []
 
 
 def test_a_fault_that_cannot_be_written_down_still_marks_the_run(run, monkeypatch):
@@ -140,5 +150,5 @@ def test_a_warning_blames_the_caller_and_not_the_wrapper(encloses):
         warnings.warn("the old way", DeprecationWarning, stacklevel=2)
 
     with pytest.warns(DeprecationWarning) as caught:
-        around(around(original, quiet), quiet, quiet, encloses)()
+        around(original, quiet, quiet, encloses)()
     assert [warning.filename for warning in caught] == [__file__]

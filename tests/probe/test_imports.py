@@ -1,6 +1,5 @@
 import importlib
 import importlib.machinery
-import json
 import sys
 
 import pytest
@@ -45,7 +44,7 @@ def test_a_missing_module_stays_missing():
 
 @pytest.fixture
 def child(run, python, name):
-    settings = json.dumps({"folder": str(run.folder), "accelerators": []})
+    settings = run.settings(profile=False)
     return lambda code: python("-c", code, _ACCELRUN_RUN=settings, _ACCELRUN_IMPORTS=name)
 
 
@@ -69,7 +68,7 @@ def test_each_way_to_import_wakes_the_probe_and_gives_the_module(child, run, cod
         f"import sys; from importlib import util; spec = util.find_spec('sample')\n{code}\n"
         "print(sample.VALUE, '_accelrun.runtime.worker' in sys.modules)"
     )
-    assert (ran.stdout, ran.stderr, run.texts("gap")) == ("1 True\n", "", [])
+    assert (ran.stdout, ran.stderr, run.texts("incomplete")) == ("1 True\n", "", [])
 
 
 def test_a_child_whose_python_lacks_a_module_still_imports(child, run):

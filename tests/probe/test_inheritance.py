@@ -3,8 +3,8 @@ import pytest
 SCRIPT = """
 import gc, os, sys, threading
 sys.path.append(os.environ["PYTHONPATH"])
-from _accelrun.accelerators import inheritance
-from _accelrun.runtime import cuda
+from _accelrun.routes import inheritance
+from _accelrun.base import cuda
 
 class Proxy:
     side = "gpu"

@@ -2,15 +2,23 @@ import os
 import signal
 from unittest import mock
 
-from _accelrun.record import calls, journal
+from _accelrun.base import journal
+from _accelrun.record import calls
 from _accelrun.record.sites import Site
+from _accelrun.request import Request
 
 
-def count(function="f", line=1, reason=None, origin="user"):
-    call = calls.Call(function)
-    calls.mark("cpu", reason)
-    if call.close():
-        call.count("engine", Site("s.py", line), origin)
+def begin(function, line=1, is_nested=False):
+    request = Request(function)
+    request.accelerator, request.reported = "engine", function
+    return calls.Call(request, Site("s.py", line, is_nested=is_nested))
+
+
+def count(function="f", line=1, reason=None, is_nested=False):
+    call = begin(function, line, is_nested)
+    call.side, call.reason = "cpu", reason
+    call.close()
+    call.count()
 
 
 def test_records_fill_one_chunk_after_another(run):
@@ -64,23 +72,27 @@ def test_reasons_and_lines_are_bounded_and_no_call_is_lost(run, monkeypatch):
 
 def test_a_call_leaves_out_the_time_of_those_that_are_counted_apart(run, monkeypatch):
     monkeypatch.setattr(calls, "perf_counter", iter([0, 1, 3, 4, 8, 20]).__next__)
-    outer = calls.Call("outer")
+    outer = begin("outer")
+    outer.go_to("gpu", None)
+    [before] = run.records("running")
     count("callback")
-    count("part", origin="nested")
-    calls.mark("gpu", None)
+    count("part", is_nested=True)
+    assert run.records("running")[0]["seconds"] - before["seconds"] == 2
     outer.close()
-    outer.count("engine", Site("s.py", 1), "user")
+    outer.count()
     found = {call["function"]: (call["outcome"], call["seconds"]) for call in run.records("call")}
     assert found == {"callback": ("cpu", 2), "part": ("cpu", 4), "outer": ("gpu", 18)}
 
 
-def test_nothing_is_counted_during_a_pause(run):
-    with calls.starting_up():
-        with calls.starting_up():
-            pass
-        count("loading")
-    count("script")
-    assert [call["function"] for call in run.records("call")] == ["script"]
+def test_a_fork_leaves_the_parents_open_call_running(run):
+    call = begin("outer")
+    call.go_to("gpu", None)
+    if (child := os.fork()) == 0:
+        call.close()
+        os._exit(0)
+    os.waitpid(child, 0)
+    assert run.records("running")[0]["count"] == 1
+    call.close()
 
 
 def test_an_exception_is_described_in_one_short_line():

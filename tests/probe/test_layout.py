@@ -3,16 +3,59 @@
 import ast
 import re
 
-from conftest import PROBE
+from conftest import PROBE, ROWS
 
 PACKAGE = PROBE / "_accelrun"
+PAGE = (PROBE.parents[1] / "docs/contributing/architecture.md").read_text()
 TREES = {str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in PACKAGE.rglob("*.py")}
 #: These set a process up as Python itself would have, which is no patch.
 ACT_AS_PYTHON = ("runtime/program.py", "warm/child.py")
 #: The names under which the probe holds objects of its own.
-OWN = {"self", "begun", "call", "line", "thread", "local", "_local", "wrapper", "function"}
+OWN = {"self", "call", "thread", "local", "_local", "wrapper", "function", "request", "ours"}
+OWN |= {"changed", "current", "route", "signature", "twin"}
 #: A guard changes only the result of a call.
-GUARDS = "placement/guards/"
+GUARDS = "routes/pandas/guards/"
+
+
+def first_column(heading):
+    """The names in each row of one of the page's tables."""
+    rows = PAGE.partition(f"| {heading} |")[2].partition("\n\n")[0].splitlines()[2:]
+    return [row.split("|")[1] for row in rows]
+
+
+def imported(file):
+    """The dotted name, within the package, of all that a file imports from it."""
+    for node in ast.walk(TREES[file]):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            package = [*file.split("/")[: -node.level], *filter(None, [node.module])]
+            yield from (".".join([*package, alias.name]) for alias in node.names)
+
+
+def files_with(pattern):
+    return {file for file, tree in TREES.items() if re.search(pattern, ast.unparse(tree))}
+
+
+def test_a_part_imports_only_from_those_above_it_on_the_architecture_page():
+    layers = [name for row in first_column("Part") for name in re.findall(r"`(\w+)", row)]
+    part_of = {file: re.split("[./]", file)[0] for file in TREES if file != "__init__.py"}
+    assert sorted(layers) == sorted(set(part_of.values()))
+    for file, part in part_of.items():
+        below = layers[layers.index(part) + 1 :]
+        assert [name for name in imported(file) if name.partition(".")[0] in below] == [], file
+
+
+def test_no_librarys_folder_imports_anothers():
+    libraries = {row["imports"][0] for row in ROWS.values()}
+    for file in TREES:
+        used = {name.split(".")[1] for name in imported(file) if name.startswith("routes.")} & libraries
+        assert used <= {file.split("/")[1]} if file.startswith("routes/") else not used, file
+
+
+def test_the_mode_is_read_in_three_files_and_a_calls_record_is_made_in_one():
+    assert files_with(r"(settings|current)\.(fastest|forecast|stock)\b") == {"policy/__init__.py"}
+    assert files_with(r"policy\.current") == {"dispatch.py", "start.py"}
+    assert files_with(r"\bKey\(|kind='call'|'kind': 'call'") == {"record/calls.py"}
+    assert files_with(r"Call\(calls\.Call\)|\bcalls\.Call\(") == {"dispatch.py"}
 
 
 def assignments(tree):
@@ -30,9 +73,7 @@ def patched(tree):
 
 
 def test_the_architecture_page_names_all_that_is_patched():
-    page = (PROBE.parents[1] / "docs/contributing/architecture.md").read_text()
-    rows = page.partition("| It patches |")[2].partition("\n\n")[0].splitlines()[2:]
-    listed = {name for row in rows for name in re.findall(r"(\w+)`", row.split("|")[1])}
+    listed = {name for row in first_column("It patches") for name in re.findall(r"(\w+)`", row)}
     trees = [tree for file, tree in TREES.items() if not file.startswith((GUARDS, *ACT_AS_PYTHON))]
     found = {name for tree in trees for name in patched(tree)}
     assert "_call_method" in found
@@ -46,14 +87,8 @@ def test_no_module_sets_a_variable_of_another():
         assert [name for owner, name in assignments(tree) if owner in ours] == [], file
 
 
-def test_only_its_adapter_names_an_accelerator():
-    table = (PROBE.parent / "config/accelerators.toml").read_text()
-    names = re.findall(r'^name = "(\w+)"', table, re.MULTILINE)
-    assert names
-    for name in names:
-        naming = [
-            file
-            for file, tree in TREES.items()
-            if re.search(name + "(?![-_]polars)", ast.unparse(tree).lower())
-        ]
-        assert naming and {file.rpartition("/")[0] for file in naming} == {f"accelerators/{name}"}
+def test_only_its_own_entry_and_routes_name_an_accelerator():
+    for name, row in ROWS.items():
+        naming = files_with(f"(?i){name}(?![-_]polars)")
+        own = (f"routes/{row['imports'][0]}/", f"entries/{name}.py")
+        assert naming and all(file.startswith(own) for file in naming), naming

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from _accelrun import hooks
+from _accelrun.base import hooks
 from _accelrun.record import children, ownership
 from _accelrun.record.ownership import DRIVER, LIBRARY, PLUMBING, PROBE, UNNAMED, USER, classify
 

@@ -3,6 +3,7 @@ import types
 import pytest
 from _accelrun.record import calls, sampler
 from _accelrun.record.sites import Site
+from test_journal import begin
 
 
 @pytest.fixture
@@ -17,11 +18,11 @@ def test_a_sample_between_a_calls_end_and_its_counting_does_not_take_its_time(ru
     samples = sampler.Sampler()
     clock.now = 2.0
     samples._sample()
-    call = calls.Call("f")
+    call = begin("f")
     clock.now = 7.0
     call.close()
     samples._sample()
-    call.count("engine", Site("s.py", 1), "user")
+    call.count()
     samples._sample()
     assert sum(record["seconds"] for record in run.records("sample")) == 2.0
 
@@ -30,8 +31,7 @@ def test_a_sample_between_a_calls_end_and_its_counting_does_not_take_its_time(ru
 def test_a_forecast_takes_a_librarys_imports_out_of_its_call(
     run, clock, monkeypatch, is_forecast, in_call, in_imports
 ):
-    run.configure(forecast=is_forecast)
-    samples, call = sampler.Sampler(), calls.Call("f")
+    samples, call = sampler.Sampler(is_forecast), begin("f")
     for clock.now, is_import in (1.0, False), (4.0, True):
         monkeypatch.setattr(
             sampler.sites, "of_frame", lambda _, found=is_import: (Site("s.py", 1), None, found)

@@ -2,13 +2,13 @@ import _thread
 import queue
 import sys
 
-from _accelrun.hooks import around, hook
+from _accelrun.base.hooks import around, hook
 from _accelrun.record import sites
 from _accelrun.record.ownership import DRIVER, LIBRARY, PLUMBING
 from _accelrun.record.sites import Site
 
 #: Returns the site of its own call.
-where = around(lambda: None, after=hook(lambda *_: sites.of_caller()))
+where = around(lambda: None, after=hook(lambda *_: sites.of_caller(sys._getframe(1))))
 
 
 def passing_through(filename, module="library"):
@@ -39,7 +39,9 @@ def test_a_call_is_nested_under_an_enclosing_one_unless_the_users_callback_makes
 
 def test_a_call_with_no_caller_has_no_site():
     found = queue.SimpleQueue()
-    _thread.start_new_thread(around(int, after=hook(lambda *_: found.put(sites.of_caller()))), ())
+    _thread.start_new_thread(
+        around(int, after=hook(lambda *_: found.put(sites.of_caller(sys._getframe(1))))), ()
+    )
     assert found.get(timeout=240) == Site(None, 0)
 
 
@@ -58,3 +60,11 @@ def test_a_task_is_placed_at_the_line_that_sent_it():
     assert task(where) == here(through=DRIVER)
     setattr(task, sites.TAG, ("sender.py", 3, PLUMBING, True))
     assert task(where) == Site("sender.py", 3, DRIVER, True)
+
+
+def test_a_line_far_into_a_long_file_is_found_as_python_finds_it():
+    source = "found.append((where().line, getframe().f_lineno))\n\n" * 2000
+    exec(
+        compile(source, "long.py", "exec"), names := {"found": [], "where": where, "getframe": sys._getframe}
+    )
+    assert names["found"] == [(line, line) for line in range(1, 4000, 2)]

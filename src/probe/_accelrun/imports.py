@@ -89,6 +89,13 @@ def replace(owner: "Any", name: str, function: "Any") -> None:
         setattr(sys.modules[function.__module__], name, function)
 
 
+def replace_everywhere(package: str, name: str, old: object, new: object) -> None:
+    """Replace a function in each module of a package that has imported it by name."""
+    for module_name, module in list(sys.modules.items()):
+        if module_name.startswith(package) and module and vars(module).get(name) is old:
+            setattr(module, name, new)
+
+
 def after(name: str, patch: "Callable[[Any], None]") -> None:
     """Call `patch` with the module as soon as it is loaded and earlier patches are made, or else now."""
     if name in sys.modules:

@@ -6,7 +6,7 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use table::discount_gpu;
+use table::discount_gpu;
 use table::{Table, TableKind};
 
 use super::{Call, Counts, Engine, Profile, Tally, add_distinct, lines};

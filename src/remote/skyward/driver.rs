@@ -40,7 +40,7 @@ pub enum Work<'a> {
     FanOut { includes: Vec<PathBuf>, timeout: Option<f64>, records: &'a Path, probe: NodeProbe },
 }
 
-/// The fields of `_accelrun.runtime.config.Config` that apply on a node.
+/// The fields of `_accelrun.base.config.Config` that apply on a node.
 #[derive(Serialize)]
 pub struct NodeProbe {
     pub accelerators: Vec<&'static AcceleratorRow>,

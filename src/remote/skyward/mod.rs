@@ -144,7 +144,11 @@ impl RentedRun<'_> {
         let report = Report {
             exit,
             program: Some(program.words().iter().map(text::lossy).collect()),
-            ..self.report_of_batches(output, journal::read(Some(&records)).profile, options)
+            ..self.report_of_batches(
+                output,
+                journal::read(Some(&records), std::time::SystemTime::now()).profile,
+                options,
+            )
         };
         Ok(RentalResult::Ran((status, report), is_released))
     }

@@ -3,7 +3,6 @@
 import contextlib
 import importlib
 import io
-import json
 import multiprocessing
 import os
 import pickle
@@ -95,9 +94,7 @@ def use_the_rest():
         importlib.import_module("_accelrun.runtime.kernel").enter_cell(shell, 1, "pass")
         with importlib.import_module("_accelrun.record.gpu_memory").counted_afterwards():
             settings = os.environ["_ACCELRUN_RUN"]
-        importlib.import_module("_accelrun.runtime.guest").record_into(
-            json.loads(settings)["folder"], settings
-        )
+        importlib.import_module("_accelrun.start").late(settings)
     print(shell.compile.get_code_name("pass", "pass", 1).startswith("<ipython-input"))
 
 

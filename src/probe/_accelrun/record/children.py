@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from .. import imports
-from ..hooks import Arguments, hook, patch, protected
-from . import journal, ownership, sites
+from ..base import journal
+from ..base.hooks import Arguments, hook, patch, protected
+from . import ownership, sites
 
 #: What the command line of a worker or a fork server has in it, and that of a resource tracker has not.
 FORK_SERVER_SIGN = "forkserver import main"
@@ -70,7 +71,9 @@ def _check_command(given: Arguments, _result: object, error: object) -> None:
     if error is None and escapes(args, os.environ if variables is None else variables):
         site = sites.of_caller()
         if site.file is not None and site.through == ownership.PLUMBING:
-            journal.tell("gap", f"{site.place()} starts a Python without the probe, and so without the GPU")
+            journal.tell(
+                "incomplete", f"{site.place()} starts a Python without the probe, and so without the GPU"
+            )
 
 
 @hook
@@ -79,4 +82,4 @@ def _check_worker(given: Arguments, _result: object, error: object) -> None:
     is_a_worker = any(sign in word for word in words for sign in WORKER_SIGNS)
     if error is None and is_a_worker and escapes(words, os.environ):
         place = sites.of_caller().place() or "the script"
-        journal.tell("gap", f"{place} starts workers without the probe, and so without the GPU")
+        journal.tell("incomplete", f"{place} starts workers without the probe, and so without the GPU")

@@ -4,8 +4,8 @@ import faulthandler
 import fcntl
 import resource
 
-from ..hooks import hook
-from ..runtime import config
+from ..base import config
+from ..base.hooks import hook
 
 
 @hook

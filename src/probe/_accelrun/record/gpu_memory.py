@@ -5,13 +5,18 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from ..hooks import hook, protected
-from ..runtime import config, cuda
-from . import journal
+from ..base import cuda, journal
+from ..base.hooks import hook, protected
 
 #: The memory resource that counts, and the one beneath it that allocates.
 _counting: Any = None
 _beneath: Any = None
+_is_on = False
+
+
+def turn_on() -> None:
+    global _is_on
+    _is_on = True
 
 
 @contextlib.contextmanager
@@ -34,7 +39,7 @@ def _step_aside() -> None:
 def _begin() -> None:
     global _counting, _beneath
     resources: Any = sys.modules.get("rmm.mr")
-    if resources is None or not cuda.usable() or not config.current.profile or config.current.stock:
+    if resources is None or not cuda.usable() or not _is_on:
         return
     current = resources.get_current_device_resource()
     if current is not _beneath and current is not _counting:

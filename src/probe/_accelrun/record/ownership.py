@@ -8,8 +8,8 @@ import re
 import sys
 from urllib.parse import unquote, urlparse
 
-from ..hooks import WRAPPER_FILE
-from ..runtime import config
+from ..base import config
+from ..base.hooks import UNSEEN_FILE
 
 # What a file is. The three kinds of library are ordered by their distance from the user.
 #: Passes calls along without deciding on them: the standard library, joblib, the proxies.
@@ -23,8 +23,6 @@ UNNAMED = 4
 #: This package.
 PROBE = 5
 
-#: The end of the file name of a wrapper of ours that has to seem to lie in a library's folder.
-DISGUISE = "/<accelrun>"
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 #: The probe's entry on PYTHONPATH.
 PROBE_FOLDER = os.path.dirname(_PACKAGE)
@@ -75,7 +73,8 @@ def own_modules(site: str) -> frozenset[str]:
 
 
 def is_probe(filename: str) -> bool:
-    return filename.startswith(_PACKAGE + "/") or filename.endswith((DISGUISE, WRAPPER_FILE))
+    """The path of a file of ours can also begin in a library's folder, and lead from there through `..`."""
+    return _PACKAGE + "/" in filename or filename == UNSEEN_FILE
 
 
 def classify(filename: str) -> int:

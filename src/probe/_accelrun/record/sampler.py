@@ -15,9 +15,9 @@ import time
 import traceback
 from types import FrameType
 
-from ..hooks import hook, protected
-from ..runtime import config
-from . import calls, journal, sites
+from ..base import journal
+from ..base.hooks import hook, patch, protected
+from . import calls, sites
 from .ownership import PLUMBING, PROBE
 
 SECONDS_BETWEEN = 0.01
@@ -39,10 +39,13 @@ _KERNEL = "ipykernel"
 
 # These are bound now, since gevent and debuggers replace them.
 _start_thread, _new_lock, _sleep = _thread.start_new_thread, _thread.allocate_lock, time.sleep
+_current_frames = sys._current_frames
 
 
 class Sampler:
-    def __init__(self) -> None:
+    def __init__(self, takes_imports_out_of_calls: bool = False) -> None:
+        self._takes_imports_out_of_calls = takes_imports_out_of_calls
+        self._own_id = 0
         self._watched, self._watched_id = calls.local.thread, _thread.get_ident()
         #: The sampling thread runs while the first is held, and holds the second until it ends.
         self._keep_going, self._running = _new_lock(), _new_lock()
@@ -72,7 +75,17 @@ class Sampler:
     def start(self) -> None:
         # From Python 3.12 on, a fork warns if the process has a second thread.
         os.register_at_fork(before=protected(self._before_fork), after_in_parent=protected(self._after_fork))
+        # Tools that dump the stacks look each of these threads up in `threading`.
+        patch(sys, "_current_frames", after=self._leave_out_own_thread)
+        patch(sys, "_current_exceptions", after=self._leave_out_own_thread)
         self._resume()
+
+    @hook
+    def _leave_out_own_thread(
+        self, _given: object, by_thread: dict[int, object] | None, _error: object
+    ) -> None:
+        if by_thread is not None and self._running.locked():
+            by_thread.pop(self._own_id, None)
 
     def _resume(self) -> None:
         self._keep_going.acquire(False)
@@ -80,10 +93,11 @@ class Sampler:
         # A new thread inherits this mask, so every signal goes to one of the script's own threads.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         try:
-            _start_thread(protected(self._sample_until_stopped), ())
+            self._own_id = _start_thread(protected(self._sample_until_stopped), ())
         except RuntimeError:
             # The process is at its limit of threads. The report then has the rest in one piece.
             self._keep_going.release()
+            self._running.release()
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
@@ -127,17 +141,17 @@ class Sampler:
     def _sample(self) -> None:
         """The line that is running now is charged with all the uncounted time since the last sample."""
         before, self._last_look = self._last_look, time.perf_counter()
-        if not calls.is_recording():
+        if self._watched.aside == "starting":
             return
         if self._watched.call is not None:
-            if config.current.forecast:
+            if self._takes_imports_out_of_calls:
                 self._take_imports_out_of_the_call(self._last_look - before)
             return
         seconds = self._new_seconds()
         if seconds <= 0 or (frame := _frame_of(self._watched_id)) is None:
             return
         site, outermost, is_import = sites.of_frame(frame)
-        activity, package = _activity(frame, outermost, is_import, self._watched.is_verifying)
+        activity, package = _activity(frame, outermost, is_import, self._watched.aside == "verifying")
         if site.file is None and not is_import and _is_kernels_own(frame):
             activity, package = "package", _KERNEL
         self._last_charges.append((self._charge(activity, package, site, seconds), seconds))
@@ -166,7 +180,7 @@ def _frame_of(thread: int) -> FrameType | None:
     collects = gc.isenabled()
     gc.disable()
     try:
-        return sys._current_frames().get(thread)
+        return _current_frames().get(thread)
     finally:
         if collects:
             gc.enable()

@@ -1,16 +1,20 @@
 """Finds the line of the user's code that led to a call."""
 
+import bisect
 import os
 import sys
 from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import NamedTuple
 
-from ..hooks import ENCLOSING, ENCLOSING_FRAME_CALL
+from ..base.hooks import ENCLOSING
 from .ownership import PLUMBING, PROBE, UNNAMED, USER, classify, own_modules
 
 #: The attribute of a task that holds the site which sent it to a worker.
 TAG = "_accelrun_site"
+#: Within so many bytes of its code's start, Python finds a frame's line quickly by itself.
+NEAR_THE_START = 2_000
+MOST_LINE_TABLES = 100
 
 
 class Site(NamedTuple):
@@ -18,33 +22,34 @@ class Site(NamedTuple):
     line: int
     #: The furthest kind of library that lies between that line and the call.
     through: int = PLUMBING
-    #: Whether the call is part of one that is being timed. One that the user's callback makes is not.
+    #: Whether the call is known to be a part of another, as in a worker that a model's call has sent it to.
     is_nested: bool = False
+    #: How many of the thread's open calls lie between that line and the call.
+    open_calls: int = 0
 
     def place(self) -> str | None:
         return self.file and f"{os.path.basename(self.file)}:{self.line}"
 
 
+class _LineTable(NamedTuple):
+    #: It is held so that no other code takes its id.
+    code: CodeType
+    #: Where each run of instructions starts, and its line.
+    starts: tuple[int, ...]
+    lines: tuple[int | None, ...]
+
+
 _kinds: dict[str, int] = {}
+_line_tables: dict[int, _LineTable] = {}
 _resolvers: list[Callable[[FrameType], Site | None]] = []
 _task_runners: list[CodeType] = []
 
 
-def call_for_user(function: Callable[..., object], /, *args: object, **kwargs: object) -> object:
-    """Make a call that the user has handed to a frame's method, such as `pipe`. It is no part of that."""
-    return function(*args, **kwargs)
-
-
-def of_caller(is_model: bool = False) -> Site:
-    """For a hook: the site of the call that it wraps. A model's call is never part of a frame's."""
-    try:
-        frame: FrameType | None = sys._getframe(3)
-    except ValueError:
-        # Python itself made the call, as it does for an exit handler.
-        frame = None
-    through = PLUMBING
+def of_caller(frame: FrameType | None = None) -> Site:
+    """The user's line that has led to this frame, or else to the caller's."""
+    frame = frame or sys._getframe(1)
+    through, open_calls = PLUMBING, 0
     is_direct = is_nested = False
-    is_handed_in = is_model
     while frame is not None:
         code = frame.f_code
         filename = code.co_filename
@@ -52,30 +57,44 @@ def of_caller(is_model: bool = False) -> Site:
         if kind is None:
             kind = _kinds[filename] = classify(filename)
         if kind == USER:
+            line = frame.f_lineno if frame.f_lasti < NEAR_THE_START else line_of(frame)
             # Nearly every call ends here, and this takes half the time of `Site(...)`.
-            return tuple.__new__(Site, (filename, frame.f_lineno, through, is_nested))
+            return tuple.__new__(Site, (filename, line, through, is_nested, open_calls))
         if kind == UNNAMED:
             if frame.f_globals.get("__name__") == "__main__":
                 for resolve in _resolvers:
                     if found := resolve(frame):
-                        return Site(found.file, found.line, through, is_nested)
+                        return Site(found.file, found.line, through, is_nested, open_calls)
                 # This is the user's own `exec` or magic, so whatever ran it is not the caller.
                 is_direct = True
         elif kind == PROBE:
-            name = code.co_name
-            if name == ENCLOSING or (name == ENCLOSING_FRAME_CALL and not is_handed_in):
+            if code.co_name == "dispatch":
+                open_calls += 1
+            elif code.co_name == ENCLOSING:
                 is_nested = True
-            elif name == "call_for_user":
-                is_handed_in = True
         elif not is_direct:
             if kind > through:
                 through = kind
             if code.co_name == "__call__" and code in _task_runners:  # noqa: SIM102
                 if tag := getattr(frame.f_locals.get("self"), TAG, None):
                     sent = Site(*tag)
-                    return Site(sent.file, sent.line, max(through, sent.through), is_nested or sent.is_nested)
+                    through, is_nested = max(through, sent.through), is_nested or sent.is_nested
+                    return Site(sent.file, sent.line, through, is_nested, open_calls)
         frame = frame.f_back
-    return Site(None, 0, through, is_nested)
+    return Site(None, 0, through, is_nested, open_calls)
+
+
+def line_of(frame: FrameType) -> int:
+    """Python finds a frame's line by reading a table from its start, which is slow in a long file."""
+    code = frame.f_code
+    if frame.f_lasti < NEAR_THE_START:
+        return frame.f_lineno or 0
+    if (table := _line_tables.get(id(code))) is None:
+        if len(_line_tables) >= MOST_LINE_TABLES:
+            _line_tables.clear()
+        starts, _, lines = zip(*code.co_lines(), strict=True)
+        table = _line_tables[id(code)] = _LineTable(code, starts, lines)
+    return table.lines[bisect.bisect(table.starts, frame.f_lasti) - 1] or 0
 
 
 def of_frame(innermost: FrameType) -> tuple[Site, FrameType | None, bool]:
@@ -85,7 +104,7 @@ def of_frame(innermost: FrameType) -> tuple[Site, FrameType | None, bool]:
     while frame is not None:
         kind = kind_of(frame)
         if kind == USER:
-            return Site(frame.f_code.co_filename, frame.f_lineno or 0), outermost, is_import
+            return Site(frame.f_code.co_filename, line_of(frame)), outermost, is_import
         if kind == UNNAMED and frame.f_globals.get("__name__") == "__main__":
             for resolve in _resolvers:
                 if found := resolve(frame):
@@ -104,6 +123,12 @@ def kind_of(frame: FrameType) -> int:
     if kind is None:
         kind = _kinds[filename] = classify(filename)
     return kind
+
+
+def is_users(frame: FrameType) -> bool:
+    """Compiled libraries name their frames by a relative path, which looks like that of a user's file."""
+    is_plain = frame.f_code.co_filename.endswith(".py") and kind_of(frame) == USER
+    return is_plain or frame.f_globals.get("__name__") == "__main__"
 
 
 def nearest_caller() -> tuple[int, FrameType | None]:

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterable
 from typing import Any
 
-from ..hooks import Arguments, around, hook, patch
+from ..base.hooks import Arguments, around, hook, patch
 from . import calls, sites
 
 
@@ -16,9 +16,10 @@ def attach(parallel: Any) -> None:
 
 @hook
 def _tag_each(pool: object, /, iterable: Iterable[Any]) -> Arguments:
-    site = sites.of_caller(is_model=True)
-    thread = calls.local.thread
-    site = site._replace(is_nested=site.is_nested or bool(thread.inside) or thread.is_verifying)
+    site, thread = sites.of_caller(), calls.local.thread
+    model_call = thread.call and thread.call.model_call
+    is_nested = site.is_nested or bool(thread.aside or (model_call and model_call.library))
+    site = sites.Site(site.file, site.line, site.through, is_nested)
     tagged = functools.partial(around(lambda site, task: task, _tag), site)
     return Arguments((pool, map(tagged, iterable)), {})
 

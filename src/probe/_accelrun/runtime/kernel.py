@@ -4,7 +4,7 @@ import os
 from types import FrameType
 from typing import Any
 
-from ..hooks import Arguments, hook, patch
+from ..base.hooks import Arguments, hook, patch
 from ..record import sites
 
 _number = 0

@@ -11,10 +11,11 @@ import time
 from collections.abc import Callable
 from types import FrameType, ModuleType
 
-from .. import accelerators, imports
-from ..hooks import hook, protected
-from ..record import calls, crashes, gpu_memory, journal, sampler, sites, tables
-from . import config, cuda, flags, late_start, open_files, patches, program, stack
+from .. import accelerator, imports, start
+from ..base import config, cuda, journal, quiet
+from ..base.hooks import hook, protected
+from ..record import calls, crashes, gpu_memory, sites
+from . import flags, open_files, program, stack
 
 #: accelrun's status for "could not do its job".
 REFUSED = 125
@@ -24,12 +25,13 @@ _loading = contextlib.ExitStack()
 
 
 def prepare(settings: str) -> None:
-    config.load(settings)
-    _loading.enter_context(flags.warnings_set_aside())
+    start.configure(settings)
+    calls.make_main()
+    _loading.enter_context(quiet.warnings_set_aside())
     # Importing RAPIDS makes a million lasting objects, and collections among them free nothing.
     gc.disable()
-    patches.install()
-    for row in () if config.current.fastest or config.current.forecast else config.current.accelerators:
+    start.prepare()
+    for row in config.current.accelerators if start.starts_gpu_first() else ():
         if row.launcher and row.package:
             imports.before_search(row.package, protected(_begin_loading))
             imports.intercept(row.package, _load)
@@ -57,7 +59,7 @@ def clean_path() -> None:
 
 
 def check_cuda() -> None:
-    if not config.current.on_gpu or config.current.fastest:
+    if not (config.current.on_gpu and start.starts_gpu_first()):
         return
     cuda.start()
     device = cuda.wait()
@@ -79,13 +81,9 @@ def run(words: list[str]) -> BaseException | None:
     if filename := {"-c": "<string>", "-": "<stdin>"}.get(words[len(given)]):
         sites.add_resolver(functools.partial(_site_in, filename))
     with contextlib.ExitStack() as exits:
-        for adapter in accelerators.chosen():
-            exits.enter_context(tables.stand_in(adapter))
-        calls.start(is_main=True)
-        if not config.current.fastest:
-            gpu_memory.begin()
+        calls.begin()
         if config.current.profile:
-            samples = sampler.Sampler()
+            samples = start.new_sampler()
             protected(samples.start)()
             exits.callback(protected(samples.stop))
             exits.callback(gpu_memory.note)
@@ -115,8 +113,8 @@ def _note_exception(ending: BaseException) -> None:
 def _early_variables() -> dict[str, str]:
     """The variables that CUDA, BLAS and the accelerators have read before the script's first line."""
     names = ["CUDA_VISIBLE_DEVICES", "SCIPY_ARRAY_API"]
-    names += [name for adapter in accelerators.chosen() for name in adapter.early_variables]
-    if not accelerators.loaded_early():
+    names += [name for each in accelerator.chosen() for name in each.early_variables]
+    if not any(each.has_proxies for each in accelerator.chosen()):
         return {name: os.environ[name] for name in names[:1] if name in os.environ}
     return {name: os.environ[name] for name in os.environ if name in names or name.endswith("_NUM_THREADS")}
 
@@ -124,7 +122,7 @@ def _early_variables() -> dict[str, str]:
 @hook
 def _note_late_variables(early: dict[str, str]) -> None:
     for name, _ in sorted(_early_variables().items() - early.items()) if config.current.on_gpu else ():
-        if config.current.fastest:
+        if not start.starts_gpu_first():
             journal.tell("not_ahead", "")
         elif config.current.accelerators:
             journal.tell("late_variable", name)
@@ -144,29 +142,20 @@ def _restore(main: ModuleType, argv: list[str]) -> None:
 def under_launcher(entry: str) -> None:
     clean_path()
     check_cuda()
-    if config.current.ahead:
-        cuda.start()
-    for adapter in accelerators.loaded_early():
-        if config.current.fastest:
-            adapter.stand_by()
-            if adapter.row.name in config.current.ahead:
-                late_start.load_ahead(adapter)
-        elif adapter.row.launcher is None:
-            adapter.load()
-            adapter.connect()
+    start.before_the_script()
     # The launchers rewrite sys.argv. The true words follow the entry script and `--`.
-    start = sys.orig_argv.index(entry)
+    at = sys.orig_argv.index(entry)
     gc.freeze()
     gc.enable()
     _loading.close()
     atexit.register(protected(open_files.call_on_each), "flush")
-    has_table = "--profile" in sys.orig_argv[:start]
-    ending = run(flags.leading(sys.orig_argv[1:]) + sys.orig_argv[start + 2 :])
+    has_table = "--profile" in sys.orig_argv[:at]
+    ending = run(flags.leading(sys.orig_argv[1:]) + sys.orig_argv[at + 2 :])
     # The launcher puts its own `__main__` and argv[0] back on its way out.
     later = flags.before_prompt if sys.flags.interactive else atexit.register
     later(functools.partial(_restore, sys.modules["__main__"], list(sys.argv)))
-    for adapter in accelerators.chosen() if has_table else ():
-        adapter.silence_launcher()
+    for each in accelerator.chosen() if has_table else ():
+        each.silence_launcher()
     # The launcher restores argv[0] in whichever list it finds, and the script may have emptied it.
     sys.argv = sys.argv or [""]
     if isinstance(ending, KeyboardInterrupt):

@@ -10,7 +10,7 @@ import sys
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from . import config
+from ..base import config
 
 
 def load_in_the_users_environment(settings: str) -> None:

@@ -11,7 +11,7 @@ import os
 import stat
 from typing import Any
 
-from ..hooks import hook
+from ..base.hooks import hook
 
 #: The base of all file classes. An `isinstance` would wake every lazy proxy object.
 _FILE = io.IOBase.__base__

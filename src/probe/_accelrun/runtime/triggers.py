@@ -4,17 +4,19 @@ import functools
 import sys
 from types import ModuleType
 
-from ..hooks import hook, protected
-from . import config, stack
+from ..base import config
+from ..base.hooks import hook, protected
+from . import stack
 
 
 @stack.with_room
 def import_accelerated(module: ModuleType, settings: str, first_pid: int) -> None:
     name = module.__name__
+    # The journal needs the settings to tell of a fault, even one in importing the rest of the probe.
     config.load(settings)
     # The accelerators import this very library, so its empty module has to make way for them.
     registered = sys.modules.pop(name, None)
-    protected(_accelerate)(name, first_pid)
+    protected(_accelerate)(name, settings, first_pid)
     loaded = __import__(name)
     if not getattr(module.__spec__, "_initializing", False):
         # This is no import statement but, say, a lazy loader. It keeps its module, and expects it filled.
@@ -24,7 +26,7 @@ def import_accelerated(module: ModuleType, settings: str, first_pid: int) -> Non
 
 
 @hook
-def _accelerate(name: str, first_pid: int) -> None:
+def _accelerate(name: str, settings: str, first_pid: int) -> None:
     from . import worker
 
-    worker.accelerate(name, first_pid)
+    worker.accelerate(name, settings, first_pid)

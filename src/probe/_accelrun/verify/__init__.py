@@ -1,48 +1,101 @@
-"""`--verify`: what the adapters share in working out a GPU call on the CPU as well."""
+"""`--verify`: works a GPU call out on the CPU as well, from copies, and records any difference."""
 
 import contextlib
 import copy
+import functools
 import itertools
-import os
 import sys
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
-from typing import Any, cast
+from typing import Any, NamedTuple
 
-from .. import accelerators
-from ..placement.request import ITEMS_SEEN
-from ..record import calls, journal
+from .. import accelerator
+from ..base import config, interruptions, journal, quiet
+from ..record import calls
 from ..record.sites import Site
-from ..runtime import config
+from ..request import ITEMS_SEEN
+from . import differences
 from .differences import Difference
 
+RUNS_OWN_CODE = "it would run your own code twice"
 _INERT_PACKAGES = {"builtins", "datetime", "decimal", "math", "pathlib", "re", "zoneinfo", "dateutil", "pytz"}
 _INERT_PACKAGES |= {"numpy", "scipy", "pandas", "pyarrow", "sklearn", "cupy"}
-_counters: dict[tuple[object, ...], journal.Counter] = {}
 
 
-def _count(key: tuple[object, ...], record: dict[str, object]) -> None:
-    # A forked child has a journal of its own.
-    key = (os.getpid(), *key)
-    if key not in _counters:
-        _counters[key] = journal.append(record)
-    _counters[key][0] += 1
+class Unchecked(Exception):
+    """Says why a call can't be verified."""
 
 
-def note_checked() -> None:
-    _count(("checked",), {"kind": "checked"})
+class Twin(NamedTuple):
+    """The CPU's version of a call. Either function may raise `Unchecked`."""
+
+    run: Callable[[], Any]
+    #: Takes the CPU's result, and then the GPU's.
+    compare: Callable[[Any, Any], Difference | None]
 
 
-def note_unchecked(function: str, site: Site, reason: str) -> None:
-    where = {"function": function, "file": site.file, "line": site.line}
-    _count(("unchecked", *where.values(), reason), {"kind": "unchecked", **where, "reason": reason})
+class Check:
+    """It is made before the GPU's call, which may change the data that the twin needs."""
+
+    def __init__(self, make_twin: Callable[[], Twin | None]) -> None:
+        self._twin: Twin | None = None
+        self._obstacle: str | None = None
+        try:
+            with unnoticed():
+                self._twin = make_twin()
+        except Exception as error:
+            self._obstacle = _why_unchecked(error, "its data could not be copied")
+
+    def finish(
+        self, function: str, site: Site, result: Any, error: BaseException | None, counts: bool
+    ) -> None:
+        """Without `counts`, as for reading an attribute, only a difference is recorded."""
+        obstacle = self._obstacle
+        if self._twin is not None:
+            try:
+                with unnoticed():
+                    note_difference(function, site, _difference(self._twin, result, error))
+            except Exception as fault:
+                obstacle = _why_unchecked(fault, "comparing failed")
+        if counts and error is None and obstacle is not None:
+            journal.counter(kind="unchecked", **_where(function, site), reason=obstacle)[0] += 1
+        elif counts and error is None and self._twin is not None:
+            journal.counter(kind="checked")[0] += 1
 
 
-def note_difference(function: str, site: Site, found: Difference) -> None:
-    where = {"function": function, "file": site.file, "line": site.line}
-    record = {"kind": "difference", **where, **found._asdict(), "detail": journal.shorten(found.detail)}
-    _count(("difference", *where.values(), found.how), record)
+def _difference(twin: Twin, result: Any, error: BaseException | None) -> Difference | None:
+    try:
+        expected = twin.run()
+    except Unchecked:
+        raise
+    except Exception as mistake:
+        interruptions.pass_on(mistake)
+        return differences.of_endings(mistake, error)
+    return twin.compare(expected, result) if error is None else differences.of_endings(None, error)
+
+
+def _why_unchecked(error: Exception, otherwise: str) -> str:
+    interruptions.pass_on(error)
+    return str(error) if isinstance(error, Unchecked) else f"{otherwise} ({journal.describe(error)})"
+
+
+def _where(function: str, site: Site) -> dict[str, Any]:
+    return {"function": function, "file": site.file, "line": site.line}
+
+
+def note_difference(function: str, site: Site, found: Difference | None) -> None:
+    """Of one line's differences of one kind, the first is described and the others are counted."""
+    if found is not None:
+        details = {**found._asdict(), "detail": journal.shorten(found.detail)}
+        journal.counter(details, kind="difference", **_where(function, site), how=found.how)[0] += 1
+
+
+def twin_on_copies(call: Any) -> Twin:
+    """For a call, given as a `partial`, whose only effect is its result."""
+    if not is_inert([call.args, call.keywords]):
+        raise Unchecked(RUNS_OWN_CODE)
+    run = functools.partial(call.func, *host_copy(call.args), **host_copy(call.keywords))
+    return Twin(run, lambda expected, result: differences.between(expected, host_copy(result)))
 
 
 def host_copy(value: Any) -> Any:
@@ -55,12 +108,12 @@ def host_copy(value: Any) -> Any:
         return slice(*host_copy((value.start, value.stop, value.step)))
     if type(value).__module__.startswith("numpy.random"):
         return copy.deepcopy(value)
-    if type(value) is sys.modules["numpy"].ndarray:
+    if type(value) is getattr(sys.modules.get("numpy"), "ndarray", None):
         return value.copy("K")
     if type(value).__module__.startswith("scipy.sparse"):
         return value.copy()
-    for adapter in accelerators.chosen():
-        value = adapter.host_copy(value)
+    for each in accelerator.chosen():
+        value = each.host_copy(value)
     return value
 
 
@@ -93,21 +146,11 @@ class _WhileVerifying:
     pattern = ""
 
     def match(self, _message: str) -> bool:
-        return calls.local.thread.is_verifying
-
-
-_SILENCE = ("ignore", _WhileVerifying(), Warning, None, 0)
+        return calls.local.thread.aside == "verifying"
 
 
 @contextlib.contextmanager
 def unnoticed() -> Iterator[None]:
     """Within this block the libraries are the real ones, and nothing is recorded or warned of."""
-    filters, thread = cast(list[object], warnings.filters), calls.local.thread
-    with contextlib.ExitStack() as stack:
-        for adapter in accelerators.chosen():
-            stack.enter_context(adapter.set_aside())
-        filters.insert(0, _SILENCE)
-        stack.callback(lambda: _SILENCE in filters and filters.remove(_SILENCE))  # type: ignore[func-returns-value]
-        stack.callback(setattr, thread, "is_verifying", thread.is_verifying)
-        thread.is_verifying = True
+    with accelerator.real_libraries(), quiet.ignoring(_WhileVerifying()), calls.aside("verifying"):
         yield

@@ -11,14 +11,14 @@ import io
 import os
 import signal
 import sys
-import traceback
 import warnings
 from typing import Any, NoReturn
 
-from .. import accelerators
-from ..hooks import protected
-from ..record import journal, sites
-from ..runtime import config, cuda, flags, main, open_files, program, worker
+from .. import start
+from ..base import config, cuda, journal
+from ..base.hooks import protected
+from ..record import calls, sites
+from ..runtime import flags, main, open_files, program, worker
 from . import nursery
 from .preload import RESERVED, Preloaded
 
@@ -47,13 +47,13 @@ class Request:
 def run(request: Request, preloaded: Preloaded, remarks: list[journal.Remark]) -> NoReturn:
     _take_files(request.files)
     _take_context(request, preloaded.written)
-    config.load(request.variables["_ACCELRUN_RUN"])
-    # Such workers start CUDA at a call that is placed, and `--spread-workers` has to come before that.
-    if config.current.expects_workers and not (config.current.stock or config.current.spread):
+    start.configure(request.variables["_ACCELRUN_RUN"])
+    # Such workers start CUDA at their first GPU call, and `--spread-workers` has to come before that.
+    if config.current.expects_workers and not config.current.spread:
         can_serve = functools.partial(_can_serve, preloaded, dict(os.environ), _inherited())
         nursery.open_for(can_serve, _become_worker, list(request.files))
-    connects = () if config.current.fastest else accelerators.loaded_early()
-    if config.current.ahead or not config.current.fastest:
+    calls.make_main()
+    if config.current.ahead or start.starts_gpu_first():
         cuda.start()
     given = flags.leading(request.words)
     _open_streams("-u" in given)
@@ -61,12 +61,8 @@ def run(request: Request, preloaded: Preloaded, remarks: list[journal.Remark]) -
     for remark in remarks:
         journal.tell(remark.kind, remark.text)
     main.check_cuda()
-    try:
-        with flags.warnings_set_aside():
-            for adapter in connects:
-                adapter.connect()
-    except Exception:
-        traceback.print_exc()
+    if failure := start.start_gpu(start.early()):
+        print(failure, file=sys.stderr)
         os._exit(main.REFUSED)
     imported = _end_preloading()
     # The exception is not kept, since its traceback would keep the script's objects from being released.
@@ -101,7 +97,7 @@ def _become_worker(order: nursery.Order, files: list[int]) -> NoReturn:
     _open_streams("-u" in flags.leading(order.words))
     _refresh_libraries()
     _limit_threads()
-    worker.start_warm(order.words)
+    worker.begin(order.words)
     imported = _end_preloading()
     ending = program.run(order.words)
     if ending is not None and not isinstance(ending, SystemExit):

@@ -19,7 +19,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, NoReturn
 
 from .. import imports
-from ..hooks import Instead, hook, is_from_signal_handler, patch, protected
+from ..base import interruptions
+from ..base.hooks import Instead, hook, patch, protected
 from ..record.children import FORK_SERVER_SIGN, WORKER_SIGNS
 from . import forks
 
@@ -151,8 +152,7 @@ def _order(command: list[Any], files: Iterable[int], more_variables: Mapping[str
         with _lock, _adopting():
             pid = _exchange(order)
     except OSError as error:
-        if is_from_signal_handler(error):
-            raise
+        interruptions.pass_on(error)
         return None
     return Instead(lambda *args, **kwargs: pid) if pid else None
 

@@ -9,8 +9,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .. import accelerators
-from ..runtime import config, flags
+from .. import accelerator, start
+from ..base import quiet
 
 CUDA_NOT_INITIALIZED = 3
 #: Descriptors below this are kept from the imports, since a client may bring files of these numbers.
@@ -20,18 +20,13 @@ RESERVED = 64
 class Preloaded:
     def __init__(self) -> None:
         before = dict(os.environ)
-        with _noting_reads() as names, flags.warnings_set_aside():
-            for adapter in accelerators.chosen():
-                if config.current.fastest:
-                    adapter.stand_by()
-                is_off = adapter.row.name in (*config.current.left_off, *config.current.obstacles)
-                # Of one that starts late, only what its row lists is known to survive a fork.
-                if not (is_off or adapter.starts_late):
-                    adapter.load()
-            for adapter in accelerators.chosen():
+        with _noting_reads() as names, quiet.warnings_set_aside():
+            for each in start.loadable():
+                each.load()
+            for each in accelerator.chosen():
                 # --accel may name a library that is not installed.
-                with contextlib.suppress(*[ModuleNotFoundError] * adapter.starts_late):
-                    for module in adapter.row.preload:
+                with contextlib.suppress(*() if each.has_proxies else [ModuleNotFoundError]):
+                    for module in each.row.preload:
                         importlib.import_module(module)
         if _has_started_cuda():
             raise RuntimeError("an import started CUDA, which would not survive a fork")

@@ -14,8 +14,8 @@ import socket
 import struct
 import time
 
-from ..record import journal
-from ..runtime import config, patches
+from .. import start
+from ..base import journal
 from . import child, forks
 from .preload import RESERVED, Preloaded
 
@@ -34,8 +34,8 @@ class Server:
         os.closerange(listener + 1, 1 << 16)
         while os.dup(0) < RESERVED - 1:
             pass
-        config.load(os.environ["_ACCELRUN_RUN"])
-        patches.install()
+        start.configure(os.environ["_ACCELRUN_RUN"])
+        start.prepare()
         self.preloaded = Preloaded()
         os.chdir("/")
         self.runs: dict[int, socket.socket] = {}

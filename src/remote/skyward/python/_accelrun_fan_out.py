@@ -18,7 +18,7 @@ from typing import Any
 import _accelrun_node as node
 import cloudpickle
 import skyward as sky
-from _accelrun.accelerators.cuml import pickling
+from _accelrun.routes.sklearn import pickling
 from _accelrun.runtime import flags, program
 
 STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)

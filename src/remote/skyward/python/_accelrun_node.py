@@ -44,11 +44,11 @@ def run_batch(pickled: bytes, settings: str) -> tuple[Any, dict[str, bytes]]:
 
     The batch is unpickled only here, after Skyward's plugin has turned the accelerator on.
     """
-    from _accelrun.runtime import guest
+    from _accelrun import start
 
     with tempfile.TemporaryDirectory(prefix="accelrun-") as folder:
         Path(folder, "intact").touch()
-        guest.record_into(folder, settings)
+        start.late(settings, folder=folder)
         function, args, kwargs = pickle.loads(pickled)
         result = function(*args, **kwargs)
         return result, {file.name: file.read_bytes() for file in Path(folder).iterdir()}

@@ -1,0 +1,80 @@
+"""What a call costs on each side. `benches/costs.py` writes `measured.json`. Nothing here reads a clock."""
+
+import bisect
+import functools
+from typing import Any, NamedTuple
+
+from ..base import data_files
+from .work import NOTHING as NOTHING
+from .work import Work as Work
+
+#: Twice the cores make a parallel call 2 ** 0.75 times faster, since memory does not keep up.
+PARALLEL_GAIN = 0.75
+#: The memory bandwidth of a typical GPU of each compute capability, in GB/s. It stands for the GPU's speed.
+BANDWIDTH = {"7.0": 900, "7.5": 320, "8.0": 1550, "8.6": 600, "8.9": 500, "9.0": 3350, "10.0": 8000}
+OTHER_BANDWIDTH = 900
+
+
+class Machine(NamedTuple):
+    cores: int = 1
+    #: The GPU's compute capability and memory, where they are known.
+    capability: str | None = None
+    gpu_bytes: int | None = None
+
+
+@functools.cache
+def measured() -> dict[str, Any]:
+    """Each curve is a list of amounts and seconds, for the side `cpu` or `gpu`."""
+    return data_files.read("measured.json", beside=__file__)
+
+
+@functools.cache
+def is_measured(curve: str) -> bool:
+    return curve == NOTHING or all(len(measured()[side].get(curve, ())) > 1 for side in ("cpu", "gpu"))
+
+
+def start_seconds(library: str) -> float:
+    """What it takes to load the library's accelerator and make a first call on the GPU."""
+    return float(measured()["machine"]["start_seconds"][library])
+
+
+def started_with(library: str) -> list[str]:
+    """The libraries whose start on the GPU includes most of this one's."""
+    return list(measured()["machine"]["started_with"].get(library, ()))
+
+
+@functools.lru_cache(maxsize=256)
+def on_cpu(work: Work, machine: Machine) -> float:
+    if work.threads is None:
+        return _seconds("cpu", work, 1.0)
+    cores = machine.cores + 1 + work.threads if work.threads < 0 else min(work.threads, machine.cores)
+    return _seconds("cpu", work, (measured()["machine"]["cores"] / max(cores, 1)) ** PARALLEL_GAIN)
+
+
+@functools.lru_cache(maxsize=256)
+def on_gpu(work: Work, machine: Machine) -> float:
+    ours, theirs = (
+        BANDWIDTH.get(each or "", OTHER_BANDWIDTH)
+        for each in (machine.capability, measured()["machine"]["capability"])
+    )
+    # A faster GPU gets no credit, since much of a call's time goes to moving its data.
+    return _seconds("gpu", work, max(theirs / ours, 1.0))
+
+
+@functools.cache
+def _curve(side: str, name: str) -> list[tuple[float, float]]:
+    """Less work takes no longer than more, so a point that says otherwise was disturbed."""
+    points = measured()[side][name]
+    return [(amount, min(seconds for _, seconds in points[at:])) for at, (amount, _) in enumerate(points)]
+
+
+def _seconds(side: str, work: Work, slowness: float) -> float:
+    """A straight line between the two nearest points. Only the part above a call's fixed cost is scaled."""
+    if work.curve == NOTHING:
+        return 0.0
+    points = _curve(side, work.curve)
+    after = min(max(bisect.bisect(points, (work.amount,)), 1), len(points) - 1)
+    (left, low), (right, high) = points[after - 1 : after + 1]
+    fixed = points[0][1]
+    whole = low + (high - low) * (work.amount - left) / (right - left)
+    return float(fixed + max(whole - fixed, 0.0) * slowness) * work.times

@@ -1,0 +1,136 @@
+"""By default every call of the user's goes to the GPU, unless its answer would differ there."""
+
+import functools
+import math
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .. import costs
+from ..base import config, cuda, interruptions, journal
+from ..costs import NOTHING, Machine, Work
+from ..guards import Guard
+from ..record.calls import Call
+from ..request import FALLBACK, GPU, KEPT, Request
+from ..route import Route
+
+#: Below these sizes, the GPU has nothing to offer a library's call.
+LARGE_ROWS, LARGE_FILE_BYTES = 100_000, 5_000_000
+
+
+class Decision(NamedTuple):
+    #: With `GPU` the route is tried, and the call may still fall back.
+    side: str
+    reason: str | None = None
+    #: For the GPU, the guards that have a part in the call. For the CPU, the one that has kept it there.
+    guards: Sequence[Guard] = ()
+    #: In a forecast, the call's size, and whether `--fastest` would have it on the GPU.
+    work: Work | None = None
+    pays: bool = False
+
+
+TO_THE_GPU = Decision(GPU)
+
+
+class Policy:
+    #: Whether guards apply, and a call that fails on the GPU is made again.
+    corrects = True
+    #: Whether the GPU starts before the script, and not at the first call that is sent there.
+    starts_gpu_first = True
+    runs_routes = True
+
+    def decide(self, route: Route, request: Request) -> Decision:
+        if request.names_gpu:
+            if not (cuda.is_left_to_children() or route.off_because):
+                self.start_for_the_script(route)
+            return TO_THE_GPU
+        if cuda.is_left_to_children():
+            # CUDA does not survive a fork, so one GPU call here would cost every worker its GPU.
+            return Decision(KEPT, "a fork server leaves CUDA to its children")
+        decision = self.judge(route, request)
+        if decision.side == GPU and (obstacle := route.start()):
+            return Decision(FALLBACK, obstacle)
+        return decision
+
+    def judge(self, route: Route, request: Request) -> Decision:
+        """Where the call belongs. This starts nothing."""
+        if request.kept_because is not None:
+            return Decision(KEPT, request.kept_because)
+        if request.fitted_on_cpu is not None:
+            return Decision(*request.fitted_on_cpu)
+        if reason := route.off_because or route.refusal(request):
+            return Decision(FALLBACK, reason)
+        return self.apply_guards(route, request)
+
+    def apply_guards(self, route: Route, request: Request) -> Decision:
+        if request.is_by_library and not any(map(is_large, request.operands())):
+            return Decision(KEPT, "a library makes this call, on small data")
+        return by_guards(route, request)
+
+    def start_for_the_script(self, route: Route) -> None:
+        """For a call that the script itself sends to the GPU."""
+        route.start()
+
+    def seconds_on_gpu(self, route: Route, request: Request) -> float:
+        """A route whose costs are not known comes after the others."""
+        work = route.measured_work(request)
+        return math.inf if work is None else costs.on_gpu(work, self.machine())
+
+    def note_costs(self, call: Call, route: Route, decision: Decision) -> None:
+        """For a call that has ended: add up what it would take on the CPU, and what the GPU has lost."""
+        if call.side != GPU or call.origin == "nested":
+            return
+        on_cpu = call.seconds
+        if (work := route.measured_work(call.request)) is not None:
+            on_cpu = costs.on_cpu(work, self.machine())
+            call.is_small = work.curve == NOTHING or on_cpu <= costs.on_gpu(work, self.machine())
+        counter = journal.counter(kind="estimate")
+        counter[0] += on_cpu
+        counter[1] += max(call.seconds - on_cpu, 0.0) if call.is_small else 0.0
+
+    def machine(self) -> Machine:
+        return self._machine_of(os.getpid())
+
+    @functools.cache  # noqa: B019
+    def _machine_of(self, _process: int) -> Machine:
+        settings = config.current
+        # joblib shares the cores out among its workers with this variable.
+        limit = os.environ.get("OMP_NUM_THREADS", "")
+        cores = min(settings.cores, int(limit)) if limit.isdecimal() else settings.cores
+        return Machine(cores, settings.gpu_capability, settings.gpu_bytes)
+
+
+class Stock(Policy):
+    """`--stock` leaves RAPIDS as it comes."""
+
+    corrects = False
+
+    def apply_guards(self, route: Route, request: Request) -> Decision:
+        return TO_THE_GPU
+
+    def note_costs(self, call: Call, route: Route, decision: Decision) -> None:
+        pass
+
+
+def by_guards(route: Route, request: Request) -> Decision:
+    taking_part = []
+    for guard in route.guards_for(request.function):
+        try:
+            if not guard.when(request):
+                continue
+        except Exception as error:
+            interruptions.pass_on(error)
+            # The arguments are odd, or the user's mistake. The CPU's answer to either is the right one.
+            return Decision(KEPT, "its arguments are unusual, so the GPU's answer can't be relied on")
+        if guard.keeps_on_cpu:
+            return Decision(KEPT, guard.why, (guard,))
+        taking_part.append(guard)
+    return Decision(GPU, None, taking_part) if taking_part else TO_THE_GPU
+
+
+def is_large(value: object) -> bool:
+    if isinstance(value, (str, os.PathLike)):
+        return os.path.isfile(value) and os.path.getsize(value) >= LARGE_FILE_BYTES
+    if type(value) in (list, tuple) or (hasattr(type(value), "shape") and getattr(value, "ndim", 0) > 0):
+        return len(value) >= LARGE_ROWS  # type: ignore[arg-type]
+    return False

@@ -1,0 +1,159 @@
+"""A route is one way to get a call's answer, other than the call as written."""
+
+import contextlib
+import functools
+import importlib
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from . import verify
+from .accelerator import Accelerator
+from .base import config, interruptions, journal
+from .costs import Work, is_measured
+from .guards import Guard, is_among
+from .record import calls
+from .request import Request
+
+
+class Refused(Exception):
+    """`Route.run` raises this, with the reason, when it finds that it can't take the call."""
+
+
+class AnsweredOnCpu(NamedTuple):
+    """`Route.run` returns this when the library has fallen back by itself."""
+
+    result: Any
+    reason: str
+
+
+class Route:
+    #: The calls that it is for, as `guards.is_among` reads them.
+    functions = "*"
+    #: The modules that it uses, each with the private names that it relies on, such as "Proxy._data".
+    needs: Mapping[str, str] = {}
+    #: Whether a frame that it has taken to the GPU stays there for later calls.
+    keeps_data_on_gpu = False
+    #: Whether it may call the user's functions. What those raise is then no reason to try again.
+    calls_back = False
+
+    def __init__(self, accelerator: Accelerator) -> None:
+        self.accelerator = accelerator
+        #: Why it takes no call at all in this process.
+        self.off_because: str | None = config.current.obstacles.get(accelerator.row.name)
+        self._are_needs_checked = False
+        self.guards_for = functools.cache(self._guards_for)
+
+    def guards(self) -> Sequence[Guard]:
+        """Where several would keep a call on the CPU, the first gives the reason."""
+        return ()
+
+    def work(self, request: Any) -> Work | None:
+        """The call's size, in the terms of its measured costs."""
+        return None
+
+    def may_earn_a_start(self, request: Any) -> bool:
+        """False for a kind of call that is never long enough to be worth starting the GPU for."""
+        return True
+
+    def refusal(self, request: Any) -> str | None:
+        """Why it can't take the call, where that is known without trying."""
+        return None
+
+    def foreseen_failure(self, request: Any) -> str | None:
+        """For a forecast, which does not run the route: what `run` would find to stand in the way."""
+        return None
+
+    def run(self, request: Any) -> Any:
+        """If it raises, it has to leave the script's objects fit for the next route."""
+        raise NotImplementedError
+
+    def refusal_in(self, request: Any, error: Exception) -> str | None:
+        """The reason, if `run` raised this to decline the call. None if the GPU has failed."""
+        return str(error) if isinstance(error, Refused) else None
+
+    def describe(self, error: Exception) -> str:
+        return journal.describe(error)
+
+    def mending(self, request: Any) -> contextlib.AbstractContextManager[Request]:
+        """Guards see a result within this block. It gives the call with its data where that lies now."""
+        return contextlib.nullcontext(request)
+
+    def deliver(self, request: Any, result: Any) -> Any:
+        """Turn a result that has passed the guards into what the script is given."""
+        return result
+
+    def twin(self, request: Any) -> verify.Twin | None:
+        """For `--verify`, before `run`: the same call for the CPU. None if there is nothing to check."""
+        return verify.twin_on_copies(request.as_written)
+
+    def measured_work(self, request: Request) -> Work | None:
+        """None where the costs are not known, or the arguments are odd, as for a model that has no fit."""
+        try:
+            work = self.work(request)
+        except Exception as error:
+            interruptions.pass_on(error)
+            return None
+        return work if work and is_measured(work.curve) else None
+
+    def start(self) -> str | None:
+        """Get ready for a call. Returns why that is not possible."""
+        obstacle = self.accelerator.start()
+        if not (obstacle or self._are_needs_checked):
+            with calls.starting_up():
+                self.check_needs()
+        return obstacle or self.off_because
+
+    def check_needs(self) -> None:
+        """Turn the route off if a package or a name is missing. A new release may have renamed one."""
+        for module, names in self.needs.items():
+            try:
+                loaded = importlib.import_module(module)
+            except Exception as error:
+                interruptions.pass_on(error)
+                self.off_because = f"`{module}` can't be imported ({journal.describe(error)})"
+                break
+            if missing := [name for name in names.split() if not _has(loaded, name)]:
+                self.off_because = f"this release of `{module}` has no `{missing[0]}`, which accelrun needs"
+                break
+        self._are_needs_checked = True
+
+    def _guards_for(self, function: str) -> list[Guard]:
+        release = self.accelerator.release()
+        applying = (guard for guard in self.guards() if is_among(function, guard.functions))
+        return [guard for guard in applying if guard.is_needed_in(release)]
+
+
+def _has(owner: Any, dotted: str) -> bool:
+    """A class also counts as having the attributes that it declares or sets for its instances."""
+    name, _, rest = dotted.partition(".")
+    if hasattr(owner, name):
+        return not rest or _has(getattr(owner, name), rest)
+    initialiser = getattr(inspect.unwrap(owner.__init__), "__code__", None)
+    return name in (*getattr(owner, "__annotations__", ()), *getattr(initialiser, "co_names", ()))
+
+
+_routes: list[Route] = []
+
+
+def add(route: Route) -> None:
+    _routes.append(route)
+    _for_function.cache_clear()
+
+
+def turn_off(accelerator: Accelerator, reason: str) -> None:
+    for route in _routes:
+        if route.accelerator is accelerator:
+            route.off_because = reason
+
+
+@functools.cache
+def _for_function(accelerator: str | None, function: str) -> list[Route]:
+    own = (route for route in _routes if route.accelerator.row.name == accelerator)
+    return [route for route in own if is_among(function, route.functions)]
+
+
+def for_call(request: Request, seconds: Callable[[Route, Request], float]) -> list[Route]:
+    """The routes that are there for a call, with the cheapest first."""
+    routes = _for_function(request.accelerator, request.function)
+    return sorted(routes, key=lambda route: seconds(route, request)) if len(routes) > 1 else routes

@@ -1,0 +1,110 @@
+"""pandas, which runs on the GPU through cudf.pandas."""
+
+import importlib
+from contextlib import AbstractContextManager
+from typing import Any
+
+from ... import imports, route
+from ...accelerator import Accelerator
+from ...base import config, journal
+from ...base.hooks import Instead, hook, patch, protected
+from ...entries import cudf as entry
+from ...record import ownership
+from .. import inheritance
+from . import callbacks, objects, obstacles, pickling, plain, transfers, unpickling, verifying
+from .cudf import CorrectedCudf, Cudf
+
+#: Where the pool starts. Upstream takes 80% of the free memory, which starves workers.
+INITIAL_POOL_BYTES = 256 << 20
+_WRAPPERS = "cudf.pandas._wrappers.pandas"
+
+
+class Adapter(Accelerator):
+    has_proxies = True
+    early_variables = ("CUDF_PANDAS_RMM_MODE",)
+    _is_sizing_pool = False
+
+    @property
+    def known_release(self) -> str:
+        return str(obstacles.known()["release"])
+
+    def add_routes(self, corrects: bool) -> None:
+        self._route, self._corrects = (CorrectedCudf if corrects else Cudf)(self), corrects
+        route.add(self._route)
+
+    def watch_library(self) -> None:
+        super().watch_library()
+        imports.after("pandas", protected(plain.watch_all))
+
+    def watch_for_large_calls(self) -> None:
+        super().watch_library()
+        imports.after("pandas", protected(plain.watch_heavy))
+
+    def patch_upstream(self) -> None:
+        ownership.add_plumbing("cudf/pandas/", "nvtx/")
+        imports.after("cudf.pandas", protected(self._attach))
+
+    def import_upstream(self) -> None:
+        self.set_up_memory()
+
+    def set_up_memory(self) -> None:
+        importlib.import_module("cudf.pandas").install()
+
+    def bare(self, value: Any) -> Any:
+        return entry.bare(value) if entry.proxies and entry.is_proxy(value) else value
+
+    def host_copy(self, value: Any) -> Any:
+        return verifying.host_copy(value) if entry.proxies else value
+
+    def set_aside(self) -> AbstractContextManager[object]:
+        return entry.real_pandas()
+
+    @hook
+    def _attach(self, package: Any) -> None:
+        patch(package, "install", self._begin_install, self._end_install)
+        self._route.check_needs()
+        if self._route.off_because and self._corrects and not self.is_watching and not package.LOADED:
+            self.watch_library()
+        elif self._route.off_because:
+            journal.tell("incomplete", f"pandas's calls are not recorded: {self._route.off_because}")
+        else:
+            entry.attach(callbacks.with_functions_called_first if self._corrects else pickling.with_a_note)
+            if self._corrects:
+                patch(entry.proxies, "_replace_closurevars", after=callbacks.keep_variables)
+                inheritance.fetch_before_a_fork(entry.proxies._FastSlowProxy, _fetch)
+            imports.after(_WRAPPERS, protected(self._patch_proxies))
+        patch(package.rmm.mr, "available_device_memory", after=self._report_less_memory)
+
+    @hook
+    def _patch_proxies(self, wrappers: Any) -> None:
+        if config.current.profile:
+            transfers.attach(wrappers)
+        if self._corrects:
+            objects.attach(wrappers)
+            pickling.attach(wrappers)
+            unpickling.attach()
+        else:
+            pickling.note_each_pickle()
+
+    @hook
+    def _begin_install(self, *args: Any, **kwargs: Any) -> Instead | bool:
+        if self.is_watching and self._route.off_because:
+            return Instead(lambda: None)
+        self._is_sizing_pool = config.current.small_pool
+        return True
+
+    @hook
+    def _end_install(self, *_: object) -> None:
+        self._is_sizing_pool = False
+
+    @hook
+    def _report_less_memory(self, _args: object, measured: Any, error: object) -> tuple[int, int] | None:
+        if error is not None or not self._is_sizing_pool:
+            return None
+        free, total = measured
+        return min(free, INITIAL_POOL_BYTES), total
+
+
+def _fetch(proxy: Any) -> None:
+    if type(entry.bare(proxy)).__module__.startswith("cudf."):
+        entry.proxies._slow_arg(proxy)

@@ -1,0 +1,65 @@
+"""Frames and numbers as text."""
+
+from typing import Any
+
+from ....base.traits import columns, has, has_frequency, is_frame, is_table, on_host
+from ....guards import Guard
+from ....request import Request
+
+_PRINTING = "{Series,DataFrame,Index}.{__repr__,__str__,__format__}"
+
+
+def prints_alike(column: Any) -> bool:
+    """Whether each float is short enough for the ten digits that the GPU writes."""
+    if str(column.dtype) != "float64" or column.hasnans:
+        return False
+    return bool((((column * 1e4).round() / 1e4 == column) & (column.abs() < 1e5)).all())
+
+
+def _becomes_text(call: Request) -> list[Any]:
+    """The columns that `astype` is to turn into text."""
+    wanted = call.arg("dtype")
+    pairs = wanted.items() if isinstance(wanted, dict) else [(None, wanted)]
+    is_text = [label for label, dtype in pairs if dtype is str or str(dtype).startswith("str")]
+    return [column for label in is_text for column in columns(call.data, label)]
+
+
+def _printed_by_pandas(call: Request, _text: str) -> str:
+    """pandas prints only the ends of a long frame, so only those are fetched."""
+    import pandas
+
+    data, shown = call.data, pandas.get_option("display.max_rows")
+    if not (is_table(data) and shown and len(data) > 2 * shown):
+        return repr(on_host(data))
+    ends = on_host(data.iloc[[*range(shown), *range(len(data) - shown, len(data))]])
+    footer = "[{} rows x " if is_frame(data) else "Length: {}, "
+    start, found, end = repr(ends).rpartition(footer.format(len(ends)))
+    return start + footer.format(len(data)) + end if found else repr(on_host(data))
+
+
+GUARDS = [
+    Guard(
+        _PRINTING,
+        when=lambda call: has_frequency(call.data),
+        why="the GPU does not print the frequency of an index",
+        example="repr(ts)",
+    ),
+    Guard(
+        _PRINTING,
+        mend=_printed_by_pandas,
+        why="the GPU prints gaps, times and categories in another way",
+        example="repr(c)",
+    ),
+    Guard(
+        "Series.{map,apply}",
+        when=lambda call: call.first is str,
+        why="the GPU writes floats with fewer digits",
+        example="(x / 3).map(str)",
+    ),
+    Guard(
+        "{Series,DataFrame,Index}.astype",
+        when=lambda call: not all(prints_alike(each) for each in _becomes_text(call) if has(each, "float")),
+        why="the GPU writes floats with fewer digits",
+        example="(x * 1e-7).astype(str)",
+    ),
+]

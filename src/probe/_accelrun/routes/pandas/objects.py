@@ -1,0 +1,95 @@
+"""Makes the objects that cudf.pandas hands out behave as pandas's and NumPy's do."""
+
+import sys
+from types import FunctionType
+from typing import Any
+
+from ...base import config, interruptions
+from ...base.hooks import Arguments, Instead, Raise, hook, patch
+from ...base.traits import is_on_gpu, is_table
+from ...entries import cudf as entry
+from ...record import sites
+from .callbacks import copies_on_write
+
+
+def attach(wrappers: Any) -> None:
+    types = entry.proxies.get_final_type_map()
+    patch(types[sys.modules["numpy"].ndarray], "_fsproxy_wrap", _give_a_real_array)
+    for proxy in (wrappers.DataFrame, wrappers.Series):
+        patch(proxy, "_fsproxy_fast_to_slow", _note_fetch, _restore_gaps)
+    for proxy in (wrappers.DataFrame, wrappers.Series, wrappers.DataFrameGroupBy, wrappers.SeriesGroupBy):
+        # From 26.06 on, upstream's `__getattr__` tries the other side after any exception.
+        if isinstance(vars(proxy).get("__getattr__"), FunctionType):
+            patch(proxy, "__getattr__", after=_raise_a_hidden_interruption)
+            patch(proxy, "_fsproxy_fast_to_slow", _raise_a_caught_interruption)
+            patch(proxy, "_fsproxy_slow_to_fast", _raise_a_caught_interruption)
+    # Its proxy is no list, and the GPU has no use for it.
+    types.pop(type(wrappers.pd.Index([]).names), None)
+
+
+@hook
+def _raise_a_caught_interruption(_proxy: object) -> Raise | None:
+    error = sys.exc_info()[1]
+    catcher = error and error.__traceback__ and error.__traceback__.tb_frame
+    is_upstreams = catcher and catcher.f_globals is vars(entry.proxies)
+    return Raise(error) if error and is_upstreams and interruptions.is_from_signal_handler(error) else None
+
+
+@hook
+def _raise_a_hidden_interruption(_given: Arguments, _result: object, error: BaseException | None) -> None:
+    if isinstance(error, AttributeError):
+        interruptions.pass_on(error)
+
+
+@hook
+def _give_a_real_array(array: Any, _made_by: object) -> Instead | None:
+    """The proxy of an array breaks `numpy.ma`, among others. Only a GPU library gains by it."""
+    if type(array) is sys.modules["numpy"].ndarray:
+        return Instead(lambda array, _: array)
+    frame = sites.nearest_caller()[1]
+    package = str(frame.f_globals.get("__name__")).partition(".")[0] if frame else ""
+    if array.ndim == 0 or package in config.current.gpu_packages:
+        return None
+    return Instead(lambda array, _: array.get(order="A"))
+
+
+@hook
+def _note_fetch(proxy: Any) -> bool:
+    return is_on_gpu(entry.bare(proxy))
+
+
+@hook
+def _restore_gaps(is_fetched: bool, data: Any, error: object) -> None:
+    """In a column of objects, the GPU's gaps arrive as None. pandas would have made them NaN."""
+    for block in data._mgr.blocks if is_fetched and error is None else ():
+        if block.dtype == "object" and block.values.flags.writeable:
+            block.values[sys.modules["_slow_lib_pandas"].isna(block.values)] = float("nan")
+
+
+def make_gaps_floats(data: Any) -> None:
+    """The GPU lets whole numbers have gaps, and then computes and prints them as whole numbers."""
+    if is_table(data) and is_on_gpu(data):
+        numpy = sys.modules["numpy"]
+        for label, column in list(data._data.items()):
+            if isinstance(column.dtype, numpy.dtype) and column.dtype.kind in "iu" and column.null_count:
+                data._data[label] = column.astype(numpy.dtype("float64"))
+
+
+def stop_sharing(request: entry.ProxyCall) -> None:
+    """Give a frame its own columns before a write. pandas 3 copies on write, and the GPU's frames do not."""
+    data = request.data
+    if not (is_table(data) and is_on_gpu(data) and copies_on_write()):
+        return
+    data._data = data._data.copy(deep=False)
+    key = request.args[0] if request.args else None
+    if (
+        data.ndim == 2
+        and request.parent is None
+        and (isinstance(key, (str, int)) or request.method == "insert")
+    ):
+        # A whole column is replaced or removed, and none is written into.
+        return
+    is_one_column = request.function in ("loc.__setitem__", "at.__setitem__") and type(key) is tuple
+    label = key[-1] if is_one_column and isinstance(key[-1], str) and key[-1] in data._data else None  # type: ignore[index]
+    for each in list(data._data) if label is None else [label]:
+        data._data[each] = data._data[each].copy(deep=True)
