@@ -5,12 +5,15 @@ import functools
 import importlib
 import io
 import json
+import pickle
 import re
+import sys
 import tempfile
 
 import numpy as np
 import pandas as pd
 import pyarrow.parquet
+from describe import Near, Score, types_of
 
 WORDS = ["apple pie", " Banana  split ", "cherry-42", "", "d_e.f", "O'Neil mcDonald", "a,b,,c", "x1y22z333"]
 WORDS += ["UPPER", "12", "-3.5", "tab\there", "foo@bar.com", "aaa", None]
@@ -18,6 +21,7 @@ UNICODE = ["café au lait", "Ünï", "東京 2024", "٣٤", "a\u00a0b\u00a0", "l
 UNICODE += ["😀 ok", "İstanbul", "ΟΔΟΣ", "plain", None]
 SKLEARN = ("cluster", "compose", "covariance", "decomposition", "ensemble", "kernel_ridge", "linear_model")
 SKLEARN += ("manifold", "metrics", "model_selection", "neighbors", "pipeline", "preprocessing", "svm")
+SKLEARN += ("base", "datasets", "impute")
 FOLDER = tempfile.TemporaryDirectory()
 TMP = FOLDER.name
 
@@ -54,6 +58,7 @@ class Names(dict):
         self.rows = rows
         super().__init__(pd=pd, np=np, io=io, re=re, dt=dt, json=json, pyarrow=pyarrow, N=rows, TMP=TMP)
         self.update(nan=np.nan, inf=np.inf, T=pd.Timestamp, O=pd.offsets)
+        self.update(Near=Near, Score=Score, types_of=types_of, sys=sys, pickle=pickle)
         helpers = (self.rep, self.text, self.written, self.csv, self.json_lines, self.parquet, self.wrote)
         self.update({helper.__name__: helper for helper in helpers})
 
@@ -70,6 +75,10 @@ class Names(dict):
         if name in SKLEARN:
             return importlib.import_module(f"sklearn.{name}")
         recipes = {
+            "pl": lambda: importlib.import_module("polars"),
+            "sparse": lambda: importlib.import_module("scipy.sparse"),
+            "rng": lambda: np.random.default_rng(2),
+            "lf": lambda: polars_frame(rows).lazy(),
             "df": lambda: self.frame("k", "k2", "kn", "i", "x", "g", "b", "t"),
             "nf": lambda: self.frame("i", "x", "g"),
             "wide": lambda: self.frame(*raw, "c", "cu", "I", "gc", "tz"),
@@ -131,6 +140,19 @@ class Names(dict):
 @functools.cache
 def column(name, rows):
     return pd.Series(arrays(rows)[name], name=name)
+
+
+@functools.cache
+def polars_frame(rows):
+    """The columns of `arrays`. `g` has both NaN and null, and `n` and `bn` are other types with nulls."""
+    pl = importlib.import_module("polars")
+    raw = {name: each.tolist() if each.dtype == object else each for name, each in arrays(rows).items()}
+    return pl.DataFrame(raw).with_columns(
+        g=pl.when(pl.col("p") % 9 > 0).then("g"),
+        n=pl.when(pl.col("p") % 5 > 0).then("i"),
+        bn=pl.when(pl.col("p") % 7 > 0).then("b"),
+        d=pl.col("tn").dt.date(),
+    )
 
 
 @functools.cache

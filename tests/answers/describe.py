@@ -2,11 +2,34 @@
 
 import os
 import re
+from typing import NamedTuple
 
 import numpy as np
 
 #: Of a longer array, the ends and an even spread are compared.
 MOST_VALUES = 6_000
+
+
+class Score(NamedTuple):
+    """A model's quality, where higher is better. The other side may be better, or worse by `slack`."""
+
+    value: float
+    slack: float = 0.005
+
+
+class Near(NamedTuple):
+    """Numbers on which two right fits agree, in type and to within this share of the largest."""
+
+    value: object
+    share: float = 1e-3
+
+
+def types_of(value):
+    """The class of a value or of each of its items, with any array's type and shape."""
+    if isinstance(value, (list, tuple)):
+        return [type(value).__name__, *map(types_of, value[:5])]
+    shape = getattr(value, "shape", "")
+    return f"{type(real(value)).__name__} {getattr(value, 'dtype', '')} {shape}"
 
 
 def real(value):
@@ -53,7 +76,29 @@ def describe_index(index, at):
     return found
 
 
+def describe_polars(frame, at):
+    """NaN and null are told apart."""
+    found = {f"{at}schema": str(frame.schema), f"{at}shape": frame.shape}
+    for place, column in enumerate(frame.get_columns()[:40]):
+        found[f"{at}{place}.null count"] = column.null_count()
+        column = column if len(column) <= MOST_VALUES else column.gather(some(len(column)))
+        found[f"{at}{place}.nulls"] = column.is_null().to_numpy()
+        if column.dtype.is_float():
+            found[f"{at}{place}.values"] = column.fill_null(0).to_numpy()
+        else:
+            found[f"{at}{place}.values"] = np.array([*map(spelled, column.to_list())], object)
+    return found
+
+
 def describe(value, at=""):
+    if isinstance(value, Score):
+        return {f"{at}score": Score(float(value.value), value.slack)}
+    if isinstance(value, Near):
+        numbers = value.value.toarray() if hasattr(value.value, "toarray") else np.asarray(real(value.value))
+        numbers = numbers.ravel()[some(numbers.size)]
+        return {f"{at}type": types_of(value.value), f"{at}numbers": Near(numbers, value.share)}
+    if type(value).__module__.startswith("polars.") and hasattr(value, "shape"):
+        return describe_polars(value if hasattr(value, "columns") else value.to_frame(), at)
     value = real(value)
     kinds = [kind.__name__ for kind in type(value).__mro__]
     if isinstance(value, (float, np.floating)):
@@ -103,7 +148,18 @@ def differences(plain, other):
     found = []
     for key in (key for key in plain if key in other):
         ours, theirs = plain[key], other[key]
-        if isinstance(ours, np.ndarray):
+        if isinstance(ours, Score):
+            if not theirs.value >= ours.value - ours.slack:
+                found.append(f"{key} {ours.value:.5g} => {theirs.value:.5g}")
+        elif isinstance(ours, Near):
+            if ours.value.shape == theirs.value.shape and ours.value.size:
+                ours, share, theirs = *ours, theirs.value
+                allowed = share * np.abs(ours[np.isfinite(ours)]).max(initial=0.0) + 1e-12
+                if not np.allclose(ours, theirs, 0, allowed, equal_nan=True):
+                    found.append(
+                        f"{key} up to {np.nanmax(np.abs(ours - theirs)):.3g} apart, for {allowed:.3g}"
+                    )
+        elif isinstance(ours, np.ndarray):
             wrong = np.flatnonzero(unequal(ours, theirs)) if ours.shape == theirs.shape else []
             if len(wrong):
                 first = wrong[0]

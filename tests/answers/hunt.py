@@ -49,6 +49,12 @@ def read(path):
             yield from map("".join, itertools.product(*choices))
 
 
+def accelerators(cases):
+    """accelrun can't see what the cases import."""
+    uses_polars = any(re.search(r"\b(pl|lf)\b", source) for _, source, _ in cases)
+    return ["--accel", "both,polars" if uses_polars else "both"]
+
+
 def run(options, cases):
     """Each case's description, and the reports. No options means plain Python. A crash costs one case."""
     found, reports = {}, []
@@ -56,7 +62,8 @@ def run(options, cases):
         todo, results, report = (Path(folder, name) for name in ("cases", "results", "report.json"))
         command = [sys.executable]
         if options is not None:
-            command = [os.environ["ACCELRUN"], "-q", "--python", sys.executable, "--json", report, *options]
+            command = [os.environ["ACCELRUN"], "-q", "--python", sys.executable, "--json", report]
+            command += [*accelerators(cases), *options]
         while left := [case for case in cases if case[0] not in found]:
             todo.write_text(json.dumps(left))
             results.write_bytes(b"")
