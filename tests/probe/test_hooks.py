@@ -8,7 +8,7 @@ import weakref
 
 import pytest
 from _accelrun.base import journal
-from _accelrun.base.hooks import Arguments, Instead, Raise, around, hook, protected
+from _accelrun.base.hooks import Arguments, Instead, Raise, around, hook
 
 
 @hook
@@ -68,7 +68,7 @@ def test_hooks_can_change_the_arguments_or_the_result_or_refuse():
 
 def test_a_substitute_that_fails_gives_way_to_the_original(run):
     assert around(pytest.fail, hook(lambda _: Instead(abs)))(-1) == 1
-    divide = around(lambda number: 6 // number, hook(lambda _: Instead(broken)))
+    divide = around(lambda number: 6 // number, hook(lambda _: Instead(broken.__wrapped__)))
     with pytest.raises(ZeroDivisionError) as caught:
         divide(0)
     assert (caught.value.__context__, run.texts("incomplete")) == (None, [])
@@ -132,14 +132,14 @@ def test_what_a_signal_handler_raises_during_a_hook_is_the_scripts(run, kind):
     usual = signal.signal(signal.SIGUSR1, handler)
     try:
         with pytest.raises(kind):
-            protected(hook(lambda: signal.raise_signal(signal.SIGUSR1)))()
+            hook(lambda: signal.raise_signal(signal.SIGUSR1))()
     finally:
         signal.signal(signal.SIGUSR1, usual)
     assert run.texts("incomplete") == []
 
 
 def test_a_fault_that_cannot_be_written_down_still_marks_the_run(run, monkeypatch):
-    monkeypatch.setattr(journal, "append", broken)
+    monkeypatch.setattr(journal, "append", broken.__wrapped__)
     assert around(abs, broken)(-1) == 1
     assert not run.is_intact()
 

@@ -68,8 +68,9 @@ def assignments(tree):
 def patched(tree):
     yield from (name for owner, name in assignments(tree) if owner not in OWN)
     for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("patch", "setattr"):
-            yield from (name.value for name in node.args[1:2] if isinstance(name, ast.Constant))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("patch", "patch_later", "setattr"):
+            names = (name.value for name in node.args[1:2] if isinstance(name, ast.Constant))
+            yield from (name.rpartition(".")[2] for name in names)
 
 
 def test_the_architecture_page_names_all_that_is_patched():

@@ -11,6 +11,7 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
+from . import imports
 from .base import config, cuda, interruptions, journal, quiet, spread
 from .record import calls, gpu_memory
 
@@ -51,10 +52,11 @@ class Accelerator:
     def watch_library(self) -> None:
         """Send the calls of the library's own functions to `dispatch`."""
         self.is_watching = True
+        imports.after(self.library, self.wrap_functions)
 
-    def watch_for_large_calls(self) -> None:
-        """The same for an accelerator that is left off. Only the script's next run can use it."""
-        self.watch_library()
+    def wrap_functions(self, library: Any) -> None:
+        """A hook that does so once the library is loaded."""
+        raise NotImplementedError
 
     def patch_upstream(self) -> None:
         """Arrange for upstream, once it is imported, to follow the run's settings and to use `dispatch`."""

@@ -12,7 +12,7 @@ from typing import Any
 
 from . import policy, route, verify
 from .base import config, cuda, interruptions, journal
-from .base.hooks import hook, leave_out_of_traceback, protected, unseen
+from .base.hooks import hook, leave_out_of_traceback, unseen
 from .guards import Guard
 from .policy.default import Decision
 from .record import calls, sites
@@ -65,7 +65,7 @@ def dispatch(request: Request) -> Outcome:
 
 
 @hook
-def _open_call(request: Request, caller: FrameType | None) -> _Call | None:
+def _open(request: Request, caller: FrameType | None) -> _Call | None:
     if calls.local.thread.aside or not calls.has_begun():
         return None
     if config.current.synchronize and not request.is_frame_call:
@@ -80,7 +80,7 @@ def _open_call(request: Request, caller: FrameType | None) -> _Call | None:
 def _try_routes(call: _Call) -> Any:
     """If none of them answers, the call is reported with the reason of the cheapest."""
     passed_over = None
-    for each in _routes(call.request) or ():
+    for each in route.for_call(call.request, policy.current.seconds_on_gpu) or ():
         decision = _decide(each, call.request) or _AFTER_A_FAULT
         if decision.side == GPU:
             _set_off(call, each, decision)
@@ -99,17 +99,12 @@ def _try_routes(call: _Call) -> Any:
 
 
 @hook
-def _routes_by_cost(request: Request) -> list[Route]:
-    return route.for_call(request, policy.current.seconds_on_gpu)
-
-
-@hook
-def _decide_on(each: Route, request: Request) -> Decision:
+def _decide(each: Route, request: Request) -> Decision:
     return policy.current.decide(each, request)
 
 
 @hook
-def _set_off_on(call: _Call, each: Route, decision: Decision) -> None:
+def _set_off(call: _Call, each: Route, decision: Decision) -> None:
     call.route, call.decision, call.check = each, decision, None
     if not policy.current.runs_routes:
         # A forecast needs the time that the call takes on the CPU, and no more.
@@ -147,7 +142,7 @@ def _attempt(call: _Call, each: Route, decision: Decision) -> tuple[Any, Decisio
 
 
 @hook
-def _reason_for(each: Route, request: Request, error: Exception) -> str | None:
+def _explain(each: Route, request: Request, error: Exception) -> str | None:
     refusal = each.refusal_in(request, error)
     return refusal or (f"the GPU raised {each.describe(error)}" if policy.current.corrects else None)
 
@@ -191,7 +186,7 @@ def _take_shortcut(each: Route, request: Request, guard: Guard) -> Any:
 
 
 @hook
-def _close_call(call: _Call, outcome: Outcome | None, error: BaseException | None) -> None:
+def _close(call: _Call, outcome: Outcome | None, error: BaseException | None) -> None:
     call.close()
     request, side, result = call.request, call.side, outcome and outcome.result
     if outcome is not None:
@@ -213,7 +208,3 @@ def _close_call(call: _Call, outcome: Outcome | None, error: BaseException | Non
         call.count("stopped" if was_stopped else "call")
     if call.check is not None and not was_stopped:
         call.check.finish(str(request.reported), call.site, result, error, is_worth_counting)
-
-
-_open, _routes, _decide = protected(_open_call), protected(_routes_by_cost), protected(_decide_on)
-_set_off, _explain, _close = protected(_set_off_on), protected(_reason_for), protected(_close_call)

@@ -7,14 +7,14 @@ from typing import Any
 
 from . import imports
 from .base import config
-from .base.hooks import Arguments, hook, patch, protected
+from .base.hooks import Arguments, hook, patch_later
 from .record import ownership
 
 
 def attach() -> None:
     if config.current.on_gpu:
-        imports.after("cupy", protected(_load_compiler))
-    imports.after("coverage.inorout", protected(_hide_from_coverage))
+        imports.after("cupy", _load_compiler)
+    patch_later("coverage.inorout", "InOrOut.check_include_omit_etc", after=_leave_out_the_probe)
 
 
 @hook
@@ -26,13 +26,7 @@ def _load_compiler(cupy: Any) -> None:
 
 
 @hook
-def _hide_from_coverage(inorout: Any) -> None:
-    """coverage.py would take the probe for the user's own code, since it is not in site-packages."""
-    patch(inorout.InOrOut, "check_include_omit_etc", after=_leave_out_the_probe)
-
-
-@hook
 def _leave_out_the_probe(given: Arguments, _reason: object, _error: object) -> str | None:
-    return (
-        "is part of accelrun" if given.args[1].startswith(os.path.realpath(ownership.PROBE_FOLDER)) else None
-    )
+    """coverage.py would take the probe for the user's own code, since it is not in site-packages."""
+    is_ours = given.args[1].startswith(os.path.realpath(ownership.PROBE_FOLDER))
+    return "is part of accelrun" if is_ours else None

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from . import verify
 from .accelerator import Accelerator
 from .base import config, interruptions, journal
+from .base.hooks import hook
 from .costs import Work, is_measured
 from .guards import Guard, is_among
 from .record import calls
@@ -153,6 +154,7 @@ def _for_function(accelerator: str | None, function: str) -> list[Route]:
     return [route for route in own if is_among(function, route.functions)]
 
 
+@hook
 def for_call(request: Request, seconds: Callable[[Route, Request], float]) -> list[Route]:
     """The routes that are there for a call, with the cheapest first."""
     routes = _for_function(request.accelerator, request.function)

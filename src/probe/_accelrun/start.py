@@ -11,7 +11,6 @@ from collections.abc import Iterable
 from . import accelerator, imports, other_libraries, policy, route
 from .accelerator import Accelerator
 from .base import config, cuda, journal
-from .base.hooks import protected
 from .costs import measured, start_seconds
 from .entries import timed
 from .record import calls, children, gpu_memory, sampler, tasks
@@ -39,15 +38,13 @@ def prepare() -> None:
         gpu_memory.turn_on()
     if settings.profile:
         children.attach()
-        imports.after("sklearn.utils.parallel", protected(tasks.attach))
+        imports.after("sklearn.utils.parallel", tasks.attach)
     if settings.profile or not starts_gpu_first():
         # Their calls also tell whether an estimator is used inside another.
         timed.attach()
     for each in accelerator.chosen():
         each.add_routes(corrects)
-        if each.row.name in settings.left_off:
-            each.watch_for_large_calls()
-        elif not _replaces_its_library(each):
+        if not _replaces_its_library(each):
             each.watch_library()
         if policy.current.runs_routes:
             each.patch_upstream()

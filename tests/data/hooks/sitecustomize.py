@@ -18,7 +18,7 @@ def hooks():
         module = importlib.import_module(found.name)
         classes = [value for value in vars(module).values() if isinstance(value, type)]
         own = {
-            value
+            value.__wrapped__
             for owner in (module, *classes)
             for value in vars(owner).values()
             if getattr(value, "is_hook", False) and value.__module__ == found.name

@@ -1,11 +1,12 @@
 """Reads the JSON files that come with the probe."""
 
+import functools
 import json
-import os
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 
-def read(name: str, beside: str) -> dict[str, Any]:
-    """`beside` is the `__file__` of the module whose folder holds the file."""
-    with open(os.path.join(os.path.dirname(beside), name), "rb") as file:
-        return dict(json.JSONDecoder().decode(file.read().decode()))
+def reader(name: str, beside: str) -> Callable[[], dict[str, Any]]:
+    """It reads the file once, when it is first called. `beside` is the `__file__` of a module next to it."""
+    return functools.cache(lambda: json.JSONDecoder().decode(Path(beside).with_name(name).read_text("utf-8")))

@@ -8,12 +8,15 @@ import contextlib
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
+from .. import imports
 from . import interruptions, journal
 
 Function = Callable[..., Any]
 _F = TypeVar("_F", bound=Function)
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 #: The name of a wrapper's frame, where the calls beneath it are the library's own and not the script's.
 ENCLOSING = "enclosing_call"
@@ -44,12 +47,6 @@ class Raise(NamedTuple):
     error: BaseException
 
 
-def hook(function: _F) -> _F:
-    """Mark a function as a hook. A test finds each one, and makes it raise."""
-    vars(function)["is_hook"] = True
-    return function
-
-
 def unseen(function: _F) -> _F:
     """For a function that stands between the script's line and a library, and is to get no blame."""
     function.__code__ = function.__code__.replace(co_filename=UNSEEN_FILE)
@@ -67,19 +64,19 @@ def call_within(block: contextlib.AbstractContextManager[object], call: Callable
         return call()
 
 
-def protected(action: Function) -> Function:
-    """Wrap a hook so that it can't raise. After a fault it returns None."""
-    if not getattr(action, "is_hook", False):
-        raise TypeError("a hook has to be marked with @hook")
+def hook(action: Callable[_P, _R]) -> Callable[_P, _R | None]:
+    """Wrap a function so that it can't raise, and gives None after a fault. A test makes each hook raise."""
 
+    @functools.wraps(action)
     @unseen
-    def wrapper(*args: Any, **kwargs: Any) -> Any:
+    def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> _R | None:
         try:
             return action(*args, **kwargs)
         except Exception as fault:
             _report(action, fault)
             return None
 
+    vars(wrapper)["is_hook"] = True
     return wrapper
 
 
@@ -92,7 +89,9 @@ def around(
     `Arguments`), the call's result and its exception. It is skipped if `before` returned None. If it
     returns anything but None itself, that becomes the call's result.
     """
-    pair = (before and protected(before), after and protected(after))
+    pair = before, after
+    if not all(hasattr(getattr(each, "func", each), "is_hook") for each in filter(None, pair)):
+        raise TypeError("a hook has to be marked with @hook")
     if is_wrapper(original, "hooks"):
         vars(original)["hooks"].append(pair)
         return original
@@ -140,6 +139,20 @@ def patch(
 ) -> None:
     """Put hooks around a function of a module or a class."""
     setattr(owner, name, around(getattr(owner, name), before, after, **options))
+
+
+def patch_later(
+    module: str, name: str, before: Function | None = None, after: Function | None = None
+) -> None:
+    """Patch a function, or a method such as "Popen.__init__", once it is loaded. A release may lack it."""
+    imports.after(module, functools.partial(_patch_if_there, name, before, after))
+
+
+@hook
+def _patch_if_there(dotted: str, before: Function | None, after: Function | None, module: Any) -> None:
+    cls, _, name = dotted.rpartition(".")
+    if hasattr(owner := getattr(module, cls, None) if cls else module, name):
+        patch(owner, name, before, after)
 
 
 @unseen

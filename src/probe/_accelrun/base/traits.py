@@ -154,3 +154,19 @@ def each_column(result: Any, change: Callable[[Any], Any]) -> Any:
         if (changed := change(column)) is not column:
             result[label] = changed
     return result
+
+
+def shape_of(data: Any) -> tuple[int, float]:
+    """The rows and columns of a model's data. A sparse matrix counts only the columns that its rows use."""
+    rows, width = (len(data), len(data[0])) if is_list(data) else data.shape
+    return rows, data.nnz / rows if is_sparse(data) else width
+
+
+def is_sparse(data: object) -> bool:
+    return hasattr(type(data), "nnz")
+
+
+def count_classes(target: Any) -> int:
+    """Going by the first thousand labels."""
+    first = target.head(1000).to_numpy() if is_table(target) else target[:1000]
+    return len(set(first if is_list(first) else first.flat))

@@ -2,17 +2,43 @@
 
 import bisect
 import functools
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..base import data_files
-from .work import NOTHING as NOTHING
-from .work import Work as Work
 
+#: The curve of a call that does no work on either side, such as `len`.
+NOTHING = "nothing"
 #: Twice the cores make a parallel call 2 ** 0.75 times faster, since memory does not keep up.
 PARALLEL_GAIN = 0.75
 #: The memory bandwidth of a typical GPU of each compute capability, in GB/s. It stands for the GPU's speed.
 BANDWIDTH = {"7.0": 900, "7.5": 320, "8.0": 1550, "8.6": 600, "8.9": 500, "9.0": 3350, "10.0": 8000}
 OTHER_BANDWIDTH = 900
+#: Each curve is a list of amounts and seconds, for the side `cpu` or `gpu`.
+measured = data_files.reader("measured.json", beside=__file__)
+
+
+class Work(NamedTuple):
+    """The size of a call, in the terms in which its costs were measured."""
+
+    #: The name of its curves in `measured.json`.
+    curve: str
+    #: What its time on the CPU is roughly proportional to, such as rows times columns.
+    amount: float
+    #: How many threads it may use on the CPU, as `n_jobs` says it. None where more cores are no help.
+    threads: int | None = None
+    #: How much memory it needs on the GPU.
+    gpu_bytes: float = 0
+    #: How many cells of its data lie on each side, and would have to be moved for a call on the other.
+    cells_on_gpu: float = 0
+    cells_on_host: float = 0
+    #: For a frame, the cells that it reads or works on. The script is likely to go on using them.
+    cells: float = 0
+    #: How many times over it does what the curves measured.
+    times: float = 1.0
+    #: Why the GPU can be far slower at this call than its curve says.
+    cliff: str | None = None
+    #: The file or the folder that it reads, and its bytes.
+    input: tuple[str, int] | None = None
 
 
 class Machine(NamedTuple):
@@ -20,12 +46,6 @@ class Machine(NamedTuple):
     #: The GPU's compute capability and memory, where they are known.
     capability: str | None = None
     gpu_bytes: int | None = None
-
-
-@functools.cache
-def measured() -> dict[str, Any]:
-    """Each curve is a list of amounts and seconds, for the side `cpu` or `gpu`."""
-    return data_files.read("measured.json", beside=__file__)
 
 
 @functools.cache

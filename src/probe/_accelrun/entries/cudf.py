@@ -10,7 +10,7 @@ from typing import Any
 
 from .. import imports
 from ..base import interruptions
-from ..base.hooks import Arguments, Function, around, hook, leave_out_of_traceback, protected, unseen
+from ..base.hooks import Arguments, Function, around, hook, leave_out_of_traceback, unseen
 from ..base.traits import is_function, is_table
 from ..dispatch import dispatch
 from ..request import FALLBACK, GPU, ITEMS_SEEN, KEPT, Outcome, Request
@@ -219,7 +219,7 @@ def _call_upstream(func: Any, transfer_block: Any, args: Any, kwargs: Any) -> tu
 
 
 @hook
-def _describe_call(func: Any, transfer_block: Any, args: Any, kwargs: Any) -> Request | None:
+def _describe(func: Any, transfer_block: Any, args: Any, kwargs: Any) -> Request | None:
     if func is getattr and isinstance(args[0], type):
         # Upstream is looking a property up on a class, once for the whole run.
         return None
@@ -229,9 +229,6 @@ def _describe_call(func: Any, transfer_block: Any, args: Any, kwargs: Any) -> Re
         # A pickled frame makes this call as it loads, and the script does not.
         call.reported = None
     return _adjust(call)
-
-
-_describe = protected(_describe_call)
 
 
 def real_pandas() -> contextlib.AbstractContextManager[object]:

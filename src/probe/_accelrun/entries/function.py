@@ -10,7 +10,7 @@ from typing import Any
 
 from .. import dispatch as dispatching
 from .. import imports
-from ..base.hooks import Function, is_wrapper, leave_out_of_traceback, look_like, protected, unseen
+from ..base.hooks import Function, is_wrapper, leave_out_of_traceback, look_like, unseen
 from ..record import calls
 from ..request import Request
 
@@ -30,12 +30,12 @@ def wrap(
     """
     if is_wrapper(plain, "describers"):
         known = vars(plain)["describers"]
-        known.insert(len(known) if is_last else 0, protected(describe))
+        known.insert(len(known) if is_last else 0, describe)
         return plain
     if inspect.iscoroutinefunction(plain) or inspect.isasyncgenfunction(plain):
         # Its work is done after it has returned.
         return plain
-    describers, local = [protected(describe)], calls.local
+    describers, local = [describe], calls.local
     dispatch = _in_folder(dispatching.dispatch, folder) if folder else dispatching.dispatch
 
     @unseen

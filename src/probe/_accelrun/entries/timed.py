@@ -4,36 +4,24 @@
 function, or a method by its dotted path.
 """
 
-import functools
 import operator
 import sys
 import weakref
+from functools import partial, reduce, update_wrapper
 from types import FunctionType
 from typing import Any
 
 from .. import imports
 from ..base import config, data_files, interruptions
-from ..base.hooks import Arguments, Function, around, hook, patch, protected
+from ..base.hooks import Arguments, Function, around, hook, patch
 from ..record import calls, ownership, sites
 from ..request import Request
 from . import function
 
-METHODS = (
-    "decision_function",
-    "fit",
-    "fit_predict",
-    "fit_resample",
-    "fit_transform",
-    "inverse_transform",
-    "kneighbors",
-    "partial_fit",
-    "predict",
-    "predict_log_proba",
-    "predict_proba",
-    "score",
-    "score_samples",
-    "transform",
-)
+METHODS = """
+    decision_function fit fit_predict fit_resample fit_transform inverse_transform kneighbors partial_fit
+    predict predict_log_proba predict_proba score score_samples transform
+""".split()
 #: The classes that act on each of their subclasses as it is made, and that have a hook for that.
 _roots: list[type] = []
 _watched: weakref.WeakSet[type] = weakref.WeakSet()
@@ -41,9 +29,9 @@ _traits: weakref.WeakKeyDictionary[type, tuple[str | None, list[str] | None]] = 
 
 
 def attach() -> None:
-    imports.after("sklearn.base", protected(_watch_estimators))
-    for package, names in data_files.read("timed.json", beside=__file__).items():
-        imports.after(package, functools.partial(protected(_watch_listed), names))
+    imports.after("sklearn.base", _watch_estimators)
+    for package, names in data_files.reader("timed.json", beside=__file__)().items():
+        imports.after(package, partial(_watch_listed, names))
 
 
 @hook
@@ -64,12 +52,12 @@ def _watch_estimators(base: Any) -> None:
 @hook
 def _watch_listed(names: list[str], package: Any) -> None:
     for *path, name in (dotted.split(".") for dotted in names):
-        owner = functools.reduce(lambda owner, part: getattr(owner, part, None), path, package)
+        owner = reduce(lambda owner, part: getattr(owner, part, None), path, package)
         if isinstance(member := getattr(owner, name, None), type):
             _watch_class(member)
         elif member is not None:
-            timer = _FunctionTimer(package.__name__, f"{owner.__name__}.{name}")
-            function.watch(owner, name, timer.describe, package.__name__, is_last=True)
+            timer = partial(_describe_function, package.__name__, f"{owner.__name__}.{name}")
+            function.watch(owner, name, timer, package.__name__, is_last=True)
 
 
 def _watch_subclasses(root: Any) -> None:
@@ -79,19 +67,16 @@ def _watch_subclasses(root: Any) -> None:
         super(root, cls).__init_subclass__(**kwargs)
 
     _roots.append(root)
-    root.__init_subclass__ = classmethod(around(own.__func__ if own else inherited, after=_Root(root).end))
+    wrapper = around(own.__func__ if own else inherited, after=partial(_on_subclass, root))
+    root.__init_subclass__ = classmethod(wrapper)
 
 
-class _Root:
-    def __init__(self, root: type) -> None:
-        self.root = root
-
-    @hook
-    def end(self, given: Arguments, _result: object, error: object) -> None:
-        cls = given.args[0]
-        is_last_to_act = next(base for base in cls.__mro__[1:] if base in _roots) is self.root
-        if error is None and is_last_to_act and _roots[0] in cls.__mro__:
-            _watch_class(cls)
+@hook
+def _on_subclass(root: type, given: Arguments, _result: object, error: object) -> None:
+    cls = given.args[0]
+    is_last_to_act = next(base for base in cls.__mro__[1:] if base in _roots) is root
+    if error is None and is_last_to_act and _roots[0] in cls.__mro__:
+        _watch_class(cls)
 
 
 @hook
@@ -111,13 +96,13 @@ def _watch_class(estimator: type) -> None:
             _watch_own_methods(cls)
             continue
         for name in filter(vars(cls).__contains__, METHODS):
-            function.watch(cls, name, _MethodTimer(name, package).describe, package, is_last=True)
+            function.watch(cls, name, partial(_describe_method, name, package), package, is_last=True)
 
 
 def _watch_own_methods(cls: type) -> None:
     for name in METHODS:
         if isinstance(plain := vars(cls).get(name), FunctionType):
-            timed = function.wrap(plain, _MethodTimer(name, None).describe, None)
+            timed = function.wrap(plain, partial(_describe_method, name, None), None)
             if timed is not plain:
                 setattr(cls, name, _OwnMethod(plain, timed))
 
@@ -127,7 +112,7 @@ class _OwnMethod:
 
     def __init__(self, plain: FunctionType, timed: Function) -> None:
         self._plain, self._timed = plain, timed
-        functools.update_wrapper(self, plain)
+        update_wrapper(self, plain)
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self._timed.__get__(instance, owner)
@@ -139,49 +124,41 @@ class _OwnMethod:
         return operator.getitem, ((self._plain,), 0)
 
 
-class _MethodTimer:
-    """A library's method takes in all that it does. The user's own leaves out the calls that it makes."""
-
-    def __init__(self, method: str, author: str | None) -> None:
-        #: `author` is the library that defines the method. It is None for the user's own.
-        self.method, self.author = method, author
-
-    @hook
-    def describe(self, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
-        if not args or (estimator := args[0]) is None:
-            return None
-        cls, outer = type(estimator), open_model_call()
-        request = Request(f"{cls.__name__}.{self.method}", estimator, args[1:], kwargs, plain)
-        request.library = self.author
-        if outer and outer.subject is estimator and not (outer.package or outer.accelerator):
-            # This is part of the open call, which passes between the user's code and what that inherits.
-            return request
-        if (outer and outer.library) or is_sklearns_label_helper(cls):
-            return None
-        if cls not in _traits:
-            _traits[cls] = _package(cls), None if _is_accelerated(cls) else _parameters(cls)
-        (request.package, parameters), state = _traits[cls], getattr(estimator, "__dict__", {})
-        # A meta-estimator is not timed. Its parameters tell it apart, since forests have its mixin too.
-        if parameters is None or any(_holds_estimator(state.get(name)) for name in parameters):
-            return None
-        if request.package != "sklearn" and _asks_for_gpu(state.get("_init_params") or state):
-            return None
-        request.reported = request.function
+@hook
+def _describe_method(
+    method: str, author: str | None, plain: Function, args: Any, kwargs: Any, _: object
+) -> Any:
+    """`author` is the library that defines the method, whose time then takes in all that it calls."""
+    if not args or (estimator := args[0]) is None:
+        return None
+    cls, outer = type(estimator), open_model_call()
+    request = Request(f"{cls.__name__}.{method}", estimator, args[1:], kwargs, plain)
+    request.library = author
+    if outer and outer.subject is estimator and not (outer.package or outer.accelerator):
+        # This is part of the open call, which passes between the user's code and what that inherits.
         return request
+    if (outer and outer.library) or is_sklearns_label_helper(cls):
+        return None
+    if cls not in _traits:
+        _traits[cls] = _package(cls), None if _is_accelerated(cls) else _parameters(cls)
+    (request.package, parameters), state = _traits[cls], getattr(estimator, "__dict__", {})
+    # A meta-estimator is not timed. Its parameters tell it apart, since forests have its mixin too.
+    if parameters is None or any(_holds_estimator(state.get(name)) for name in parameters):
+        return None
+    if request.package != "sklearn" and _asks_for_gpu(state.get("_init_params") or state):
+        return None
+    request.reported = request.function
+    return request
 
 
-class _FunctionTimer:
-    def __init__(self, package: str, name: str) -> None:
-        self.package, self.name = package, name
-
-    @hook
-    def describe(self, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
-        settings = (each for each in (*args[:2], kwargs.get("params")) if type(each) is dict)
-        if ((outer := open_model_call()) and outer.library) or any(map(_asks_for_gpu, settings)):
-            return None
-        request = Request(self.name, None, args, kwargs, plain)
-        request.reported, request.library, request.package = self.name, self.package, self.package
-        return request
+@hook
+def _describe_function(package: str, name: str, plain: Function, args: Any, kwargs: Any, _: object) -> Any:
+    settings = (each for each in (*args[:2], kwargs.get("params")) if type(each) is dict)
+    if ((outer := open_model_call()) and outer.library) or any(map(_asks_for_gpu, settings)):
+        return None
+    request = Request(name, None, args, kwargs, plain)
+    request.reported, request.library, request.package = name, package, package
+    return request
 
 
 def open_model_call() -> Request | None:

@@ -7,9 +7,8 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from .. import imports
 from ..base import journal
-from ..base.hooks import Arguments, hook, patch, protected
+from ..base.hooks import Arguments, hook, patch_later
 from . import ownership, sites
 
 #: What the command line of a worker or a fork server has in it, and that of a resource tracker has not.
@@ -51,18 +50,9 @@ def _skips_sitecustomize(words: list[str]) -> bool:
 
 
 def attach() -> None:
-    for module in ("subprocess", "multiprocessing.util", "joblib.externals.loky.backend.fork_exec"):
-        imports.after(module, protected(_watch))
-
-
-@hook
-def _watch(module: Any) -> None:
-    if module.__name__ == "subprocess":
-        patch(module.Popen, "__init__", after=_check_command)
-    elif module.__name__ == "multiprocessing.util":
-        patch(module, "spawnv_passfds", after=_check_worker)
-    else:
-        patch(module, "fork_exec", after=_check_worker)
+    patch_later("subprocess", "Popen.__init__", after=_check_command)
+    patch_later("multiprocessing.util", "spawnv_passfds", after=_check_worker)
+    patch_later("joblib.externals.loky.backend.fork_exec", "fork_exec", after=_check_worker)
 
 
 @hook

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..base import cuda, journal
-from ..base.hooks import hook, protected
+from ..base.hooks import hook
 
 #: The memory resource that counts, and the one beneath it that allocates.
 _counting: Any = None
@@ -22,7 +22,7 @@ def turn_on() -> None:
 @contextlib.contextmanager
 def counted_afterwards() -> Iterator[None]:
     """For a block that sets up memory. Upstream leaves alone a resource that is not the default one."""
-    protected(_step_aside)()
+    _step_aside()
     try:
         yield
     finally:
@@ -36,7 +36,7 @@ def _step_aside() -> None:
 
 
 @hook
-def _begin() -> None:
+def begin() -> None:
     global _counting, _beneath
     resources: Any = sys.modules.get("rmm.mr")
     if resources is None or not cuda.usable() or not _is_on:
@@ -48,7 +48,7 @@ def _begin() -> None:
 
 
 @hook
-def _note() -> None:
+def note() -> None:
     if _counting is not None and cuda.usable():
         note_peak(_counting.allocation_counts.peak_bytes)
 
@@ -56,6 +56,3 @@ def _note() -> None:
 def note_peak(size: float) -> None:
     peak = journal.counter(kind="gpu_memory")
     peak[0] = max(peak[0], size)
-
-
-begin, note = protected(_begin), protected(_note)

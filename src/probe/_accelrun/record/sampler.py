@@ -16,7 +16,7 @@ import traceback
 from types import FrameType
 
 from ..base import journal
-from ..base.hooks import hook, patch, protected
+from ..base.hooks import hook, patch
 from . import calls, sites
 from .ownership import PLUMBING, PROBE
 
@@ -24,16 +24,7 @@ SECONDS_BETWEEN = 0.01
 #: Past this many lines and packages, new samples are kept without their line.
 MOST_COUNTERS = 5_000
 #: A thread whose innermost frame is in one of these packages waits for others.
-_WAITING = (
-    "concurrent",
-    "joblib",
-    "loky",
-    "multiprocessing",
-    "queue",
-    "selectors",
-    "subprocess",
-    "threading",
-)
+_WAITING = "concurrent joblib loky multiprocessing queue selectors subprocess threading".split()
 #: The package that runs a notebook's cells.
 _KERNEL = "ipykernel"
 
@@ -74,7 +65,7 @@ class Sampler:
     @hook
     def start(self) -> None:
         # From Python 3.12 on, a fork warns if the process has a second thread.
-        os.register_at_fork(before=protected(self._before_fork), after_in_parent=protected(self._after_fork))
+        os.register_at_fork(before=self._before_fork, after_in_parent=self._after_fork)
         # Tools that dump the stacks look each of these threads up in `threading`.
         patch(sys, "_current_frames", after=self._leave_out_own_thread)
         patch(sys, "_current_exceptions", after=self._leave_out_own_thread)
@@ -93,7 +84,7 @@ class Sampler:
         # A new thread inherits this mask, so every signal goes to one of the script's own threads.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         try:
-            self._own_id = _start_thread(protected(self._sample_until_stopped), ())
+            self._own_id = _start_thread(self._sample_until_stopped, ())
         except RuntimeError:
             # The process is at its limit of threads. The report then has the rest in one piece.
             self._keep_going.release()

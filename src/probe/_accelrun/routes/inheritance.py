@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..base import cuda, interruptions
-from ..base.hooks import hook, protected
+from ..base.hooks import hook
 
 #: Gives a proxy its data on the CPU, and returns what the proxy still holds on the GPU.
 Fetch = Callable[[Any], object]
@@ -21,7 +21,7 @@ _still_on_gpu: list[object] = []
 def fetch_before_a_fork(base: type, fetch: Fetch) -> None:
     """`base` is the class from which all of one accelerator's proxies derive."""
     if not _fetchers:
-        os.register_at_fork(before=protected(_fetch_all), after_in_parent=_let_go, after_in_child=_hold_on)
+        os.register_at_fork(before=_fetch_all, after_in_parent=_let_go, after_in_child=_hold_on)
     _fetchers[base] = fetch
 
 

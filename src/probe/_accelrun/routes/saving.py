@@ -6,18 +6,10 @@ from typing import Any
 
 from .. import imports
 from ..base import config
-from ..base.hooks import Instead, around, hook, protected
+from ..base.hooks import Instead, around, hook
 
 #: The modules that pickle an object only to send it to another process of the run.
-_CARRIERS = (
-    "multiprocessing",
-    "joblib.externals.loky",
-    "joblib.pool",
-    "loky",
-    "distributed",
-    "ray",
-    "skyward",
-)
+_CARRIERS = "multiprocessing joblib.externals.loky joblib.pool loky distributed ray skyward".split()
 _CLOUDPICKLES = ("cloudpickle.cloudpickle", "joblib.externals.cloudpickle.cloudpickle")
 _PICKLERS = ("_accelrun", "pickle", "copyreg", "cloudpickle", "joblib.externals.cloudpickle")
 
@@ -38,7 +30,7 @@ def is_in_transit(*other_carriers: str) -> bool:
 
 def attach() -> None:
     for module in _CLOUDPICKLES:
-        imports.after(module, protected(_save_methods_by_name))
+        imports.after(module, _save_methods_by_name)
 
 
 @hook

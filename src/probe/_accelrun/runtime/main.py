@@ -13,7 +13,7 @@ from types import FrameType, ModuleType
 
 from .. import accelerator, imports, start
 from ..base import config, cuda, journal, quiet
-from ..base.hooks import hook, protected
+from ..base.hooks import hook
 from ..record import calls, crashes, gpu_memory, sites
 from . import flags, open_files, program, stack
 
@@ -33,7 +33,7 @@ def prepare(settings: str) -> None:
     start.prepare()
     for row in config.current.accelerators if start.starts_gpu_first() else ():
         if row.launcher and row.package:
-            imports.before_search(row.package, protected(_begin_loading))
+            imports.before_search(row.package, _begin_loading)
             imports.intercept(row.package, _load)
 
 
@@ -75,7 +75,7 @@ def run(words: list[str]) -> BaseException | None:
     """Run the program and wait for its threads. Returns the exception that ended it."""
     journal.clear_marker("unstarted")
     journal.append({"kind": "started", "at": time.time()})
-    protected(crashes.watch)("main")
+    crashes.watch("main")
     early, given = _early_variables(), flags.leading(words)
     shows_prompt = "-i" in given
     if filename := {"-c": "<string>", "-": "<stdin>"}.get(words[len(given)]):
@@ -84,16 +84,16 @@ def run(words: list[str]) -> BaseException | None:
         calls.begin()
         if config.current.profile:
             samples = start.new_sampler()
-            protected(samples.start)()
-            exits.callback(protected(samples.stop))
+            samples.start()
+            exits.callback(samples.stop)
             exits.callback(gpu_memory.note)
         ending = program.run(words)
         if ending is not None and (shows_prompt or not isinstance(ending, SystemExit)):
-            protected(_note_exception)(ending)
+            _note_exception(ending)
             ending = program.show(ending)
         if not shows_prompt:
             join_threads()
-    protected(_note_late_variables)(early)
+    _note_late_variables(early)
     if calls.in_main_process() and not shows_prompt:
         journal.append({"kind": "ended", "at": time.time()})
     # Under `-i`, the prompt decides how the process ends.
@@ -148,7 +148,7 @@ def under_launcher(entry: str) -> None:
     gc.freeze()
     gc.enable()
     _loading.close()
-    atexit.register(protected(open_files.call_on_each), "flush")
+    atexit.register(open_files.call_on_each, "flush")
     has_table = "--profile" in sys.orig_argv[:at]
     ending = run(flags.leading(sys.orig_argv[1:]) + sys.orig_argv[at + 2 :])
     # The launcher puts its own `__main__` and argv[0] back on its way out.

@@ -5,7 +5,7 @@ import sys
 from types import ModuleType
 
 from ..base import config
-from ..base.hooks import hook, protected
+from ..base.hooks import hook
 from . import stack
 
 
@@ -16,7 +16,7 @@ def import_accelerated(module: ModuleType, settings: str, first_pid: int) -> Non
     config.load(settings)
     # The accelerators import this very library, so its empty module has to make way for them.
     registered = sys.modules.pop(name, None)
-    protected(_accelerate)(name, settings, first_pid)
+    _accelerate(name, settings, first_pid)
     loaded = __import__(name)
     if not getattr(module.__spec__, "_initializing", False):
         # This is no import statement but, say, a lazy loader. It keeps its module, and expects it filled.

@@ -9,7 +9,7 @@ import sys
 from .. import accelerator, imports, start
 from ..accelerator import Accelerator
 from ..base import cuda, journal
-from ..base.hooks import hook, protected
+from ..base.hooks import hook
 from ..record import calls, crashes
 from . import open_files
 
@@ -21,7 +21,7 @@ def accelerate(module: str, settings: str, first_pid: int) -> None:
         start.prepare()
         # A fork server's children have its command line too, and differ only in their process id.
         begin(sys.orig_argv if os.getpid() == first_pid else [])
-        atexit.register(protected(open_files.call_on_each), "flush")
+        atexit.register(open_files.call_on_each, "flush")
         # Here the script's own modules are frozen too, and have to be released as usual.
         atexit.register(gc.unfreeze)
     chosen = accelerator.chosen()
@@ -39,8 +39,8 @@ def begin(words: list[str]) -> None:
     """Count from now on. `words` are the process's command line."""
     if any("multiprocessing.forkserver import" in word for word in words):
         cuda.leave_to_children()
-        os.register_at_fork(after_in_child=functools.partial(protected(_start_in_a_child), os.getpid()))
-    protected(crashes.watch)(str(os.getpid()))
+        os.register_at_fork(after_in_child=functools.partial(_start_in_a_child, os.getpid()))
+    crashes.watch(str(os.getpid()))
     calls.begin()
 
 

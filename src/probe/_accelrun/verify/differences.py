@@ -16,9 +16,24 @@ class Difference(NamedTuple):
     of: int | None = None
     largest: float | None = None
 
+    def as_order(self) -> "Difference":
+        return self._replace(how="order", detail=f"the rows come in another order; {self.detail}")
+
 
 def of_sides(how: str, cpu: object, gpu: object, what: str = "") -> Difference:
     return Difference(how, f"{what}the CPU gives {_short(cpu)}, and the GPU {_short(gpu)}")
+
+
+def of_measures(what: str, cpu: float, gpu: float) -> Difference:
+    detail = f"{what} is {cpu:.4g} on the CPU, and {gpu:.4g} on the GPU"
+    return Difference("values", detail, largest=abs(float(cpu) - float(gpu)))
+
+
+def of_many(cpu: object, gpu: object, where: str, count: int, of: int, largest: float | None) -> Difference:
+    """`cpu` and `gpu` are the first pair of values that differ."""
+    size = f"{count:,} of {of:,} values differ" + (f", by up to {largest:.3g}" if largest else "")
+    found = of_sides("values", cpu, gpu, where + (f"{size}: " if of > 1 else ""))
+    return found._replace(differing=count, of=of, largest=largest)
 
 
 def _short(value: object) -> str:
@@ -102,7 +117,7 @@ def _of_tables(cpu: Any, gpu: Any) -> Difference | None:
     for where, ours, theirs in pairs:
         found = found or _of_types(ours, theirs, where) or _of_values(ours, theirs, where)
     if found and found.how == "values" and _have_the_same_rows(cpu, gpu):
-        return found._replace(how="order", detail=f"the rows come in another order; {found.detail}")
+        return found.as_order()
     return found
 
 
@@ -173,9 +188,7 @@ def _of_values(cpu: Any, gpu: Any, where: str = "", share: float | None = None) 
     if not (count := int(unequal.sum())):
         return None
     first = int(unequal.argmax())
-    size = f"{count:,} of {len(cpu):,} values differ" + (f", by up to {largest:.3g}" if largest else "")
-    found = of_sides("values", cpu[first], gpu[first], where + (f"{size}: " if len(cpu) > 1 else ""))
-    return found._replace(differing=count, of=len(cpu), largest=largest)
+    return of_many(cpu[first], gpu[first], where, count, len(cpu), largest)
 
 
 def _are_unequal(cpu: Any, gpu: Any) -> bool:

@@ -6,7 +6,7 @@ Two good fits need not be the same model, so they are judged by predictions, sco
 from collections.abc import Callable
 from typing import Any
 
-from .differences import Difference, of_model_outputs
+from .differences import Difference, of_measures, of_model_outputs
 
 #: Models are tried on so many of their training rows, evenly spread.
 ROWS_TRIED, ROWS_EMBEDDED = 20_000, 2_000
@@ -76,18 +76,15 @@ def _some(data: Any, most: int) -> Any:
     return data if count <= most else _safe_indexing(data, list(range(0, count, -(-count // most))))
 
 
-def _measured(what: str, cpu: float, gpu: float) -> Difference:
-    detail = f"{what} is {cpu:.4g} on the CPU, and {gpu:.4g} on the GPU"
-    return Difference("values", detail, largest=abs(float(cpu) - float(gpu)))
-
-
 def _of_scores(twin: Any, target: Any, cpu: Any, gpu: Any) -> Difference | None:
     from sklearn import base, metrics
 
     score = metrics.accuracy_score if base.is_classifier(twin) else metrics.r2_score
     ours, theirs = score(target, cpu), score(target, gpu)
     allowed = SCORE_GAP_OF_FORESTS + len(cpu) ** -0.5 if hasattr(twin, "estimators_") else SCORE_GAP
-    return _measured("the score on the training data", ours, theirs) if abs(ours - theirs) > allowed else None
+    return (
+        of_measures("the score on the training data", ours, theirs) if abs(ours - theirs) > allowed else None
+    )
 
 
 def _of_clusters(twin: Any, model: Any) -> Difference | None:
@@ -99,7 +96,7 @@ def _of_clusters(twin: Any, model: Any) -> Difference | None:
     if hasattr(twin, "inertia_"):
         # k-means starts at random, and another clustering is fine if it is as tight.
         is_worse = model.inertia_ > twin.inertia_ * MOST_INERTIA
-        return _measured("the inertia", twin.inertia_, model.inertia_) if is_worse else None
+        return of_measures("the inertia", twin.inertia_, model.inertia_) if is_worse else None
     detail = f"the clusterings have an adjusted Rand index of {agreement:.3f}, where 1 is the same"
     return Difference("values", detail, largest=1 - agreement)
 
@@ -109,7 +106,7 @@ def _of_embeddings(data: Any, cpu: Any, gpu: Any) -> Difference | None:
 
     rows = _some(data, ROWS_EMBEDDED)
     ours, theirs = (trustworthiness(rows, _some(each, ROWS_EMBEDDED)) for each in (cpu, gpu))
-    return _measured("the trustworthiness", ours, theirs) if theirs < ours - TRUST_GAP else None
+    return of_measures("the trustworthiness", ours, theirs) if theirs < ours - TRUST_GAP else None
 
 
 def _of_rankings(cpu: Any, gpu: Any) -> Difference | None:

@@ -16,7 +16,6 @@ from typing import Any, NoReturn
 
 from .. import start
 from ..base import config, cuda, journal
-from ..base.hooks import protected
 from ..record import calls, sites
 from ..runtime import flags, main, open_files, program, worker
 from . import nursery
@@ -181,7 +180,7 @@ def _end_preloading() -> set[str]:
 def _exit(status: int, preloaded: set[str]) -> NoReturn:
     """Do what Python does as it exits, short of taking RAPIDS apart, which would take half a second."""
     atexit._run_exitfuncs()
-    protected(open_files.call_on_each)("flush")
+    open_files.call_on_each("flush")
     sys.last_type = sys.last_value = sys.last_traceback = None
     sys.modules["__main__"] = sys.modules["__mp_main__"] = sys.modules[__name__]
     for name in set(sys.modules) - preloaded:
@@ -201,7 +200,7 @@ def _exit(status: int, preloaded: set[str]) -> NoReturn:
                     )
             status = FLUSH_FAILED
     # A library may still hold files, and a compressed one is whole only once it is closed.
-    protected(open_files.call_on_each)("close")
+    open_files.call_on_each("close")
     # The GIL is kept, so that no other thread runs Python while C's handlers do.
     libc: Any = ctypes.PyDLL(None)
     if status < 0:

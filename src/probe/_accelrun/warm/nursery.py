@@ -18,9 +18,8 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, NoReturn
 
-from .. import imports
 from ..base import interruptions
-from ..base.hooks import Instead, hook, patch, protected
+from ..base.hooks import Instead, hook, patch_later
 from ..record.children import FORK_SERVER_SIGN, WORKER_SIGNS
 from . import forks
 
@@ -75,8 +74,8 @@ def open_for(
             os._exit(0)
     theirs.close()
     _link = _Link(ours, os.getpid(), os.fstat(ours.fileno()).st_ino, can_serve)
-    imports.after("multiprocessing.util", protected(_watch_multiprocessing))
-    imports.after("joblib.externals.loky.backend.fork_exec", protected(_watch_joblib))
+    patch_later("multiprocessing.util", "spawnv_passfds", _for_multiprocessing)
+    patch_later("joblib.externals.loky.backend.fork_exec", "fork_exec", _for_joblib)
 
 
 def _name_as_helper() -> None:
@@ -117,16 +116,6 @@ def _serve(channel: socket.socket, become_worker: BecomeWorker, runs_files: Iter
         os.waitpid(middle, 0)
         with open(reader, "rb", buffering=0) as answer:
             channel.send(answer.read(32) or b"0")
-
-
-@hook
-def _watch_multiprocessing(util: Any) -> None:
-    patch(util, "spawnv_passfds", _for_multiprocessing)
-
-
-@hook
-def _watch_joblib(module: Any) -> None:
-    patch(module, "fork_exec", _for_joblib)
 
 
 @hook

@@ -7,7 +7,7 @@ from typing import Any
 from ... import imports, route
 from ...accelerator import Accelerator
 from ...base import config, journal
-from ...base.hooks import Instead, hook, patch, protected
+from ...base.hooks import Instead, hook, patch
 from ...entries import cudf as entry
 from ...record import ownership
 from .. import inheritance
@@ -32,17 +32,13 @@ class Adapter(Accelerator):
         self._route, self._corrects = (CorrectedCudf if corrects else Cudf)(self), corrects
         route.add(self._route)
 
-    def watch_library(self) -> None:
-        super().watch_library()
-        imports.after("pandas", protected(plain.watch_all))
-
-    def watch_for_large_calls(self) -> None:
-        super().watch_library()
-        imports.after("pandas", protected(plain.watch_heavy))
+    @hook
+    def wrap_functions(self, pandas: Any) -> None:
+        (plain.watch_heavy if self.row.name in config.current.left_off else plain.watch_all)(pandas)
 
     def patch_upstream(self) -> None:
         ownership.add_plumbing("cudf/pandas/", "nvtx/")
-        imports.after("cudf.pandas", protected(self._attach))
+        imports.after("cudf.pandas", self._attach)
 
     def import_upstream(self) -> None:
         self.set_up_memory()
@@ -72,7 +68,7 @@ class Adapter(Accelerator):
             if self._corrects:
                 patch(entry.proxies, "_replace_closurevars", after=callbacks.keep_variables)
                 inheritance.fetch_before_a_fork(entry.proxies._FastSlowProxy, _fetch)
-            imports.after(_WRAPPERS, protected(self._patch_proxies))
+            imports.after(_WRAPPERS, self._patch_proxies)
         patch(package.rmm.mr, "available_device_memory", after=self._report_less_memory)
 
     @hook

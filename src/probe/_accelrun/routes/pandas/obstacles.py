@@ -18,11 +18,7 @@ NOT_IMPLEMENTED = "cuDF does not implement this"
 _COMPILING = ("Series.apply", "Series.map", "DataFrame.apply", "DataFrame.map")
 #: The libraries of which such a function can use at least a part.
 _COMPILED_LIBRARIES = ("cmath", "math", "numpy", "operator", "pandas")
-
-
-@functools.cache
-def known() -> dict[str, Any]:
-    return data_files.read("support.json", beside=__file__)
+known = data_files.reader("support.json", beside=__file__)
 
 
 @functools.cache

@@ -28,7 +28,6 @@ class PlainCall(Request):
             _makers[outcome.result] = self
 
 
-@hook
 def watch_all(pandas: Any) -> None:
     """Count the user's calls, as cudf.pandas would have made them."""
     for path, entry in obstacles.known()["classes"].items():
@@ -41,7 +40,6 @@ def watch_all(pandas: Any) -> None:
         _watch_function(pandas, name, counts=True)
 
 
-@hook
 def watch_heavy(pandas: Any) -> None:
     """Look at the calls that could be worth a GPU, whoever makes them. None is counted."""
     for owner, _, name in (each.rpartition(".") for each in HEAVY):

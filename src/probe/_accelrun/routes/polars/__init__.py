@@ -1,11 +1,12 @@
 """Polars, whose lazy queries take the parameter `engine`. cudf-polars is its engine for the GPU."""
 
 import importlib
+from functools import partial
 from typing import Any
 
-from ... import imports, route
+from ... import route
 from ...accelerator import Accelerator
-from ...base.hooks import Function, hook, protected
+from ...base.hooks import Function, hook, patch_later
 from ...entries import function
 from ...record import sites
 from ...request import Request
@@ -19,12 +20,15 @@ class Adapter(Accelerator):
     def add_routes(self, corrects: bool) -> None:
         route.add(GpuEngine(self))
 
-    def watch_library(self) -> None:
-        super().watch_library()
-        imports.after("polars", protected(_watch))
+    @hook
+    def wrap_functions(self, library: Any) -> None:
+        function.watch(library, "collect_all", partial(_describe, "polars.collect_all"), "polars")
+        for name in ("collect", *_SINKS):
+            function.watch(library.LazyFrame, name, partial(_describe, f"LazyFrame.{name}"), "polars")
+        callbacks.attach(library)
 
     def patch_upstream(self) -> None:
-        imports.after("cudf_polars", protected(engine.watch_translations))
+        patch_later("cudf_polars", "Translator.translate_ir", after=engine.note_refusal)
 
     def import_upstream(self) -> None:
         importlib.import_module("cudf_polars")
@@ -34,20 +38,8 @@ class Adapter(Accelerator):
 
 
 @hook
-def _watch(library: Any) -> None:
-    function.watch(library, "collect_all", _Member("polars.collect_all").describe, "polars")
-    for name in ("collect", *_SINKS):
-        function.watch(library.LazyFrame, name, _Member(f"LazyFrame.{name}").describe, "polars")
-    callbacks.attach(library)
-
-
-class _Member:
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    @hook
-    def describe(self, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
-        """Polars makes its eager calls through lazy queries. A lazy sink only adds a step to its query."""
-        caller = sites.nearest_caller()[1]
-        is_its_own = caller is not None and str(caller.f_globals.get("__name__")).startswith("polars.")
-        return None if is_its_own or kwargs.get("lazy") else Query(self.name, plain, args, kwargs)
+def _describe(name: str, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
+    """Polars makes its eager calls through lazy queries. A lazy sink only adds a step to its query."""
+    caller = sites.nearest_caller()[1]
+    is_its_own = caller is not None and str(caller.f_globals.get("__name__")).startswith("polars.")
+    return None if is_its_own or kwargs.get("lazy") else Query(name, plain, args, kwargs)

@@ -6,6 +6,7 @@ run during the first, and their answers serve again in the others.
 
 import collections
 import contextlib
+import functools
 import importlib
 import operator
 import threading
@@ -72,23 +73,15 @@ class _Remembering:
 def attach(library: Any) -> None:
     for module, cls, name, parameter in _TAKERS:
         owner = getattr(importlib.import_module(f"{library.__name__}.{module}"), cls)
-        if name in vars(owner):
-            _Taker(parameter).patch(owner, name)
+        if member := vars(owner).get(name):
+            wrapper = around(getattr(member, "__func__", member), functools.partial(_remember, parameter))
+            setattr(owner, name, classmethod(wrapper) if isinstance(member, classmethod) else wrapper)
 
 
-class _Taker:
-    def __init__(self, parameter: str) -> None:
-        self.parameter = parameter
-
-    def patch(self, owner: type, name: str) -> None:
-        member = vars(owner)[name]
-        wrapper = around(getattr(member, "__func__", member), self.remember)
-        setattr(owner, name, classmethod(wrapper) if isinstance(member, classmethod) else wrapper)
-
-    @hook
-    def remember(self, owner: object, /, *args: Any, **kwargs: Any) -> Arguments | None:
-        if args and callable(args[0]):
-            return Arguments((owner, _Remembering(args[0]), *args[1:]), kwargs)
-        if callable(kwargs.get(self.parameter)):
-            return Arguments((owner, *args), {**kwargs, self.parameter: _Remembering(kwargs[self.parameter])})
-        return None
+@hook
+def _remember(parameter: str, owner: object, /, *args: Any, **kwargs: Any) -> Arguments | None:
+    if args and callable(args[0]):
+        return Arguments((owner, _Remembering(args[0]), *args[1:]), kwargs)
+    if callable(kwargs.get(parameter)):
+        return Arguments((owner, *args), {**kwargs, parameter: _Remembering(kwargs[parameter])})
+    return None

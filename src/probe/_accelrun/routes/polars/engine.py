@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...base import config, journal
-from ...base.hooks import Arguments, hook, patch
+from ...base.hooks import Arguments, hook
 
 PYTHON_FUNCTION = "it calls a Python function, which the GPU can't run"
 #: Between queries, the engine holds on to at most this share of the GPU's memory.
@@ -70,13 +70,7 @@ def translations_into(refusals: list[str | None]) -> Iterator[None]:
 
 
 @hook
-def watch_translations(package: Any) -> None:
-    if hasattr(getattr(package, "Translator", None), "translate_ir"):
-        patch(package.Translator, "translate_ir", after=_note_refusal)
-
-
-@hook
-def _note_refusal(given: Arguments, _result: object, error: BaseException | None) -> None:
+def note_refusal(given: Arguments, _result: object, error: BaseException | None) -> None:
     # The translator calls itself for each step of the query, and names the step.
     if given.kwargs.get("n") is None and error is None:
         reasons = dict.fromkeys(map(_in_words, given.args[0].errors))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...verify.differences import ROUNDING, Difference, of_sides
+from ...verify.differences import ROUNDING, Difference, of_many, of_sides
 
 
 def between(polars: Any, cpu: Any, gpu: Any, is_unordered: bool) -> Difference | None:
@@ -20,11 +20,7 @@ def between(polars: Any, cpu: Any, gpu: Any, is_unordered: bool) -> Difference |
     keys = [name for name in keys if not cpu.schema[name].is_nested()]
     if keys and (in_order := _of_values(polars, cpu.sort(keys), gpu.sort(keys))):
         return in_order if is_unordered else found
-    return (
-        None
-        if is_unordered
-        else found._replace(how="order", detail=f"the rows come in another order; {found.detail}")
-    )
+    return None if is_unordered else found.as_order()
 
 
 def _of_values(polars: Any, cpu: Any, gpu: Any) -> Difference | None:
@@ -38,9 +34,7 @@ def _of_values(polars: Any, cpu: Any, gpu: Any) -> Difference | None:
             largest = apart.filter(unequal & apart.is_finite()).max()
         if count := unequal.sum():
             first = unequal.arg_max()
-            size = f"{count:,} of {len(ours):,} values differ" + (
-                f", by up to {largest:.3g}" if largest else ""
+            return of_many(
+                ours[first], theirs[first], f"in column {ours.name!r}, ", count, len(ours), largest
             )
-            found = of_sides("values", ours[first], theirs[first], f"in column {ours.name!r}, {size}: ")
-            return found._replace(differing=count, of=len(ours), largest=largest)
     return None

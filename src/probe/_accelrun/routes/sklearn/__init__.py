@@ -12,11 +12,11 @@ from typing import Any
 from ... import imports, route
 from ...accelerator import Accelerator
 from ...base import config, journal
-from ...base.hooks import Arguments, Instead, around, hook, patch, protected
+from ...base.hooks import Arguments, Instead, around, hook, patch
 from ...entries import cuml as entry
 from ...record import calls
 from .. import inheritance
-from . import attributes, leaves, pickling, plain, support, treelite_warning, uploads, verifying
+from . import attributes, pickling, plain, support, treelite, uploads, verifying
 from .cuml import Cuml, being_fitted
 
 
@@ -32,14 +32,15 @@ class Adapter(Accelerator):
         route.add(self._route)
 
     def watch_library(self) -> None:
-        super().watch_library()
-        plain.attach()
+        self.is_watching = True
+        for module in support.known()["estimators"]:
+            imports.after(module, plain.watch_module)
 
     def patch_upstream(self) -> None:
         # This is read now, because upstream sets the variable itself later on.
         self._is_verbose = os.environ.get("CUML_ACCEL_LOG_LEVEL", "").lower() in ("info", "debug")
-        imports.after("cuml.accel.core", protected(self._adjust))
-        imports.after(entry.MODULE, protected(self._attach))
+        imports.after("cuml.accel.core", self._adjust)
+        imports.after(entry.MODULE, self._attach)
         imports.intercept("cuml.internals.logger", _load_logger)
 
     def import_upstream(self) -> None:
@@ -73,7 +74,7 @@ class Adapter(Accelerator):
     def _adjust(self, core: Any) -> None:
         patch(core.ACCEL, "install", self._leave_the_classes)
         patch(core, "install", _choose_memory)
-        core.logger._log = protected(self._log)
+        core.logger._log = self._log
 
     @hook
     def _leave_the_classes(self) -> Instead | None:
@@ -96,8 +97,7 @@ class Adapter(Accelerator):
         if self._corrects:
             pickling.attach(module)
             uploads.attach()
-            treelite_warning.attach()
-            leaves.attach()
+            treelite.attach()
             patch(module.ProxyBase, "_sync_attrs_to_cpu", after=attributes.complete)
             inheritance.fetch_before_a_fork(module.ProxyBase, _fetch)
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from ...base.traits import has, is_frame, is_list, kind
+from ...base.traits import has, is_frame, is_list, is_sparse, kind
 from ...guards import Guard
 from ...request import ITEMS_SEEN, Request
 from . import missing_attributes
@@ -83,7 +83,7 @@ GUARDS = [
     ),
     Guard(
         "LinearRegression.fit",
-        when=lambda call: not hasattr(type(call.first), "nnz"),
+        when=lambda call: not is_sparse(call.first),
         mend=missing_attributes.add_singular_values,
         why="a fit on the GPU gives no `rank_` or `singular_`, and they could not be worked out there",
         example="(lambda fit: (fit.rank_, fit.singular_))(linear_model.LinearRegression().fit(X, y))",

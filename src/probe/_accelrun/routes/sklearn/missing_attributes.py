@@ -7,7 +7,7 @@ import importlib
 import sys
 from typing import Any
 
-from ...base.traits import is_on_gpu
+from ...base.traits import is_on_gpu, is_sparse
 from ...request import Request
 
 #: The GPU is asked for the products of a host array's columns from so many cells on.
@@ -23,7 +23,7 @@ def _arrays_of(data: Any) -> Any:
 
 def _floats(data: Any, arrays: Any) -> Any:
     """Any data that a fit takes, as an array of this module. A sparse matrix stays as it is."""
-    if hasattr(type(data), "nnz"):
+    if is_sparse(data):
         return data
     data = data.to_cupy() if is_on_gpu(data) else _arrays_of(data).asarray(data)
     data = data.get() if arrays is sys.modules["numpy"] and hasattr(data, "get") else data

@@ -5,9 +5,8 @@ import importlib
 import inspect
 from typing import Any
 
-from ... import imports
 from ...base import interruptions
-from ...base.hooks import Arguments, Instead, hook, patch, protected
+from ...base.hooks import Arguments, Instead, hook, patch, patch_later
 from .. import saving
 
 #: The saved state of an accelerated estimator has this key. In plain Python it becomes a spare attribute.
@@ -16,12 +15,7 @@ _WAS_ON_GPU = "_was_fitted_on_gpu"
 
 def attach(proxies: Any) -> None:
     patch(proxies.ProxyBase, "__reduce__", _choose_form)
-    imports.after("sklearn.base", protected(_watch_loading))
-
-
-@hook
-def _watch_loading(base: Any) -> None:
-    patch(base.BaseEstimator, "__setstate__", after=_accelerate_again)
+    patch_later("sklearn.base", "BaseEstimator.__setstate__", after=_accelerate_again)
 
 
 @hook

@@ -1,10 +1,10 @@
 """Watches scikit-learn's own estimators, where cuML's proxies do not replace them."""
 
 import weakref
+from functools import partial
 from typing import Any
 
-from ... import imports
-from ...base.hooks import Arguments, Function, hook, patch, protected
+from ...base.hooks import Arguments, Function, hook, patch
 from ...entries import cuml as entry
 from ...entries import function, timed
 from ...record import sites
@@ -26,11 +26,6 @@ _watched: set[tuple[type, str]] = set()
 _internal: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
-def attach() -> None:
-    for module in support.known()["estimators"]:
-        imports.after(module, protected(_watch_module))
-
-
 def methods_of(module: str, name: str) -> list[str]:
     return [*timed.METHODS, *_OTHER_METHODS.split(), *support.entry(module, name).get("lacks", ())]
 
@@ -41,7 +36,7 @@ def rules_for(request: Request) -> dict[str, Any]:
 
 
 @hook
-def _watch_module(module: Any) -> None:
+def watch_module(module: Any) -> None:
     """A method is wrapped in the class that defines it, from which other estimators may inherit it too."""
     for name in filter(vars(module).__contains__, support.known()["estimators"][module.__name__]):
         cls = vars(module)[name]
@@ -54,7 +49,7 @@ def _watch_module(module: Any) -> None:
             if method == "__init__":
                 patch(owner, "__init__", _note_maker)
             else:
-                function.watch(owner, method, _Method(method).describe, owner.__module__.partition(".")[0])
+                function.watch(owner, method, partial(_describe, method), owner.__module__.partition(".")[0])
 
 
 def _is_within_a_library() -> bool:
@@ -80,19 +75,11 @@ def _note_maker(estimator: Any, /, *args: Any, **kwargs: Any) -> None:
         entry.note_made(estimator)
 
 
-class _Method:
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    @hook
-    def describe(self, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
-        if not args or type(estimator := args[0]) not in modules:
-            return None
-        # The helpers for labels have no `__init__` to tell who made them.
-        if (
-            _is_within_a_library()
-            or estimator in _internal
-            or timed.is_sklearns_label_helper(type(estimator))
-        ):
-            return None
-        return entry.EstimatorCall(estimator, estimator, self.name, Arguments(args[1:], kwargs), plain)
+@hook
+def _describe(name: str, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
+    if not args or type(estimator := args[0]) not in modules:
+        return None
+    # The helpers for labels have no `__init__` to tell who made them.
+    if _is_within_a_library() or estimator in _internal or timed.is_sklearns_label_helper(type(estimator)):
+        return None
+    return entry.EstimatorCall(estimator, estimator, name, Arguments(args[1:], kwargs), plain)

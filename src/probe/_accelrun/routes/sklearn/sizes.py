@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ...base.traits import is_on_gpu
+from ...base.traits import count_classes, is_on_gpu, shape_of
 from ...costs import Work
 from ...request import Request
 
@@ -25,10 +25,6 @@ class Size(NamedTuple):
     rows: int
     columns: float
     target: Any
-
-    def classes(self) -> int:
-        first = self.target.head(1000) if hasattr(self.target, "head") else self.target[:1000]
-        return len(set((first.to_numpy() if hasattr(first, "to_numpy") else first).tolist()))
 
 
 def _cells(size: Size) -> float:
@@ -66,10 +62,7 @@ def _k_means(size: Size) -> float:
 
 
 def _logistic(size: Size) -> float:
-    try:
-        classes = size.classes()
-    except (AttributeError, TypeError):
-        classes = 2
+    classes = 2 if type(size.model).__name__ == "LinearSVR" else count_classes(size.target)
     return size.rows * (size.columns + 20) * (1 if classes <= 2 else classes / 2)
 
 
@@ -135,11 +128,10 @@ def work(call: Request, fitted: Any) -> Work | None:
     model, is_fit = call.subject, "fit" in call.method
     formula = _FORMULAS.get((type(model).__name__, is_fit))
     data = call.first
-    shape = _shape(data, fitted)
-    if formula is None or shape is None:
+    if formula is None:
         return None
-    rows, columns = shape
-    size = Size(model, fitted, rows, columns, call.args[1] if len(call.args) > 1 else call.kwargs.get("y"))
+    rows, columns = (fitted.n_samples_fit_, fitted.n_features_in_) if data is None else shape_of(data)
+    size = Size(model, fitted, rows, columns, call.args[1] if call.args[1:] else call.kwargs.get("y"))
     curve = f"{formula.estimators.split()[0]}.{'fit' if is_fit else 'use'}"
     cores = formula.cores
     if formula.has_tree and columns <= TREE_COLUMNS and model.algorithm != "brute":
@@ -159,15 +151,3 @@ def _cells_of(model: Any) -> int:
     nodes = sum(tree.tree_.node_count for tree in learnt.get("estimators_", ()))
     rows = learnt.get("n_samples_fit_") or len(learnt.get("support_", ()))
     return int(nodes * CELLS_PER_NODE + rows * learnt.get("n_features_in_", 0))
-
-
-def _shape(data: Any, model: Any) -> tuple[int, float] | None:
-    """A sparse matrix counts as having only the columns that its rows use."""
-    if data is None and hasattr(model, "n_samples_fit_"):
-        return model.n_samples_fit_, model.n_features_in_
-    if type(data) is list and data and type(data[0]) in (list, tuple):
-        return len(data), len(data[0])
-    shape: Any = getattr(data, "shape", ())
-    if len(shape) != 2 or not shape[0]:
-        return None
-    return shape[0], data.nnz / shape[0] if hasattr(type(data), "nnz") else shape[1]

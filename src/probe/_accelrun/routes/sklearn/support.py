@@ -17,6 +17,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...base import data_files
+from ...base.traits import is_sparse
 from ...entries.cuml import FITS
 from ...request import Request
 
@@ -29,11 +30,7 @@ _KINDS: dict[str, Callable[[Any], bool]] = {
     "<array>": lambda value: hasattr(value, "shape"),
     "<empty>": lambda value: not value,
 }
-
-
-@functools.cache
-def known() -> dict[str, Any]:
-    return data_files.read("support.json", beside=__file__)
+known = data_files.reader("support.json", beside=__file__)
 
 
 @functools.cache
@@ -60,17 +57,13 @@ def refusal(rules: dict[str, Any], model: Any) -> str | None:
 
 def obstacle(rules: dict[str, Any], call: Request) -> str | None:
     """For a call of an estimator that is on the GPU, by its method and its data."""
-    if _is_sparse(call.first) and not rules.get("sparse"):
+    if is_sparse(call.first) and not rules.get("sparse"):
         return "Sparse inputs are not supported"
     if getattr(call.subject, "_skl_callbacks", None) and call.method in FITS:
         return "Estimators with callbacks are not supported"
     if call.method in rules.get("lacks", ()):
         return "Method is not implemented in cuml"
     return next((why for check, why in rules.get("data", {}).items() if _CHECKS[check](call)), None)
-
-
-def _is_sparse(data: object) -> bool:
-    return hasattr(type(data), "nnz")
 
 
 def _array(value: object) -> Any:
@@ -98,7 +91,7 @@ _CHECKS: dict[str, Callable[[Request], object]] = {
     "weights": _at_fit(lambda call: call.arg("sample_weight") is not None),
     "one column": lambda call: call.method == "fit" and _array(call.first).shape[1:] < (2,),
     "sparse from pca": lambda call: (
-        call.method == "fit" and _is_sparse(call.first) and _is_among(call.subject.init, ["pca"])
+        call.method == "fit" and is_sparse(call.first) and _is_among(call.subject.init, ["pca"])
     ),
     "own names": lambda call: call.method == "get_feature_names_out",
 }

@@ -15,7 +15,7 @@ LEVELS = 3
 def attach(library: Any) -> None:
     for name in filter(vars(library).__contains__, ("DMatrix", "QuantileDMatrix")):
         cls = getattr(library, name)
-        patch(cls, "__init__", _Matrix(cls.__init__).begin)
+        patch(cls, "__init__", functools.partial(_make_matrix, cls.__init__))
 
 
 def with_real_frames(call: Any, fetches: bool) -> Callable[[], Any]:
@@ -44,13 +44,9 @@ def with_real_frames(call: Any, fetches: bool) -> Callable[[], Any]:
     return with_real_libraries if real else call
 
 
-class _Matrix:
-    def __init__(self, plain: Function) -> None:
-        self.plain = plain
-
-    @hook
-    def begin(self, /, *args: Any, **kwargs: Any) -> Instead | None:
-        if all(accelerator.bare(value) is value for value in (*args, *kwargs.values())):
-            return None
-        make = with_real_frames(functools.partial(self.plain, *args, **kwargs), fetches=False)
-        return Instead(lambda *_, **__: make())
+@hook
+def _make_matrix(plain: Function, /, *args: Any, **kwargs: Any) -> Instead | None:
+    if all(accelerator.bare(value) is value for value in (*args, *kwargs.values())):
+        return None
+    make = with_real_frames(functools.partial(plain, *args, **kwargs), fetches=False)
+    return Instead(lambda *_, **__: make())

@@ -8,6 +8,7 @@ from typing import Any
 
 from ... import accelerator
 from ...base import cuda, journal
+from ...base.traits import count_classes
 from ...costs import Work
 from ...route import AnsweredOnCpu, Refused, Route
 from ...verify import RUNS_OWN_CODE, Twin, Unchecked
@@ -30,11 +31,8 @@ class _Boosting(Route):
 
     def _checked(self, request: BoostingCall, result: Any, used_gpu: bool) -> Any:
         """Where XGBoost can't use the GPU, it only warns, and goes on without."""
-        return (
-            result
-            if used_gpu
-            else AnsweredOnCpu(result, self.off_because or self.refusal(request) or FOUND_NO_GPU)
-        )
+        reason = None if used_gpu else self.off_because or self.refusal(request) or FOUND_NO_GPU
+        return result if reason is None else AnsweredOnCpu(result, reason)
 
 
 class _Training(_Boosting):
@@ -68,9 +66,7 @@ class Fitting(_Training):
     def work(self, request: TrainingCall) -> Work:
         trees = request.parameters.get("n_estimators") or sizes.DEFAULT_ROUNDS
         if hasattr(type(request.subject), "predict_proba"):
-            first = accelerator.bare(request.arg("y"))[:1000]
-            labels = first.to_numpy() if hasattr(first, "to_numpy") else first
-            classes = len(set(labels if type(labels) is list else labels.flat))
+            classes = count_classes(accelerator.bare(request.arg("y")))
             trees *= classes if classes > 2 else 1
         return sizes.of_training(request.parameters, request.first, trees)
 

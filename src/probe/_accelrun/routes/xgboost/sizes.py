@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ... import accelerator
+from ...base.traits import shape_of
 from ...costs import Work
 
 DEFAULT_DEPTH, DEFAULT_ROUNDS = 6, 100
@@ -12,13 +13,10 @@ DEFAULT_DEPTH, DEFAULT_ROUNDS = 6, 100
 GPU_BYTES_PER_CELL = 8
 
 
-def shape_of(data: Any) -> tuple[int, float]:
-    """A sparse matrix counts as having only the columns that its rows use."""
-    data = accelerator.bare(data)
+def _shape(data: Any) -> tuple[int, float]:
     if hasattr(type(data), "num_row"):
         return data.num_row(), data.num_nonmissing() / data.num_row()
-    rows, columns = data.shape if hasattr(type(data), "shape") else (len(data), len(data[0]))
-    return rows, data.nnz / rows if hasattr(type(data), "nnz") else columns
+    return shape_of(accelerator.bare(data))
 
 
 def _threads(parameters: Mapping[str, Any]) -> int:
@@ -26,7 +24,7 @@ def _threads(parameters: Mapping[str, Any]) -> int:
 
 
 def of_training(parameters: Mapping[str, Any], data: Any, trees: int) -> Work:
-    rows, columns = shape_of(data)
+    rows, columns = _shape(data)
     depth = min(int(parameters.get("max_depth") or DEFAULT_DEPTH), math.log2(rows + 1))
     trees *= int(parameters.get("num_parallel_tree") or 1)
     per_tree = rows * (columns + 10) * depth / DEFAULT_DEPTH
@@ -38,7 +36,7 @@ def of_training(parameters: Mapping[str, Any], data: Any, trees: int) -> Work:
 
 
 def of_use(parameters: Mapping[str, Any], data: Any, trees: int) -> Work:
-    rows, columns = shape_of(data)
+    rows, columns = _shape(data)
     return Work(
         "boosting.use", rows * (trees + columns), _threads(parameters), rows * columns * GPU_BYTES_PER_CELL
     )

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ...verify.differences import Difference
+from ...base.traits import on_host
+from ...verify.differences import Difference, of_measures, of_sides
 from ...verify.estimators import CLOSE, STRAYS
 
 #: Two fits' scores may be apart by this share of the larger, and this much more.
@@ -10,11 +11,8 @@ SCORE_SHARE, SCORE_GAP = 0.1, 0.005
 
 
 def _of_scores(name: str, cpu: float, gpu: float) -> Difference | None:
-    if abs(cpu - gpu) <= SCORE_SHARE * max(abs(cpu), abs(gpu)) + SCORE_GAP:
-        return None
-    return Difference(
-        "values", f"{name} is {cpu:.4g} on the CPU, and {gpu:.4g} on the GPU", largest=abs(cpu - gpu)
-    )
+    is_close = abs(cpu - gpu) <= SCORE_SHARE * max(abs(cpu), abs(gpu)) + SCORE_GAP
+    return None if is_close else of_measures(name, cpu, gpu)
 
 
 def of_boosters(cpu: Any, gpu: Any, matrix: Any) -> Difference | None:
@@ -26,8 +24,7 @@ def of_boosters(cpu: Any, gpu: Any, matrix: Any) -> Difference | None:
 
 def of_histories(cpu: Any, gpu: Any) -> Difference | None:
     """For `cv`, whose result has a column for each score, and a row for each round."""
-    gpu = gpu.to_pandas() if hasattr(gpu, "to_pandas") else gpu
-    means = (name for name in cpu if name.endswith("-mean"))
+    gpu, means = on_host(gpu), (name for name in cpu if name.endswith("-mean"))
     return next(
         filter(None, (_of_scores(name, list(cpu[name])[-1], list(gpu[name])[-1]) for name in means)), None
     )
@@ -39,7 +36,7 @@ def of_outputs(cpu: Any, gpu: Any) -> Difference | None:
 
     cpu, gpu = (numpy.asarray(each.get() if hasattr(each, "get") else each, float) for each in (cpu, gpu))
     if cpu.shape != gpu.shape:
-        return Difference("shape", f"for the shape, the CPU gives {cpu.shape}, and the GPU {gpu.shape}")
+        return of_sides("shape", cpu.shape, gpu.shape, "for the shape, ")
     apart = numpy.abs(cpu - gpu)
     count = int((apart > CLOSE * max(numpy.abs(cpu).max(initial=0.0), 1.0)).sum())
     if count <= STRAYS * cpu.size:

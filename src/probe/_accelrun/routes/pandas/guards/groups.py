@@ -117,7 +117,7 @@ def _has_unsorted_levels(call: Request) -> bool:
 _REDUCTIONS = """
     agg aggregate all any count describe first idxmax idxmin last max mean median min nunique prod quantile
     sem size skew std sum value_counts var
-""".split()  # noqa: SIM905
+""".split()
 _SUMMARIES = "GroupBy.{aggregate,agg,transform}"
 
 GUARDS = [
