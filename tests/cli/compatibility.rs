@@ -1,7 +1,7 @@
-//! What users stored with the first release, and wrote against it, still works.
+//! What users stored with earlier releases, and wrote against them, still works.
 //!
-//! Commit 1b3ee3d made or could read each file in `tests/data/released`. A word such as `@WORK@`
-//! stands where a file held a path.
+//! Commit 7caf2c5 made the files in `tests/data/released/0.3.0`, the report and the pickles on a GPU.
+//! Commit 1b3ee3d made or could read those above it. A word such as `@WORK@` stands where a file held a path.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -53,7 +53,8 @@ fn holds(new: &Value, old: &Value) -> bool {
 
 #[test]
 fn reports_open_whole() {
-    for name in ["report.json", "baseline.json", "job/accelrun-3_0.json"] {
+    let later = ["0.3.0/report.json", "0.3.0/forecast.json", "0.3.0/job/accelrun-2_0.json"];
+    for name in ["report.json", "baseline.json", "job/accelrun-3_0.json"].into_iter().chain(later) {
         let stored: Value = serde_json::from_slice(&std::fs::read(released(name)).unwrap()).unwrap();
         let reread = Sandbox::new().accelrun(["report", "--json", "-"]).arg(released(name)).ran().ok().json();
         assert!(holds(&reread, &stored), "{name}: {reread:#}");
@@ -78,6 +79,30 @@ fn a_lock_still_pins() {
     }
     restore(&sandbox, &released("pins.lock"), &sandbox.path("pins.lock"));
     sandbox.run("--lock pins.lock -c 'import alpha; print(alpha.VERSION)'").ok().prints("1.0");
+    restore(&sandbox, &released("0.3.0/pins.lock"), &sandbox.path("hashed.lock"));
+    let version = "import importlib.metadata as m; print(m.version(\"iniconfig\"))";
+    sandbox.run(&format!("--lock hashed.lock -c '{version}'")).ok().prints("2.0.0");
+}
+
+#[test]
+fn a_forecast_is_still_the_baseline_of_its_script() {
+    let sandbox = Sandbox::with_rapids();
+    let mut forecast = sandbox.accelrun(["--forecast", "--baseline"]);
+    forecast
+        .arg(released("0.3.0/forecast.json"))
+        .arg(workload("mixed.py"))
+        .ran()
+        .ok()
+        .says("no new fallback");
+}
+
+#[test]
+fn saved_models_and_frames_load_with_and_without_accelrun() {
+    let sandbox = Sandbox::with_rapids();
+    let (script, folder) = (released("0.3.0/saved/load.py"), released("0.3.0/saved"));
+    let expected = std::fs::read_to_string(folder.join("loaded.txt")).unwrap();
+    assert_eq!(sandbox.command(&*RAPIDS).arg(&script).arg(&folder).ran().ok().stdout, expected);
+    assert_eq!(sandbox.accelrun([&script, &folder]).ran().ok().stdout, expected);
 }
 
 /// Another name would have every user download RAPIDS again, and stop jobs that may not install.
@@ -115,14 +140,17 @@ fn a_store_entry_is_used_as_it_is() {
 
 #[test]
 fn a_jobs_record_still_has_its_outputs_and_its_gates() {
-    let sandbox = with_own_python();
-    restore(&sandbox, &released("job"), &sandbox.root("work"));
-    restore(&sandbox, &released("job/3.json"), &sandbox.root("home/.local/state/accelrun/jobs-v1/3.json"));
-    sandbox.run("slurm wait 3").exits(123);
-    let merged = sandbox.json("merged.json");
-    assert_eq!(merged["notes"], json!(["Slurm job 3: tasks 0-1 completed"]));
-    assert_eq!(merged["gates"][0]["gate"], "fail-on-fallback");
-    sandbox.run("slurm logs 3_1").ok().prints("ran with []");
+    for (folder, id) in [("job", 3), ("0.3.0/job", 2)] {
+        let (sandbox, folder) = (with_own_python(), released(folder));
+        restore(&sandbox, &folder, &sandbox.root("work"));
+        let record = sandbox.root(&format!("home/.local/state/accelrun/jobs-v1/{id}.json"));
+        restore(&sandbox, &folder.join(format!("{id}.json")), &record);
+        sandbox.run(&format!("slurm wait {id}")).exits(123);
+        let merged = sandbox.json("merged.json");
+        assert_eq!(merged["notes"], json!([format!("Slurm job {id}: tasks 0-1 completed")]));
+        assert_eq!(merged["gates"][0]["gate"], "fail-on-fallback");
+        sandbox.run(&format!("slurm logs {id}_1")).ok().prints("ran with []");
+    }
 }
 
 #[test]
