@@ -109,7 +109,7 @@ pub struct RunOptions {
     #[arg(long)]
     pub fastest: bool,
 
-    /// Also work out each GPU call on the CPU, and fail with status 123 where the answers differ
+    /// Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree
     #[arg(long)]
     pub verify: bool,
 

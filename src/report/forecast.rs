@@ -87,6 +87,9 @@ impl Forecast {
             _ if self.may_lack_work(&report.exit) => {
                 (Tone::Bad, "Forecast: none, since the run did not succeed".to_owned())
             }
+            _ if !report.complete => {
+                (Tone::Bad, "Forecast: none, since not all of the script's calls were seen".to_owned())
+            }
             false if fallback_seconds > self.cpu_seconds / 2.0 => (
                 Tone::Caution,
                 "Forecast: a GPU is not worth it as written (slow calls fall back)".to_owned(),
@@ -102,8 +105,9 @@ impl Forecast {
         }
     }
 
-    pub(super) fn context(&self, exit: &Exit) -> Vec<String> {
-        let Some(gpu) = self.gpu.as_ref().filter(|_| !self.may_lack_work(exit)) else { return Vec::new() };
+    pub(super) fn context(&self, report: &Report) -> Vec<String> {
+        let has_verdict = report.complete && !self.may_lack_work(&report.exit);
+        let Some(gpu) = self.gpu.as_ref().filter(|_| has_verdict) else { return Vec::new() };
         let basis = self.release.as_ref().map_or("timings".to_owned(), |release| format!("RAPIDS {release}"));
         let mut times = format!(
             "{} here, about {} with a GPU",

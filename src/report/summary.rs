@@ -279,10 +279,7 @@ impl Report {
         Page {
             tone,
             lead,
-            context: self
-                .forecast
-                .as_ref()
-                .map_or_else(|| context(self), |forecast| forecast.context(&self.exit)),
+            context: self.forecast.as_ref().map_or_else(|| context(self), |forecast| forecast.context(self)),
             blocks,
             remarks: self.remarks(),
             checks,

@@ -51,6 +51,12 @@ impl Report {
         self.differences.as_deref().unwrap_or_default()
     }
 
+    /// Whether `--verify` found a difference, or had no way to: with no GPU, or with calls that went unseen.
+    pub fn fails_verification(&self) -> bool {
+        let lacks_evidence = !self.complete || self.device == Some(Device::Cpu);
+        self.differences.as_ref().is_some_and(|differences| !differences.is_empty() || lacks_evidence)
+    }
+
     pub(super) fn count_of_differences(&self) -> Option<String> {
         let number = self.differences().len() as u64;
         (number > 0).then(|| format!("{} from the CPU", text::count(number, "difference")))
@@ -70,6 +76,7 @@ impl Report {
         } else {
             self.checked_calls.is_none().then_some("not every run was verified")
         };
+        let doubtful = if self.fails_verification() { Tone::Bad } else { Tone::Caution };
         Some(match (self.count_of_differences(), doubt) {
             (Some(differences), _) => (Tone::Bad, format!("{counts}, with {differences}")),
             _ if self.checked_calls == Some(0) => {
@@ -79,9 +86,9 @@ impl Report {
                     None if self.totals.has_gpu() => "none of your GPU calls could be worked out on the CPU",
                     None => "no call of yours ran on the GPU",
                 };
-                (Tone::Caution, format!("nothing was checked: {why}"))
+                (doubtful, format!("nothing was checked: {why}"))
             }
-            (None, Some(doubt)) => (Tone::Caution, format!("{counts} and no difference seen, but {doubt}")),
+            (None, Some(doubt)) => (doubtful, format!("{counts} and no difference seen, but {doubt}")),
             (None, None) => (Tone::Good, format!("{counts}, and the CPU gave the same answers")),
         })
     }

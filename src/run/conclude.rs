@@ -19,8 +19,8 @@ use crate::support::{files, ui};
 pub struct Delivery {
     pub outputs: Outputs,
     pub gates: Gates,
-    /// A difference fails the run that found it. Like a failed gate, it does not fail a later look at the report.
-    fails_on_difference: bool,
+    /// `--verify` fails only the run that it has checked. Like a failed gate, it does not fail a later look at the report.
+    heeds_verification: bool,
 }
 
 impl Delivery {
@@ -51,7 +51,7 @@ impl Delivery {
                 let delivery =
                     Self::checked(&settings.outputs, &settings.gates, Stdout::UsedByScript, &in_use)?;
                 delivery.gates.check_baseline(settings.run.forecast)?;
-                Ok(Self { fails_on_difference: true, ..delivery })
+                Ok(Self { heeds_verification: true, ..delivery })
             }
             Goal::Compare(_) => {
                 Self::checked(&settings.explicit_outputs(), &GateOptions::default(), Stdout::Free, &in_use)
@@ -71,14 +71,14 @@ impl Delivery {
         Ok(Self {
             outputs: Outputs::check(outputs, stdout, &in_use)?,
             gates: Gates::new(gates.clone())?,
-            fails_on_difference: false,
+            heeds_verification: false,
         })
     }
 
     /// Judges and delivers a report, and gives the status that the whole command ends with.
     pub fn conclude(&self, mut report: Report, script: Status) -> Status {
         let passed =
-            self.gates.judge(&mut report) && (!self.fails_on_difference || report.differences().is_empty());
+            self.gates.judge(&mut report) && !(self.heeds_verification && report.fails_verification());
         let delivered =
             self.outputs.deliver(&report, &report.page()).map_err(|failure| error::show(&failure));
         if github::is_active() {

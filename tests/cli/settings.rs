@@ -107,7 +107,7 @@ fn verify_is_refused_only_where_it_is_typed_with_what_rules_it_out() {
     sandbox.write("accelrun.toml", "verify = true\nstock = true");
     sandbox.run("compare --stock -c pass").exits(125).omits("--verify");
     for flags in ["", "-q", "--device cpu", "--no-profile"] {
-        let ran = sandbox.run(&format!("{flags} --json r.json -c pass")).ok();
+        let ran = sandbox.run(&format!("{flags} --json r.json -c pass")).exits(123);
         ran.says("verify: nothing was checked: the run did not use a GPU");
     }
     let found =

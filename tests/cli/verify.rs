@@ -15,3 +15,12 @@ fn a_difference_fails_the_run_unless_the_script_has() {
         .prints("True True True")
         .says("1 difference");
 }
+
+#[test]
+fn with_calls_unseen_verify_fails_and_a_forecast_gives_no_verdict() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox
+        .write("s.py", "import subprocess, sys\nsubprocess.run([sys.executable, '-I', '-c', 'print(1)'])\n");
+    sandbox.run("--accel xgboost --verify s.py").exits(123).says("the report is incomplete");
+    sandbox.run("--accel xgboost --forecast s.py").ok().says("Forecast: none, since not all").omits("worth");
+}

@@ -47,6 +47,17 @@ def test_endings():
     )
 
 
+def test_a_width_a_unit_and_a_kind_of_missing_value_are_differences():
+    numbers, times, texts = (
+        pd.Series([1]),
+        pd.Series([0], dtype="M8[s]"),
+        pd.Series(["a", None], dtype=object),
+    )
+    pairs = (numbers, numbers.astype("int32")), (times, times.astype("M8[ns]")), (texts, texts.fillna(np.nan))
+    found = [differences.between(*pair).how for pair in (*pairs, (None, np.nan))]
+    assert found == ["dtype", "dtype", "values", "values"]
+
+
 def test_polars_frames_differ_by_values_order_and_type_but_not_by_rounding():
     cpu, x = pl.DataFrame({"k": ["a", "b", None], "x": [1.0, float("nan"), None]}), pl.col("x")
     others = [cpu.with_columns(change) for change in (x + 1e-12, x + 1, x.fill_null(0), x.cast(pl.Float32))]

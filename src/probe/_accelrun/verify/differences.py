@@ -67,7 +67,7 @@ def between(cpu: Any, gpu: Any) -> Difference | None:
 
     family = _family(cpu)
     if pandas.api.types.is_scalar(cpu) and pandas.api.types.is_scalar(gpu) and pandas.isna([cpu, gpu]).all():
-        return None
+        return None if str(cpu) == str(gpu) else of_sides("values", cpu, gpu, "for a missing value, ")
     if family != _family(gpu):
         return of_sides("type", family, _family(gpu))
     if family in ("list", "tuple", "dict"):
@@ -146,19 +146,17 @@ def _of_labels(cpu: Any, gpu: Any, where: str = "") -> Difference | None:
 
 
 def _of_types(cpu: Any, gpu: Any, where: str = "") -> Difference | None:
-    """A unit of time, or 32 bits against 64, is no difference while the values are the same."""
-
     def named(dtype: Any) -> str:
-        name = str(dtype)
-        if name == "category":
-            return f"{'an ordered' if dtype.ordered else 'a'} category of {len(dtype.categories)}"
-        for precise in ("32", "64", "[s", "[ms", "[us", "[ns"):
-            name = name.replace(precise, "")
-        return name
+        if str(dtype) != "category":
+            return str(dtype)
+        return f"{'an ordered' if dtype.ordered else 'a'} category of {len(dtype.categories)}"
 
-    is_same = named(cpu.dtype) == named(gpu.dtype)
-    ours, theirs = (named(each.dtype) if each.dtype == "category" else each.dtype for each in (cpu, gpu))
-    return None if is_same else of_sides("dtype", ours, theirs, where)
+    ours, theirs = named(cpu.dtype), named(gpu.dtype)
+    if ours == theirs == "object":
+        ours, theirs = (" and ".join(sorted({str(gap) for gap in each[each.isna()]})) for each in (cpu, gpu))
+        is_same = ours == theirs or not (ours and theirs)
+        return None if is_same else of_sides("values", ours, theirs, f"{where}for a missing value, ")
+    return None if ours == theirs else of_sides("dtype", ours, theirs, where)
 
 
 def _of_values(cpu: Any, gpu: Any, where: str = "", share: float | None = None) -> Difference | None:

@@ -6,7 +6,7 @@ Two good fits need not be the same model, so they are judged by predictions, sco
 from collections.abc import Callable
 from typing import Any
 
-from .differences import Difference, of_measures, of_model_outputs
+from .differences import Difference, of_measures, of_model_outputs, of_sides
 
 #: Models are tried on so many of their training rows, evenly spread.
 ROWS_TRIED, ROWS_EMBEDDED = 20_000, 2_000
@@ -25,6 +25,11 @@ def of_outputs(method: str, twin: Any, data: Any, cpu: Any, gpu: Any) -> Differe
     if method == "kneighbors" and isinstance(cpu, tuple):
         # Neighbours at the same distance may come in any order.
         cpu, gpu = cpu[0], gpu[0]
+    if (
+        getattr(getattr(cpu, "dtype", None), "kind", "O") in "iuf"
+        and getattr(gpu, "dtype", cpu.dtype) != cpu.dtype
+    ):
+        return of_sides("dtype", cpu.dtype, gpu.dtype)
     return of_model_outputs(cpu, gpu, CLOSE_AFTER_FITTING if method == "score" else CLOSE, STRAYS)
 
 
