@@ -1,6 +1,7 @@
 """The seeded data that cases are written over. Each name gives a new copy, with `rows` rows."""
 
 import datetime as dt
+import decimal
 import functools
 import importlib
 import io
@@ -10,10 +11,11 @@ import re
 import sys
 import tempfile
 
+import awkward
 import numpy as np
 import pandas as pd
 import pyarrow.parquet
-from describe import Near, Score, types_of
+from describe import Near, Score, kinds_in, types_of
 
 WORDS = ["apple pie", " Banana  split ", "cherry-42", "", "d_e.f", "O'Neil mcDonald", "a,b,,c", "x1y22z333"]
 WORDS += ["UPPER", "12", "-3.5", "tab\there", "foo@bar.com", "aaa", None]
@@ -58,7 +60,7 @@ class Names(dict):
         self.rows = rows
         super().__init__(pd=pd, np=np, io=io, re=re, dt=dt, json=json, pyarrow=pyarrow, N=rows, TMP=TMP)
         self.update(nan=np.nan, inf=np.inf, T=pd.Timestamp, O=pd.offsets)
-        self.update(Near=Near, Score=Score, types_of=types_of, sys=sys, pickle=pickle)
+        self.update(Near=Near, Score=Score, kinds_in=kinds_in, types_of=types_of, sys=sys, pickle=pickle)
         helpers = (self.rep, self.text, self.written, self.csv, self.json_lines, self.parquet, self.wrote)
         self.update({helper.__name__: helper for helper in helpers})
 
@@ -75,9 +77,12 @@ class Names(dict):
         if name in SKLEARN:
             return importlib.import_module(f"sklearn.{name}")
         recipes = {
+            "Decimal": lambda: decimal.Decimal,
             "pl": lambda: importlib.import_module("polars"),
             "sparse": lambda: importlib.import_module("scipy.sparse"),
             "rng": lambda: np.random.default_rng(2),
+            "odd": lambda: awkward.frame(rows).lazy(),
+            "odd_file": lambda: lambda *labels, **how: awkward.scanned(f"{TMP}/odd", rows, *labels, **how),
             "lf": lambda: polars_frame(rows).lazy(),
             "df": lambda: self.frame("k", "k2", "kn", "i", "x", "g", "b", "t"),
             "nf": lambda: self.frame("i", "x", "g"),

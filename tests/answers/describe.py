@@ -8,6 +8,8 @@ import numpy as np
 
 #: Of a longer array, the ends and an even spread are compared.
 MOST_VALUES = 6_000
+OUTPUTS = "predict predict_proba predict_log_proba decision_function transform score score_samples".split()
+OUTPUTS += ["kneighbors", "kneighbors_graph"]
 
 
 class Score(NamedTuple):
@@ -30,6 +32,31 @@ def types_of(value):
         return [type(value).__name__, *map(types_of, value[:5])]
     shape = getattr(value, "shape", "")
     return f"{type(real(value)).__name__} {getattr(value, 'dtype', '')} {shape}"
+
+
+def kinds_in(model, data, target):
+    """The class and the dtype of each attribute that a fitted estimator documents, and of each output."""
+    names = re.findall(r"^ *([a-z]\w*_) ?:", str(real_class(model).__doc__), re.MULTILINE)
+    # The GPU does not tell which rows a tree was given.
+    names = [name for name in names if name != "estimators_samples_"]
+    found = {name: getattr(model, name) for name in names if hasattr(model, name)}
+    for name in filter(lambda name: hasattr(model, name), OUTPUTS):
+        found[name] = getattr(model, name)(*[data, target][: 1 + (name == "score" and target is not None)])
+    parts = {name: value if type(value) is tuple else [value] for name, value in found.items()}
+    return Kinds(
+        {
+            name: [f"{type(each).__name__} {getattr(each, 'dtype', '')}" for each in parts[name]]
+            for name in parts
+        }
+    )
+
+
+def real_class(model):
+    return getattr(type(model), "_cpu_class", type(model))
+
+
+class Kinds(dict):
+    """Each item is compared, under its own name."""
 
 
 def real(value):
@@ -85,12 +112,16 @@ def describe_polars(frame, at):
         found[f"{at}{place}.nulls"] = column.is_null().to_numpy()
         if column.dtype.is_float():
             found[f"{at}{place}.values"] = column.fill_null(0).to_numpy()
+        elif column.dtype.is_integer() or column.dtype.is_temporal():
+            found[f"{at}{place}.values"] = column.to_physical().fill_null(0).to_numpy()
         else:
             found[f"{at}{place}.values"] = np.array([*map(spelled, column.to_list())], object)
     return found
 
 
 def describe(value, at=""):
+    if isinstance(value, Kinds):
+        return {f"{at}{name}": " ".join(kinds) for name, kinds in value.items()} | {at: " ".join(value)}
     if isinstance(value, Score):
         return {f"{at}score": Score(float(value.value), value.slack)}
     if isinstance(value, Near):

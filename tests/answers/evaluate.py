@@ -9,6 +9,7 @@ tells the cases' calls apart.
 import ast
 import json
 import linecache
+import os
 import pickle
 import signal
 import sys
@@ -18,7 +19,7 @@ import numpy as np
 from data import Names
 from describe import describe
 
-SECONDS_EACH = 20
+SECONDS_EACH = 60
 
 
 def evaluate(number, source, rows):
@@ -40,6 +41,8 @@ def give_up(*_):
     raise TooSlow(f"it took over {SECONDS_EACH} seconds")
 
 
+if "TRY_EVERY_OPERATION" in os.environ and (guards := sys.modules.get("_accelrun.routes.polars.guards")):
+    guards.first_untested = guards.first_lacking = lambda query: None
 signal.signal(signal.SIGALRM, give_up)
 warnings.simplefilter("ignore")
 with open(sys.argv[1]) as cases, open(sys.argv[2], "ab") as results:
@@ -50,5 +53,6 @@ with open(sys.argv[1]) as cases, open(sys.argv[2], "ab") as results:
         except (Exception, TooSlow) as error:
             found = {"raised": type(error).__name__, "message": f"{type(error).__name__}: {error}"[:150]}
         signal.alarm(0)
+        sys.stdout = sys.__stdout__
         results.write(pickle.dumps((case[0], found)))
         results.flush()

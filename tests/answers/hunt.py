@@ -39,20 +39,25 @@ class Outcome(NamedTuple):
     gpu_calls: int
     kept_reasons: set[str]
     flagged: list[str]
+    fallback_reasons: set[str]
+
+
+def choices(line):
+    parts = re.split("«(.*?)»", line)
+    options = [part.split("¦") if place % 2 else [part] for place, part in enumerate(parts)]
+    return map("".join, itertools.product(*options))
 
 
 def read(path):
     for line in Path(path).read_text().splitlines():
         if line.strip() and not line.startswith("#"):
-            parts = re.split("«(.*?)»", line.strip())
-            choices = [part.split("¦") if place % 2 else [part] for place, part in enumerate(parts)]
-            yield from map("".join, itertools.product(*choices))
+            yield from choices(line.strip())
 
 
 def accelerators(cases):
     """accelrun can't see what the cases import."""
-    uses_polars = any(re.search(r"\b(pl|lf)\b", source) for _, source, _ in cases)
-    return ["--accel", "both,polars" if uses_polars else "both"]
+    uses_polars = [re.search(r"\b(pl|lf|odd)\b", source) for _, source, _ in cases]
+    return ["--accel", "polars" if all(uses_polars) else "both,polars" if any(uses_polars) else "both"]
 
 
 def run(options, cases):
@@ -106,6 +111,7 @@ def hunt(sources, rows=1_000, options=()):
             sum(site["gpu_calls"] for site in own),
             {reason for site in own for reason in site["kept_reasons"]},
             flagged.get(f"case-{number}.py", []),
+            {reason for site in own for reason in site["reasons"]},
         )
 
 
@@ -123,7 +129,7 @@ def main():
             print(
                 each.source,
                 "::",
-                " | ".join(each.differences[:3]),
+                " | ".join(each.differences[:8]),
                 *(f"[{text}]" for text in each.flagged[:1]),
             )
     counts = {

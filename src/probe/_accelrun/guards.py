@@ -23,9 +23,9 @@ class Guard(NamedTuple):
 
     #: The names of its functions, as `is_among` reads them.
     functions: str
-    #: What the GPU does otherwise. The report gives it as the reason.
+    #: What the GPU does otherwise. The report gives it as the reason, with what `when` found for any `{}`.
     why: str
-    #: A case that shows the difference, over the data in `tests/answers/data.py`.
+    #: A case that shows the difference, over the data in `tests/answers/data.py`. Empty if no case can.
     example: str
     #: Whether it applies to a call.
     when: Callable[[Request], object] = lambda call: True

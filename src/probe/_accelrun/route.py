@@ -37,6 +37,8 @@ class Route:
     keeps_data_on_gpu = False
     #: Whether it may call the user's functions. What those raise is then no reason to try again.
     calls_back = False
+    #: Whether it can use a model that was fitted on the CPU.
+    takes_a_fit_from_the_cpu = False
 
     def __init__(self, accelerator: Accelerator) -> None:
         self.accelerator = accelerator

@@ -56,7 +56,7 @@ class Policy:
         """Where the call belongs. This starts nothing."""
         if request.kept_because is not None:
             return Decision(KEPT, request.kept_because)
-        if request.fitted_on_cpu is not None:
+        if request.fitted_on_cpu is not None and not route.takes_a_fit_from_the_cpu:
             return Decision(*request.fitted_on_cpu)
         if reason := route.off_because or route.refusal(request):
             return Decision(FALLBACK, reason)
@@ -116,14 +116,14 @@ def by_guards(route: Route, request: Request) -> Decision:
     taking_part = []
     for guard in route.guards_for(request.function):
         try:
-            if not guard.when(request):
+            if not (found := guard.when(request)):
                 continue
         except Exception as error:
             interruptions.pass_on(error)
             # The arguments are odd, or the user's mistake. The CPU's answer to either is the right one.
             return Decision(KEPT, "its arguments are unusual, so the GPU's answer can't be relied on")
         if guard.keeps_on_cpu:
-            return Decision(KEPT, guard.why, (guard,))
+            return Decision(KEPT, guard.why.format(found) if "{}" in guard.why else guard.why, (guard,))
         taking_part.append(guard)
     return Decision(GPU, None, taking_part) if taking_part else TO_THE_GPU
 

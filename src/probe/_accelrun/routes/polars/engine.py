@@ -11,6 +11,7 @@ from typing import Any
 
 from ...base import config, journal
 from ...base.hooks import Arguments, hook
+from .operations import as_typed
 
 PYTHON_FUNCTION = "it calls a Python function, which the GPU can't run"
 #: Between queries, the engine holds on to at most this share of the GPU's memory.
@@ -81,13 +82,9 @@ def _in_words(error: Exception) -> str:
     if not isinstance(error, NotImplementedError):
         return f"the GPU engine could not read one of its steps ({journal.describe(error)})"
     text = str(error)
-    if re.search(r"anonymous|python|udf|opaque", text, re.IGNORECASE):
+    if re.search(r"anonymous|python|(?<!c)udf|opaque", text, re.IGNORECASE):
         return PYTHON_FUNCTION
     for pattern, words in _WORDINGS.items():
         if found := re.search(pattern, text):
-            return words.format(*found.groups(), *(_as_typed(part) for part in found.groups()))
+            return words.format(*found.groups(), *(as_typed(part) for part in found.groups()))
     return f"the GPU engine does not support this ({text})"
-
-
-def _as_typed(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()

@@ -2,18 +2,20 @@
 
 import functools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...base import interruptions
 from ...base.hooks import Function, call_within
 from ...costs import Work
+from ...guards import Guard
 from ...request import NAMES_THE_CPU, Request
 from ...route import AnsweredOnCpu, Route
 from ...verify import RUNS_OWN_CODE, Twin, Unchecked
 from ...verify.differences import Difference
-from . import callbacks, engine, verifying
-from .plans import UNORDERED, Plan
+from . import callbacks, corrections, engine, guards, verifying
+from .operations import HIDDEN, Operation
+from .plans import Plan
 
 #: What a plan shows for the user's own code.
 _PYTHON = ("python_udf", "OPAQUE_PYTHON", ".map(", ".map_list(")
@@ -21,6 +23,9 @@ _PYTHON = ("python_udf", "OPAQUE_PYTHON", ".map(", ".map_list(")
 
 class Query(Request):
     accelerator = library = "polars"
+    #: That of RAPIDS, as in (26, 10).
+    release: tuple[int, ...] = ()
+    findings: corrections.Findings
 
     def __init__(self, function: str, plain: Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         is_several = function.endswith("collect_all")
@@ -41,7 +46,7 @@ class Query(Request):
         self.names_gpu = named == "gpu"
         if named == "cpu" or kwargs.get("streaming"):
             self.kept_because = NAMES_THE_CPU
-        elif self.plan and any("Sink" in step or step == "Hidden" for step in self.plan.steps):
+        elif self.plan and any("Sink" in step or step == HIDDEN for step in self.plan.steps):
             self.kept_because = "a lazy sink is left to Polars's own writer" if self.shows("SINK") else None
 
     @functools.cached_property
@@ -69,24 +74,28 @@ class GpuEngine(Route):
         return request.plan.work() if request.plan else None
 
     def refusal(self, request: Query) -> str | None:
-        return (
-            "the GPU engine can't run a query in the background" if request.kwargs.get("background") else None
-        )
-
-    def foreseen_failure(self, request: Query) -> str | None:
-        return engine.PYTHON_FUNCTION if request.plan and request.shows(*_PYTHON) else None
+        if request.kwargs.get("background"):
+            return "the GPU engine can't run a query in the background"
+        if request.plan is None:
+            return None
+        if Operation(HIDDEN) in request.plan.operations and request.shows(*_PYTHON):
+            return engine.PYTHON_FUNCTION
+        return (name := guards.first_lacking(request)) and f"the GPU engine has no `{name}`"
 
     def run(self, request: Query) -> Any:
-        """A sink's file is written by Polars itself, and so is the same byte for byte."""
         if request.names_gpu:
             return self._run_as_named(request)
         options = {name: request.kwargs[name] for name in ("optimizations",) if name in request.kwargs}
         options = {**(request.kwargs if request.method == "collect" else options), "engine": engine.ours()}
         with engine.translations_into(request.refusals), request.planning():
             request.frames = [query.collect(**options) for query in request.queries]
-        if request.method.startswith("sink"):
-            return request.callee(request.frames[0].lazy(), *request.args[1:], **request.kwargs)
         return request.frames[0] if request.method == "collect" else list(request.frames)
+
+    def deliver(self, request: Query, result: Any) -> Any:
+        """A sink's file is written by Polars itself, and so is the same byte for byte."""
+        if request.method.startswith("sink") and not request.names_gpu:
+            return request.callee(request.frames[0].lazy(), *request.args[1:], **request.kwargs)
+        return result
 
     def _run_as_named(self, request: Query) -> Any:
         with engine.translations_into(request.refusals):
@@ -104,7 +113,7 @@ class GpuEngine(Route):
             raise Unchecked(RUNS_OWN_CODE)
         if request.names_gpu and request.method.startswith("sink"):
             raise Unchecked("it would write its file twice")
-        is_unordered = bool(request.plan.steps & UNORDERED)
+        is_unordered = request.plan.is_unordered
 
         @request.planning()
         def run() -> list[Any]:
@@ -122,3 +131,17 @@ class GpuEngine(Route):
             return found
 
         return Twin(run, compare)
+
+
+class CorrectedGpuEngine(GpuEngine):
+    needs = {**GpuEngine.needs, **corrections.NEEDS}
+
+    def guards(self) -> Sequence[Guard]:
+        return guards.GUARDS
+
+    def run(self, request: Query) -> Any:
+        if request.names_gpu or request.plan is None:
+            return super().run(request)
+        request.findings = corrections.Findings(request.plan)
+        with request.findings.collected():
+            return super().run(request)
