@@ -263,7 +263,7 @@ fn each_way_to_write_a_pandas_call_is_foreseen() {
         ("cumsum", 7, "gpu_calls"),
         ("__getitem__", 8, "gpu_calls"),
         ("notna", 8, "gpu_calls"),
-        ("apply", 9, "cpu_calls"),
+        ("apply", 9, "kept_calls"),
         ("apply", 10, "gpu_calls"),
         ("date", 11, "cpu_calls"),
     ] {

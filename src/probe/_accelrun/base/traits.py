@@ -1,6 +1,7 @@
 """What guards ask of a frame, a column or an index. pandas's and the GPU's answer alike."""
 
 import functools
+import sys
 from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
@@ -16,6 +17,16 @@ _KINDS = {
     "object": "text",
     "category": "category",
 }
+
+
+def pandas_itself() -> Any:
+    return sys.modules.get("_slow_lib_pandas") or sys.modules["pandas"]
+
+
+@functools.cache
+def is_pandas_2() -> bool:
+    """It has no type for text, and does not copy on write."""
+    return bool(pandas_itself().__version__.startswith("2."))
 
 
 def is_on_gpu(value: object) -> bool:

@@ -27,8 +27,8 @@ NEEDS = """
 _UPSTREAMS_SWITCHES = ("CUDF_PANDAS_FAIL_ON_FALLBACK", "LOG_FAST_FALLBACK")
 #: The attribute of a group-by's or an accessor's proxy that says why it was made on the CPU.
 _KEPT_BECAUSE = "_accelrun_kept_because"
-_WRITES = {"__setitem__", "__setattr__", "__delitem__", "insert", "pop", "update"}
-_WRITES |= {f"__i{name}__" for name in names.OPERATORS}
+WRITES = {"__setitem__", "__setattr__", "__delitem__", "insert", "pop", "update"}
+WRITES |= {f"__i{name}__" for name in names.OPERATORS}
 
 #: The module `MODULE`.
 proxies: Any = None
@@ -50,6 +50,8 @@ class ProxyCall(Request):
     is_blocked = False
     #: What cuDF raised, if it was tried.
     failure: type[Exception] | None = None
+    #: A hook that is given the call and its result, on whichever side that was made.
+    afterwards: Callable[["ProxyCall", Any], None] | None = None
 
     def __init__(self, func: Any, operands: tuple[Any, ...], options: dict[str, Any]) -> None:
         self.func, self.raw, self.options = func, operands, options
@@ -92,7 +94,7 @@ class ProxyCall(Request):
     @property
     def is_writing(self) -> bool:
         """Whether it changes its object."""
-        return self.kwargs.get("inplace") is True or (self.proxy is not None and self.method in _WRITES)
+        return self.kwargs.get("inplace") is True or (self.proxy is not None and self.method in WRITES)
 
     @property
     def receiver(self) -> Any:
@@ -139,6 +141,8 @@ class ProxyCall(Request):
             vars(outcome.result)[_KEPT_BECAUSE] = outcome.reason
         if self.is_writing:
             note_write()
+        if self.afterwards:
+            self.afterwards(self, outcome.result)
 
 
 def _name_of_another_form(func: Any, operands: tuple[Any, ...]) -> tuple[str | None, bool]:

@@ -8,10 +8,12 @@ from ... import imports, route
 from ...accelerator import Accelerator
 from ...base import config, journal
 from ...base.hooks import Instead, hook, patch
+from ...base.traits import is_pandas_2
 from ...entries import cudf as entry
 from ...record import ownership
+from ...request import Request
 from .. import inheritance
-from . import callbacks, objects, obstacles, pickling, plain, transfers, unpickling, verifying
+from . import callbacks, objects, obstacles, pickling, plain, transfers, unpickling, verifying, views
 from .cudf import CorrectedCudf, Cudf
 
 #: Where the pool starts. Upstream takes 80% of the free memory, which starves workers.
@@ -64,7 +66,7 @@ class Adapter(Accelerator):
         elif self._route.off_because:
             journal.tell("incomplete", f"pandas's calls are not recorded: {self._route.off_because}")
         else:
-            entry.attach(callbacks.with_functions_called_first if self._corrects else pickling.with_a_note)
+            entry.attach(_corrected if self._corrects else pickling.with_a_note)
             if self._corrects:
                 patch(entry.proxies, "_replace_closurevars", after=callbacks.keep_variables)
                 inheritance.fetch_before_a_fork(entry.proxies._FastSlowProxy, _fetch)
@@ -79,6 +81,8 @@ class Adapter(Accelerator):
             objects.attach(wrappers)
             pickling.attach(wrappers)
             unpickling.attach()
+            if is_pandas_2():
+                views.attach(wrappers)
         else:
             pickling.note_each_pickle()
 
@@ -99,6 +103,12 @@ class Adapter(Accelerator):
             return None
         free, total = measured
         return min(free, INITIAL_POOL_BYTES), total
+
+
+def _corrected(call: entry.ProxyCall) -> Request:
+    if call.method in views.ARRAYS or is_pandas_2():
+        views.follow(call)
+    return callbacks.with_functions_called_first(call)
 
 
 def _fetch(proxy: Any) -> None:

@@ -2,13 +2,12 @@
 
 import dis
 import functools
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
 from ...base.hooks import Arguments, hook
-from ...base.traits import is_table
+from ...base.traits import is_pandas_2, is_table, pandas_itself
 from ...entries.cudf import ProxyCall
 from ...request import Request
 
@@ -18,6 +17,9 @@ RESPELT = {"pipe", "assign", *_TAKE_FUNCTIONS}
 
 
 def with_functions_called_first(call: ProxyCall) -> Request:
+    if call.function == "concat" and call.args and isinstance(call.args[0], Iterator):
+        # Upstream would leave the proxies that it yields within the result.
+        return _unreported("concat", functools.partial(_concat, call.raw[0], *call.given))
     if call.proxy is None or call.is_lookup or call.method not in RESPELT:
         return call
     return respelt(call.method, call.proxy, call.receiver, call.given) or call
@@ -39,6 +41,14 @@ def respelt(method: str, subject: Any, data: Any, given: Arguments) -> Request |
         make = functools.partial(_call_with_keys, method, subject, data, given)
     else:
         return None
+    return _unreported(method, make)
+
+
+def _concat(concat: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    return concat(list(args[0]), *args[1:], **kwargs)
+
+
+def _unreported(method: str, make: Callable[[], Any]) -> Request:
     request = Request(method, callee=make)
     request.is_frame_call = True
     return request
@@ -51,8 +61,7 @@ def _pipe(subject: Any, function: Callable[..., Any], /, *args: Any, **kwargs: A
 
 
 def copies_on_write() -> bool:
-    pandas: Any = sys.modules.get("_slow_lib_pandas") or sys.modules["pandas"]
-    return not pandas.__version__.startswith("2.") or pandas.get_option("mode.copy_on_write") is True
+    return not is_pandas_2() or pandas_itself().get_option("mode.copy_on_write") is True
 
 
 def _assign(frame: Any, columns: dict[str, Any]) -> Any:

@@ -16,7 +16,7 @@ from . import guards, objects, obstacles, sizes, verifying
 
 # Saved baselines know these two reasons by their first word.
 _REFUSES_AN_ARGUMENT = "Exception: cuDF does not take one of its arguments"
-_IS_BLOCKED = "Exception: cuDF can't hold its data, which has values of mixed types"
+_IS_BLOCKED = "Exception: cuDF can't hold its data, which has None or values of mixed types"
 
 
 class Cudf(Route):
@@ -72,7 +72,7 @@ class Cudf(Route):
 class CorrectedCudf(Cudf):
     needs = {
         entry.MODULE: f"{Cudf.needs[entry.MODULE]} _replace_closurevars _is_final_class _is_final_type"
-        " get_final_type_map _FinalProxy._fsproxy_wrap _FinalProxy._fsproxy_slow_to_fast",
+        " get_final_type_map _FastSlowAttribute _FinalProxy._fsproxy_wrap _FinalProxy._fsproxy_slow_to_fast",
         "cudf": "DataFrame._data",
     }
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from ...base import config, interruptions
 from ...base.hooks import Arguments, Instead, Raise, hook, patch
-from ...base.traits import is_on_gpu, is_table
+from ...base.traits import is_on_gpu, is_table, pandas_itself
 from ...entries import cudf as entry
 from ...record import sites
-from .callbacks import copies_on_write
+from ...route import Refused
 
 
 def attach(wrappers: Any) -> None:
@@ -17,12 +17,19 @@ def attach(wrappers: Any) -> None:
     patch(types[sys.modules["numpy"].ndarray], "_fsproxy_wrap", _give_a_real_array)
     for proxy in (wrappers.DataFrame, wrappers.Series):
         patch(proxy, "_fsproxy_fast_to_slow", _note_fetch, _restore_gaps)
+        patch(proxy, "_fsproxy_slow_to_fast", _refuse_none)
     for proxy in (wrappers.DataFrame, wrappers.Series, wrappers.DataFrameGroupBy, wrappers.SeriesGroupBy):
         # From 26.06 on, upstream's `__getattr__` tries the other side after any exception.
         if isinstance(vars(proxy).get("__getattr__"), FunctionType):
             patch(proxy, "__getattr__", after=_raise_a_hidden_interruption)
             patch(proxy, "_fsproxy_fast_to_slow", _raise_a_caught_interruption)
             patch(proxy, "_fsproxy_slow_to_fast", _raise_a_caught_interruption)
+    for proxy in (wrappers.Series, wrappers.Index):
+        # Up to 26.06, upstream's own version of this goes around its dispatcher.
+        if isinstance(vars(proxy).get("argsort"), FunctionType):
+            proxy.argsort = entry.proxies._FastSlowAttribute("argsort")
+    if hasattr(wrappers, "_DataFrame_dtypes_apply_func"):
+        patch(wrappers, "_DataFrame_dtypes_apply_func", after=_with_pandass_categories)
     # Its proxy is no list, and the GPU has no use for it.
     types.pop(type(wrappers.pd.Index([]).names), None)
 
@@ -54,6 +61,15 @@ def _give_a_real_array(array: Any, _made_by: object) -> Instead | None:
 
 
 @hook
+def _with_pandass_categories(given: Arguments, _dtype: object, _error: object) -> Any:
+    dtype = given.args[0]
+    if not is_on_gpu(getattr(dtype, "categories", None)):
+        return None
+    with entry.real_pandas():
+        return pandas_itself().CategoricalDtype(dtype.categories.to_pandas(), dtype.ordered)
+
+
+@hook
 def _note_fetch(proxy: Any) -> bool:
     return is_on_gpu(entry.bare(proxy))
 
@@ -61,9 +77,28 @@ def _note_fetch(proxy: Any) -> bool:
 @hook
 def _restore_gaps(is_fetched: bool, data: Any, error: object) -> None:
     """In a column of objects, the GPU's gaps arrive as None. pandas would have made them NaN."""
-    for block in data._mgr.blocks if is_fetched and error is None else ():
-        if block.dtype == "object" and block.values.flags.writeable:
-            block.values[sys.modules["_slow_lib_pandas"].isna(block.values)] = float("nan")
+    if not is_fetched or error is not None:
+        return
+    labels = [data.index._values] if type(data.index).__name__ == "Index" else []
+    for values in (*labels, *(block.values for block in data._mgr.blocks)):
+        if values.dtype == "object" and values.flags.writeable:
+            # Some of pandas's own code knows a gap by this very object.
+            values[pandas_itself().isna(values)] = sys.modules["numpy"].nan
+
+
+@hook
+def _refuse_none(proxy: Any) -> Raise | None:
+    """Guards see only a column's first values. A later None would come back from the GPU as NaN."""
+    data = entry.bare(proxy)
+    for block in () if is_on_gpu(data) else data._mgr.blocks:
+        if block.dtype == "object" and type(None) in map(
+            type, block.values[pandas_itself().isna(block.values)]
+        ):
+            # From 25.12 on, this spares later calls the search.
+            with interruptions.errors_ignored():
+                proxy.force_state(entry.proxies._State.SLOW)
+            return Raise(Refused("its data holds None, which the GPU would turn into NaN"))
+    return None
 
 
 def make_gaps_floats(data: Any) -> None:
@@ -76,9 +111,9 @@ def make_gaps_floats(data: Any) -> None:
 
 
 def stop_sharing(request: entry.ProxyCall) -> None:
-    """Give a frame its own columns before a write. pandas 3 copies on write, and the GPU's frames do not."""
+    """Give a frame its own columns before a write. The GPU's frames share theirs where pandas's do not."""
     data = request.data
-    if not (is_table(data) and is_on_gpu(data) and copies_on_write()):
+    if not (is_table(data) and is_on_gpu(data)):
         return
     data._data = data._data.copy(deep=False)
     key = request.args[0] if request.args else None

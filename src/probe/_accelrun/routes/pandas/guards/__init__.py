@@ -6,7 +6,10 @@ import importlib
 from ....guards import Guard
 
 #: Where several guards would keep a call on the CPU, the first gives the reason.
-_TABLES = "holding indexing dates files groups joins reshaping strings numbers categories order printing"
+_TABLES = """
+    functions holding indexing dates files groups joins reshaping strings numbers categories order printing
+    earlier_releases
+"""
 
 
 @functools.cache

@@ -30,7 +30,7 @@ def _starts_otherwise(call: Request, result: Any) -> bool:
     return not pandas.to_datetime(values, *call.args[1:], **options).equals(result.head(100).to_pandas())
 
 
-def _as_int32(call: Request, result: Any) -> Any:
+def as_int32(call: Request, result: Any) -> Any:
     widened = result if has_gaps(result) else result.astype("int32")
     widened.name = call.data.name
     return widened
@@ -64,7 +64,7 @@ GUARDS = [
     ),
     Guard(
         "{dt,Index}.{dayofyear,day_of_year,quarter,days_in_month,daysinmonth}",
-        mend=_as_int32,
+        mend=as_int32,
         why="the GPU's result has so few bits that arithmetic on it overflows",
         example="t.dt.quarter * 100",
     ),

@@ -54,6 +54,8 @@ def _read_as_pandas_does(call: Request, result: Any) -> Any:
             result[label] = result[label].astype(dtype)
         elif dtype == result[label].dtype == "float64":
             result[label] = _nearest_decimals(result[label], expected[label])
+        elif dtype == "bool" and result[label].hasnans:
+            raise ValueError("pandas holds booleans with gaps as Python objects")
     first = on_host(result.head(TRIAL_ROWS))
     if len(result) > TRIAL_ROWS:
         # What follows the first rows may turn whole numbers into floats, or fill an empty column.

@@ -192,9 +192,20 @@ GUARDS = [
     ),
     Guard(
         "GroupBy.__iter__",
-        when=lambda call: any(has(key, "bool") for key in _keys(call)),
-        why="on the GPU, a boolean key is NumPy's and not Python's",
+        when=lambda call: not all(has(key, "text") for key in _keys(call) or [call.data.index]),
+        why="on the GPU, a key that is not text is NumPy's and not Python's",
         example="[key is True for key, _ in df.groupby('b')]",
+    ),
+    Guard(
+        "GroupBy.*",
+        when=lambda call: len(names := [key.name for key in _keys(call)]) > len(set(names)),
+        why="the GPU drops the names of keys that share one",
+        example="df.groupby([df.t.dt.year, df.t.dt.quarter]).i.max()",
+    ),
+    Guard(
+        "GroupBy.{__repr__,__str__}",
+        why="the GPU's groups are of another class",
+        example="repr(df.groupby('k')).split()[0]",
     ),
     Guard(
         "GroupBy.*",

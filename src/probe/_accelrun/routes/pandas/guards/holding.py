@@ -13,6 +13,7 @@ from ....base.traits import (
     is_frame,
     is_list,
     is_on_gpu,
+    is_pandas_2,
     is_table,
     kind,
     name_of,
@@ -22,12 +23,6 @@ from ....request import ITEMS_SEEN, Request
 
 #: In pandas 3, these return their object even with `inplace=True`.
 _RETURN_THEIR_OBJECT = {"bfill", "clip", "ffill", "fillna", "interpolate", "mask", "replace", "where"}
-
-
-def _pandas_has_a_text_type() -> bool:
-    import pandas
-
-    return int(pandas.__version__.partition(".")[0]) >= 3
 
 
 def _holds_objects(value: Any) -> bool:
@@ -45,7 +40,7 @@ def _holds_objects(value: Any) -> bool:
         if all(gaps) or not all(gap or type(item) is str for item, gap in zip(first, gaps, strict=True)):
             return True
         # The GPU has one kind of gap, which comes back as NaN.
-        if any(item is None for item in first) and _pandas_has_a_text_type():
+        if any(item is None for item in first):
             return True
     return False
 
@@ -63,6 +58,8 @@ def _is_plain(value: Any) -> bool:
         for item in value[: 20 * ITEMS_SEEN]
         if item is not None
     }
+    if kinds == {str} and is_pandas_2() and None in value:
+        return False
     if not is_list(value):
         return kinds == {str}
     return bool(kinds) and (kinds <= {int, float} or kinds == {str} or {*map(type, value)} == {bool})
@@ -99,7 +96,7 @@ def _is_nested(dtype: object) -> bool:
 
 
 def _as_pandas_returns(call: Request, _result: Any) -> Any:
-    return call.subject if call.method in _RETURN_THEIR_OBJECT and _pandas_has_a_text_type() else None
+    return call.subject if call.method in _RETURN_THEIR_OBJECT and not is_pandas_2() else None
 
 
 def _fills_with_another_kind(call: Request) -> bool:
@@ -212,14 +209,14 @@ GUARDS = [
     Guard(
         "DataFrame.{values,to_numpy,to_records}",
         when=lambda call: (
-            len({kind(dtype) for dtype in dtypes(call.data)} - {"int", "float"}) > 0
+            (has_nullable(call.data) or {kind(dtype) for dtype in dtypes(call.data)} - {"int", "float"})
             and len(set(map(str, dtypes(call.data)))) > 1
         ),
         why="the GPU makes another array from columns of several kinds",
         example="df.head(3).to_numpy().tolist()",
     ),
     Guard(
-        "{DataFrame,Series,Index}.{memory_usage,nbytes}",
+        "{DataFrame,Series,Index}.{memory_usage,nbytes,__sizeof__}",
         why="the GPU stores data in another way",
         example="df.memory_usage()",
     ),

@@ -17,7 +17,7 @@ from ....guards import Guard
 from ....request import Request
 
 
-def _row_key(call: Request) -> Any:
+def row_key(call: Request) -> Any:
     key = call.first
     return key[0] if type(key) is tuple and key and is_frame(call.data) and call.parent else key
 
@@ -32,27 +32,27 @@ def _has_text(key: Any) -> bool:
 
 
 def _names_times_in_text(call: Request) -> bool:
-    data, key = call.data, _row_key(call)
+    data, key = call.data, row_key(call)
     if is_frame(data) and call.parent is None and call.method != "xs" and not isinstance(key, slice):
         return False
     return _has_text(key) and has(data.index if is_table(data) else data, "time", "zoned", "span")
 
 
 def _adds_a_row(call: Request) -> bool:
-    key = _row_key(call)
+    key = row_key(call)
     return _is_scalar(key) and key not in call.data.index
 
 
 def _reads_one_row(call: Request) -> bool:
     key = call.first
-    if not is_frame(call.data) or not _is_scalar(_row_key(call)):
+    if not is_frame(call.data) or not _is_scalar(row_key(call)):
         return False
     is_one_cell = type(key) is tuple and len(key) == 2 and _is_scalar(key[1])
     return not is_one_cell and len(set(map(str, dtypes(call.data)))) > 1
 
 
 def _picks_rows(call: Request) -> bool:
-    key = _row_key(call) if call.method == "__getitem__" else slice(0, 0, 2)
+    key = row_key(call) if call.method == "__getitem__" else slice(0, 0, 2)
     if isinstance(key, slice):
         return key.step not in (None, 1)
     return not _is_scalar(key) and not (is_frame(call.data) and call.parent is None and is_list(key))
@@ -89,6 +89,14 @@ GUARDS = [
         when=lambda call: has_unaligned(call.operands()),
         why="the arguments have their rows in another order, and the GPU would not line them up",
         example="x.where(pi > 0)",
+    ),
+    Guard(
+        "loc.{__getitem__,__setitem__}",
+        when=lambda call: (
+            isinstance(key := row_key(call), slice) and key != slice(None) and call.data.index.nlevels > 1
+        ),
+        why="in an index of several levels, the GPU takes a slice's labels for positions",
+        example="ms.swaplevel().sort_index().loc[0:5]",
     ),
     Guard(
         "{loc,at}.__setitem__",

@@ -19,15 +19,15 @@ from ....request import Request
 
 def _joins_on_an_index_name(call: Request) -> bool:
     keys = [key for name in ("on", "left_on", "right_on") for key in as_list(call.arg(name))]
-    return any(key in frame.index.names for frame in _sides(call) for key in keys if isinstance(key, str))
+    return any(key in frame.index.names for frame in sides(call) for key in keys if isinstance(key, str))
 
 
-def _sides(call: Request) -> list[Any]:
+def sides(call: Request) -> list[Any]:
     return [call.data if call.data is not None else call.arg("left"), call.arg("right")]
 
 
 def _in_pandass_order(call: Request, result: Any) -> Any:
-    left, right = (on_host(side.head(0)) for side in _sides(call))
+    left, right = (on_host(side.head(0)) for side in sides(call))
     options = {name: value for name, value in call.kwargs.items() if name not in ("left", "right")}
     return result[list(left.merge(right, *call.args[1 if call.data is not None else 2 :], **options))]
 
@@ -72,6 +72,12 @@ GUARDS = [
         when=lambda call: call.arg("axis") in (1, "columns") and has_unaligned(call.operands()),
         why="the GPU sorts rows that it has to line up",
         example="pd.concat([pi, x], axis=1)",
+    ),
+    Guard(
+        "concat",
+        when=lambda call: call.arg("verify_integrity"),
+        why="the GPU does not check for repeated labels",
+        example="pd.concat([nf, nf], verify_integrity=True)",
     ),
     Guard(
         "Index.union",

@@ -1,29 +1,27 @@
-"""Arithmetic, rounding, conversions, and the user's own functions of numbers."""
+"""Arithmetic, rounding and conversions."""
 
 import math
-from types import ModuleType
 from typing import Any
 
 from ....base.traits import (
     any_has,
     columns,
-    dtypes,
     each_column,
     has,
     has_gaps,
     has_infinity,
     has_nullable,
+    has_unaligned,
     is_data,
     is_frame,
-    is_function,
     is_nullable,
     kind,
 )
-from ....guards import Guard, always
+from ....guards import Guard
 from ....request import Request
 
 
-def _operators(*names: str) -> str:
+def operators(*names: str) -> str:
     forms = ",".join(
         form.format(name) for name in names for form in ("{}", "r{}", "__{}__", "__r{}__", "__i{}__")
     )
@@ -77,25 +75,6 @@ def _has_odd_text(call: Request) -> bool:
     return has(given, "text") and given.str.contains(r"^\s|\s$|^[^0-9]*[.eE][^0-9]*$|[eE]$|^[eE]|N").any()
 
 
-def _reads_variables(function: Any) -> bool:
-    """The GPU compiles a function once, with the values that its variables have at that time."""
-    names = (name for name in function.__code__.co_names if name in function.__globals__)
-    return bool(function.__closure__) or any(
-        not isinstance(function.__globals__[n], ModuleType) for n in names
-    )
-
-
-def _compiles_otherwise(call: Request) -> bool:
-    function = call.first
-    if not is_function(function):
-        return False
-    if is_frame(call.data):
-        # Given no axis, pandas goes by columns and the GPU by rows.
-        is_by_column = call.method == "apply" and call.arg("axis") == 0
-        return is_by_column or len(set(map(str, dtypes(call.data)))) > 1 or has_gaps(call.data)
-    return has_gaps(call.data) or not has(call.data, "float", "text") or _reads_variables(function)
-
-
 GUARDS = [
     Guard(
         "{Series,DataFrame}.round",
@@ -117,19 +96,33 @@ GUARDS = [
         example="i.clip(upper=2.5)",
     ),
     Guard(
-        _operators("floordiv"),
+        operators("floordiv"),
         when=lambda call: _is_fraction(call.first) or has(call.first, "float"),
         why="the GPU rounds a quotient before it takes the floor",
         example="rep(1.0, 2.0) // 0.1",
     ),
     Guard(
-        _operators("pow"),
+        operators("add", "sub", "mul", "mod", "floordiv", "pow", "subtract", "multiply"),
+        when=lambda call: call.arg("fill_value") is not None and has_unaligned(call.operands()),
+        why="pandas makes floats of whole numbers as it lines up their rows, and the GPU does not",
+        example="i.head(9).add(i.tail(9), fill_value=0)",
+    ),
+    Guard(
+        operators("and", "or", "xor"),
+        when=lambda call: (
+            is_frame(call.data) and is_frame(call.first) and not call.data.columns.equals(call.first.columns)
+        ),
+        why="on the GPU, a column that one side lacks has another type",
+        example="pd.DataFrame(np.zeros((N, 2), bool)) | nf.isna()",
+    ),
+    Guard(
+        operators("pow"),
         when=lambda call: has(call.data, "int") and type(call.first) is int and call.first < 0,
         why="the GPU gives 0 for a negative power of a whole number, where pandas raises",
         example="i ** -1",
     ),
     Guard(
-        _operators("and", "or", "mod"),
+        operators("and", "or", "mod"),
         when=lambda call: any(has_nullable(each) for each in call.operands()),
         why="the GPU treats `pandas.NA` in another way",
         example="B | b",
@@ -141,7 +134,7 @@ GUARDS = [
         example="i != I",
     ),
     Guard(
-        _operators("sub") + " Series.{__eq__,__ne__}",
+        operators("sub") + " Series.{__eq__,__ne__}",
         when=lambda call: (
             has(call.data, "bool")
             and (has(call.first, "bool") if "sub" in call.method else _is_fraction(call.first))
@@ -166,14 +159,6 @@ GUARDS = [
         when=_has_odd_text,
         why="the GPU reads spaces, lone points and exponents in another way",
         example="pd.to_numeric(rep(' 2', '.'), errors='coerce')",
-    ),
-    Guard(
-        "{Series,DataFrame}.{apply,map}",
-        when=_compiles_otherwise,
-        # Most functions do not compile, and those are fallbacks. One that does has no side effects.
-        is_wrong=always,
-        why="compiled for the GPU, your function could give another answer, as with missing values",
-        example="kn.apply(lambda text: text != 'p')",
     ),
     Guard(
         "{loc,iloc}.__setitem__",

@@ -51,6 +51,11 @@ GUARDS = [
         example="repr(c)",
     ),
     Guard(
+        "{DataFrame,Series}.info",
+        why="the GPU describes its own class and its own memory",
+        example="sys.stdout = text = io.StringIO(); ir.to_frame().info(); text.getvalue()",
+    ),
+    Guard(
         "Series.{map,apply}",
         when=lambda call: call.first is str,
         why="the GPU writes floats with fewer digits",
