@@ -5,11 +5,6 @@ use serde_json::{Value, json};
 use crate::support::*;
 use crate::tools::*;
 
-fn report(sandbox: &Sandbox, options: &str, script: &str) -> (Ran, Value) {
-    sandbox.write("s.py", script);
-    (sandbox.run(&format!("--json r.json {options} s.py")), sandbox.json("r.json"))
-}
-
 fn seconds_where(report: &Value, holds: impl Fn(&Value) -> bool) -> f64 {
     let samples = report["rest"].as_array().unwrap().iter().filter(|sample| holds(sample));
     samples.map(|sample| sample["seconds"].as_f64().unwrap()).sum()

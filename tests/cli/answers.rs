@@ -171,3 +171,15 @@ fn a_forest_is_exported_just_as_treelite_alone_exports_it() {
     assert_eq!(sandbox.accelrun([&script]).ran().ok().omits("the probe failed").stdout, plain);
     assert_eq!(plain.lines().count(), 12);
 }
+
+#[test]
+fn a_model_whose_name_leads_to_its_proxy_is_saved_and_loaded_with_its_private_attributes() {
+    let sandbox = Sandbox::with_rapids();
+    let load = "import cloudpickle, pandas, pickle\nmodel = pickle.load(open('model', 'rb'))\n\
+                print(model.predict([[1.0]]), model._limit, len(cloudpickle.dumps(pandas.DataFrame.fillna)) > 0)";
+    let save = "import pickle, sklearn.kernel_ridge as ridges\nmodel = ridges.KernelRidge().fit([[1.0]], [2.0])\n\
+                model._limit = 3\npickle.dump(model, open('model', 'wb'))";
+    sandbox.write("s.py", format!("{save}\n{load}"));
+    sandbox.run("s.py").ok().prints("[1.] 3 True").omits("incomplete");
+    sandbox.command(&*RAPIDS).args(["-c", load]).ran().ok().prints("[1.] 3 True");
+}

@@ -5,11 +5,6 @@ use serde_json::{Value, json};
 use crate::support::*;
 use crate::tools::*;
 
-fn report(sandbox: &Sandbox, options: &str, script: &str) -> (Ran, Value) {
-    sandbox.write("s.py", script);
-    (sandbox.run(&format!("--json r.json {options} s.py")), sandbox.json("r.json"))
-}
-
 #[test]
 fn a_route_is_off_where_upstream_has_renamed_what_it_needs() {
     let mut sandbox = Sandbox::with_rapids();

@@ -223,3 +223,9 @@ macro_rules! cold_and_warm {
         mod warm { $(#[test] fn $test() { $crate::tools::run_cold_or_warm(super::$test, true); })* }
     };
 }
+
+/// Runs a script, and reads its JSON report.
+pub fn report(sandbox: &Sandbox, options: &str, script: &str) -> (Ran, Value) {
+    sandbox.write("s.py", script);
+    (sandbox.run(&format!("--json r.json {options} s.py")), sandbox.json("r.json"))
+}

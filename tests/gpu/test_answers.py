@@ -9,9 +9,12 @@ PROJECT = Path(__file__).parents[2]
 sys.path[:0] = [str(PROJECT / "tests/answers"), str(PROJECT / "src/probe")]
 
 import generate  # noqa: E402
+import polars_cases  # noqa: E402
 from _accelrun.routes.pandas import guards as for_pandas  # noqa: E402
+from _accelrun.routes.polars import guards as for_polars  # noqa: E402
 from _accelrun.routes.sklearn import guards as for_estimators  # noqa: E402
 from hunt import hunt, read  # noqa: E402
+from learn_polars import repeats_itself  # noqa: E402
 
 CASES = sorted((PROJECT / "tests/answers/cases").glob("*.txt"))
 
@@ -20,13 +23,18 @@ def wrong(outcomes):
     return {each.source: each.differences for each in outcomes if each.differences}
 
 
-def needed_guards():
+def release():
     import cudf
 
-    release = tuple(map(int, cudf.__version__.split(".")[:2]))
-    return [guard for guard in (*for_pandas.every(), *for_estimators.GUARDS) if guard.is_needed_in(release)]
+    return tuple(map(int, cudf.__version__.split(".")[:2]))
 
 
+def needed_guards():
+    guards = (*for_pandas.every(), *for_estimators.GUARDS, *for_polars.GUARDS)
+    return [guard for guard in guards if guard.example and guard.is_needed_in(release())]
+
+
+@pytest.mark.skipif("release() < (26, 10)", reason="an earlier release may not have the fault yet")
 def test_each_guard_is_still_needed():
     """Where this fails, upstream has mended a fault: give that guard a `mended_in`."""
     outcomes = hunt([guard.example for guard in needed_guards()], options=["--stock"])
@@ -47,6 +55,13 @@ def test_cases():
 @pytest.mark.parametrize(("rows", "count"), [(60, 400), (300_000, 100)])
 def test_generated_cases(rows, count):
     assert wrong(hunt(list(generate.cases(0, count)), rows)) == {}
+
+
+def test_polars_gives_its_own_answers_and_most_come_from_the_gpu():
+    sources = [*polars_cases.one_operation_each()[::9], *polars_cases.random_queries(1, 400)]
+    outcomes = [each for each in hunt(sources, 2_000) if not each.differences or repeats_itself(each.source)]
+    assert wrong(outcomes) == {}
+    assert sum(each.gpu_calls > 0 for each in outcomes) > len(outcomes) / 2
 
 
 def test_verify_says_how_and_where_and_changes_nothing(accelrun):
@@ -74,6 +89,7 @@ def test_verify_takes_another_good_fit_for_no_difference(accelrun):
                       ensemble.RandomForestClassifier(20), linear_model.LogisticRegression(),
                       linear_model.Ridge(), neighbors.KNeighborsClassifier()):
             model.fit(X, y)
+        model.predict(X)
     """
     ran = accelrun("--verify", code=code)
     assert (ran.report["differences"], ran.report["checked_calls"], ran.counts) == ([], 7, (7, 0))

@@ -20,7 +20,7 @@ def warm(request):
 
 def test_estimators(accelrun):
     ran = accelrun(WORKLOADS / "estimators.py")
-    assert (ran.counts, ran.stdout, ran.report["complete"]) == ((5, 1), "done\n", True)
+    assert (ran.counts, ran.stdout, ran.report["complete"]) == ((4, 1), "done\n", True)
     assert ran.calls["Ridge.fit"]["reasons"] == ["`positive=True` is not supported"]
     assert [site["line"] for site in ran.calls["Ridge.fit"]["sites"]] == [13, 12]
 

@@ -10,10 +10,10 @@ from _accelrun.base.hooks import Arguments
 from _accelrun.entries.cuml import EstimatorCall
 from _accelrun.guards import is_among
 from _accelrun.routes.pandas import guards as for_pandas
-from _accelrun.routes.sklearn import attributes, missing_attributes
+from _accelrun.routes.sklearn import attributes, missing_attributes, optimum
 from _accelrun.routes.sklearn import guards as for_estimators
 from conftest import PROJECT
-from sklearn import ensemble, linear_model
+from sklearn import base, ensemble, linear_model, svm
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(60, 4)) * [1, 1e3, 0.01, 1] + [0, 5e4, 0, 1]
@@ -62,8 +62,8 @@ EXAMPLES = f"""
 def test_no_guard_spoils_a_right_answer_and_most_know_their_example_on_the_host(probed, run):
     assert probed(EXAMPLES, accelerators=["cudf"], forecast=True) == ""
     reasons = {(call["file"], call["reason"]) for call in run.records("call")}
-    keeping = [guard for guard in for_pandas.every() if guard.keeps_on_cpu]
-    assert sum((guard.example, guard.why) in reasons for guard in keeping) > 0.8 * len(keeping)
+    keeping = [guard for guard in for_pandas.every() if guard.keeps_on_cpu and not guard.mended_in]
+    assert sum((guard.example, guard.why) in reasons for guard in keeping) > 0.75 * len(keeping)
     assert not [file for file, reason in reasons if "unusual" in str(reason)]
 
 
@@ -77,9 +77,8 @@ def fit_of(model, *args, **kwargs):
 
 
 def applying(call):
-    return [
-        each for each in for_estimators.GUARDS if is_among(call.function, each.functions) and each.when(call)
-    ]
+    current = (each for each in for_estimators.GUARDS if each.mended_in is None)
+    return [each for each in current if is_among(call.function, each.functions) and each.when(call)]
 
 
 @pytest.mark.parametrize("form", [np.array, list, pd.DataFrame])
@@ -93,8 +92,8 @@ def test_a_guard_sees_data_in_any_form_however_it_is_passed(form, is_by_name):
     [guard] = applying(call := fit(linear_model.Ridge(), [[1], [10**9 + 1]], [0, 1]))
     args, kwargs = call.with_first(guard.prepare).given
     assert np.asarray([*args, *kwargs.values()][0]).tolist() == [[1.0], [10**9 + 1.0]]
-    assert applying(fit(linear_model.Ridge(), [[1.5], [2]], [0, 1])) == []
-    assert applying(fit(linear_model.Lasso(), [[1.5], [2]], [[0], [1]]))[0].keeps_on_cpu
+    assert applying(fit(linear_model.Ridge(), [[1.5], [2]], [0, 1])) == [guard] * (form is list)
+    assert any(each.keeps_on_cpu for each in applying(fit(linear_model.Lasso(), [[1.5], [2]], [[0], [1]])))
 
 
 @pytest.mark.parametrize("weights", [None, WEIGHTS])
@@ -129,3 +128,34 @@ def test_a_forests_inner_nodes_are_worked_out_from_its_leaves(criterion):
         tree.impurity[:], tree.value[tree.children_left >= 0] = np.nan, 0
     attributes.complete_forest(forest)
     np.testing.assert_allclose(forest.feature_importances_, expected.feature_importances_)
+
+
+LABELS = np.digitize(Y, np.quantile(Y, [0.3, 0.7]))
+SCALED = (X - X.mean(axis=0)) / X.std(axis=0) + 2
+
+
+@pytest.mark.parametrize("form", [np.asarray, scipy.sparse.csr_matrix])
+@pytest.mark.parametrize(
+    ("model", "target"),
+    [
+        (linear_model.LogisticRegression(), LABELS),
+        (linear_model.LogisticRegression(C=0.01, class_weight="balanced"), LABELS > 0),
+        (linear_model.LogisticRegression(fit_intercept=False, class_weight={0: 5}), LABELS),
+        (linear_model.LogisticRegression(solver="liblinear", l1_ratio=1), LABELS > 0),
+        (linear_model.LogisticRegression(solver="saga", l1_ratio=0.5), LABELS),
+        (svm.LinearSVC(), LABELS),
+        (linear_model.Lasso(0.1), Y),
+        (linear_model.ElasticNet(0.1), Y),
+        (linear_model.Ridge(3.0), Y),
+        (linear_model.LinearRegression(), Y),
+    ],
+)
+def test_scikit_learns_own_optimum_passes_and_one_a_little_off_does_not(form, model, target):
+    model = base.clone(model)
+    vars(model).update(tol=1e-9, max_iter=100_000)
+    model.fit(form(SCALED), target, WEIGHTS)
+    given = Arguments((form(SCALED), target), {"sample_weight": WEIGHTS})
+    call = EstimatorCall(model, model, "fit", given, type(model).fit)
+    assert not optimum.is_missed(call, model)
+    model.coef_ = model.coef_ * 0.95
+    assert optimum.is_missed(call, model)

@@ -12,7 +12,7 @@ TREES = {str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in
 ACT_AS_PYTHON = ("runtime/program.py", "warm/child.py")
 #: The names under which the probe holds objects of its own.
 OWN = {"self", "call", "thread", "local", "_local", "wrapper", "function", "request", "ours"}
-OWN |= {"changed", "current", "route", "signature", "twin"}
+OWN |= {"changed", "current", "route", "signature", "twin", "query"}
 #: A guard changes only the result of a call.
 GUARDS = "routes/pandas/guards/"
 
@@ -90,6 +90,6 @@ def test_no_module_sets_a_variable_of_another():
 
 def test_only_its_own_entry_and_routes_name_an_accelerator():
     for name, row in ROWS.items():
-        naming = files_with(f"(?i){name}(?![-_]polars)")
+        naming = files_with(f"(?i)(?<!lib){name}(?![-_]polars)")
         own = (f"routes/{row['imports'][0]}/", f"entries/{name}.py")
         assert naming and all(file.startswith(own) for file in naming), naming

@@ -61,6 +61,12 @@ def save_and_load():
     print(pickle.load(io.BytesIO(pickle.dumps(model))).coef_, len(pickle.dumps(table)) > 0)
     print(callable(OwnTable().__reduce__()[0]))
     print(pickle.loads(cloudpickle.dumps(model.predict))([[3.0]]), len(pickle.dumps(pandas.concat)) > 0)
+    print(hasattr(table, "nothing"), len(sys._current_frames()) > 0)
+    if "_accelrun" in sys.modules and hasattr(table, "_fsproxy_slow"):
+        # `--stock` has this in place of plain pickles.
+        importlib.import_module("_accelrun.routes.pandas.pickling")._note_if_saved(table)
+    model._threshold = 0.5
+    print(getattr(model, "_threshold", 0.5), len(table.dtypes), len(cloudpickle.dumps(once)) > 0)
     print(pickle.loads(b"cpandas\nNA\n."), table.apply(lambda column: column.size).tolist())
 
 
@@ -68,11 +74,15 @@ def use_the_rest():
     import coverage
     import cupy
     import rmm.mr
+    import scipy.sparse
     import treelite.core
     from cuml.internals import logger, validation
     from IPython.core.compilerop import CachingCompiler
+    from sklearn.cluster import KMeans
     from sklearn.ensemble import ExtraTreesClassifier
 
+    # cuML refuses a sparse matrix only once it is called.
+    print(KMeans(1).fit(scipy.sparse.csr_matrix([[1.0]])).inertia_)
     child = multiprocessing.get_context("fork").Process(target=int)
     child.start()
     child.join()
@@ -105,6 +115,7 @@ def use_engines():
     import xgboost
 
     print(polars.LazyFrame({"a": [1]}).select(polars.col("a").map_elements(once, polars.Int64)).collect())
+    print(polars.LazyFrame({"a": [1]}).select((polars.col("a") + 1).name.map(str.upper)).collect())
     booster = xgboost.train({}, xgboost.DMatrix(numpy.eye(2), [0, 1]), 1)
     booster.set_param("device", "cpu")
     print(booster.inplace_predict(numpy.eye(2)))
@@ -121,6 +132,7 @@ elif __name__ == "__main__" and sys.argv[1] == "main":
 elif __name__ == "__main__" and sys.argv[1] == "small":
     use_libraries()
     print(len(importlib.import_module("pandas").Series([1]).value_counts()))
+    print(len(importlib.import_module("pandas").DataFrame({"a": [1]}).query("a > 0")))
 elif __name__ == "__main__" and sys.argv[1] == "engines":
     use_engines()
 elif __name__ == "__main__":

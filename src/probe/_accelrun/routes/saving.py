@@ -1,12 +1,12 @@
 """What the libraries share in making pickles plain, so that they load with no RAPIDS and no probe."""
 
 import sys
-from types import FrameType, MethodType
+from types import FrameType, FunctionType, MethodType
 from typing import Any
 
 from .. import imports
 from ..base import config
-from ..base.hooks import Instead, around, hook
+from ..base.hooks import Instead, around, hook, patch_later
 
 #: The modules that pickle an object only to send it to another process of the run.
 _CARRIERS = "multiprocessing joblib.externals.loky joblib.pool loky distributed ray skyward".split()
@@ -31,6 +31,7 @@ def is_in_transit(*other_carriers: str) -> bool:
 def attach() -> None:
     for module in _CLOUDPICKLES:
         imports.after(module, _save_methods_by_name)
+        patch_later(module, "Pickler._function_reduce", _leave_proxies_to_pickle)
 
 
 @hook
@@ -39,6 +40,12 @@ def _save_methods_by_name(cloudpickle: Any) -> None:
     table = getattr(getattr(cloudpickle, "Pickler", None), "_dispatch_table", {})
     if MethodType in table:
         table[MethodType] = around(table[MethodType], _name_a_wrapped_method)
+
+
+@hook
+def _leave_proxies_to_pickle(_pickler: object, function: object) -> Instead | None:
+    """The proxy of a method passes for a function, but has no code to save."""
+    return None if type(function) is FunctionType else Instead(lambda *_: NotImplemented)
 
 
 @hook

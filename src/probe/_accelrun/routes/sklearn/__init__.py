@@ -18,6 +18,7 @@ from ...record import calls
 from .. import inheritance
 from . import attributes, pickling, plain, support, treelite, uploads, verifying
 from .cuml import Cuml, being_fitted
+from .neighbours import Neighbours
 
 
 class Adapter(Accelerator):
@@ -29,6 +30,8 @@ class Adapter(Accelerator):
 
     def add_routes(self, corrects: bool) -> None:
         self._route, self._corrects = Cuml(self), corrects
+        if corrects:
+            route.add(Neighbours(self))
         route.add(self._route)
 
     def watch_library(self) -> None:
@@ -99,6 +102,7 @@ class Adapter(Accelerator):
             uploads.attach()
             treelite.attach()
             patch(module.ProxyBase, "_sync_attrs_to_cpu", after=attributes.complete)
+            patch(module.ProxyBase, "__getattr__", attributes.give_private)
             inheritance.fetch_before_a_fork(module.ProxyBase, _fetch)
 
     @hook

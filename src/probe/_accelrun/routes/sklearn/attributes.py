@@ -6,15 +6,67 @@ In a forest's trees only the leaves have values, and no node has an impurity, so
 import sys
 from typing import Any
 
-from ...base.hooks import Arguments, hook
+from ...base.hooks import Arguments, Instead, hook
+from ...base.traits import is_sparse
+
+#: The type that scikit-learn gives an attribute. Without one, it is that of the data.
+_TYPES: dict[str, dict[str, str | None]] = {
+    "DBSCAN": {"labels_": "int64", "core_sample_indices_": "int64", "components_": "float64"},
+    "HDBSCAN": {"labels_": "int64"},
+    "LogisticRegression": {"n_iter_": "int32"},
+    "SpectralEmbedding": {"embedding_": "float64"},
+    "TSNE": {"learning_rate_": "float64"},
+    "IncrementalPCA": {"noise_variance_": "float64"},
+    "EmpiricalCovariance": {"covariance_": "float64", "precision_": "float64"},
+    "PCA": {"noise_variance_": None},
+    "LedoitWolf": {"shrinkage_": None},
+    **{name: {"intercept_": None} for name in ("LinearRegression", "Ridge", "Lasso", "ElasticNet")},
+}
+
+
+@hook
+def give_private(proxy: Any, name: str) -> Instead | None:
+    """Upstream stores such an attribute of the script's, and then refuses to read it."""
+    stored = getattr(vars(proxy).get("_cpu"), "__dict__", {})
+    return Instead(lambda *_: stored[name]) if name.startswith("_") and name in stored else None
 
 
 @hook
 def complete(given: Arguments, _result: object, _error: object) -> None:
-    model = given.args[0]._cpu
-    if type(model).__name__ in ("DBSCAN", "HDBSCAN") and "labels_" in vars(model):
-        vars(model)["labels_"] = model.labels_.astype("int64", copy=False)
+    model, numpy = given.args[0]._cpu, sys.modules["numpy"]
+    learnt = vars(model)
+    if given.args[0]._gpu is None:
+        return
+    learnt.update(
+        {name: value.to_output("numpy") for name, value in learnt.items() if hasattr(value, "to_output")}
+    )
+    of_data = next(
+        (learnt[name].dtype for name in ("coef_", "components_", "covariance_") if name in learnt), None
+    )
+    for name, dtype in _TYPES.get(type(model).__name__, {}).items():
+        is_unset = name == "intercept_" and not model.fit_intercept
+        if learnt.get(name) is not None and not is_unset and not is_sparse(learnt[name]):
+            learnt[name] = numpy.asarray(learnt[name], dtype or of_data)[()]
+    if getattr(learnt.get("n_samples_seen_"), "size", None) == 1:
+        learnt["n_samples_seen_"] = numpy.float64(learnt["n_samples_seen_"].item())
+    if type(model).__name__ == "SVC" and len(learnt.get("classes_", ())) == 2 and "dual_coef_" in learnt:
+        _sort_support_by_class(model)
     complete_forest(model)
+
+
+def _sort_support_by_class(model: Any) -> None:
+    """scikit-learn lists the first class's vectors first, and counts those of each class."""
+    numpy = sys.modules["numpy"]
+    if is_sparse(model.dual_coef_):
+        return
+    is_second = model.dual_coef_[0] > 0
+    order = numpy.argsort(is_second, kind="stable")
+    learnt = vars(model)
+    learnt.update({name: learnt[name][order] for name in ("support_", "support_vectors_")})
+    learnt.update(
+        {name: numpy.ascontiguousarray(learnt[name][:, order]) for name in ("dual_coef_", "_dual_coef_")}
+    )
+    learnt["_n_support"] = numpy.bincount(is_second, minlength=2).astype("int32")
 
 
 def complete_forest(forest: Any) -> None:

@@ -7,44 +7,22 @@ import importlib
 import sys
 from typing import Any
 
-from ...base.traits import is_on_gpu, is_sparse
 from ...request import Request
+from . import arrays as data_as
 
-#: The GPU is asked for the products of a host array's columns from so many cells on.
-LEAST_CELLS_FOR_GPU = 1_000_000
 #: Of standardised columns' products, an eigenvalue below this share of the largest is rounding.
 NOISE = 1e-13
-
-
-def _arrays_of(data: Any) -> Any:
-    """CuPy for data that lies on the GPU, and otherwise NumPy."""
-    return sys.modules["cupy" if is_on_gpu(data) or type(data).__module__.startswith("cupy") else "numpy"]
-
-
-def _floats(data: Any, arrays: Any) -> Any:
-    """Any data that a fit takes, as an array of this module. A sparse matrix stays as it is."""
-    if is_sparse(data):
-        return data
-    data = data.to_cupy() if is_on_gpu(data) else _arrays_of(data).asarray(data)
-    data = data.get() if arrays is sys.modules["numpy"] and hasattr(data, "get") else data
-    return arrays.asarray(data, data.dtype if data.dtype.kind == "f" else "float64")
-
-
-def _weights(call: Request, rows: int, arrays: Any) -> Any:
-    given = call.arg("sample_weight")
-    return arrays.ones(rows) * (1.0 if given is None else _floats(given, arrays))
 
 
 def add_singular_values(call: Request, result: Any) -> Any:
     """They follow from the columns' products. Standardising those first keeps the small values exact."""
     numpy, model = sys.modules["numpy"], call.subject
-    is_large = numpy.prod(getattr(call.first, "shape", 0)) >= LEAST_CELLS_FOR_GPU
-    arrays = sys.modules["cupy"] if is_large else _arrays_of(call.first)
-    data = _floats(call.first, arrays)
-    weights = _weights(call, len(data), arrays)
+    arrays = data_as.module_for(call.first)
+    data = data_as.floats(call.first, arrays)
+    weights = data_as.weights(call, len(data), arrays)
     centred = data - (weights @ data / weights.sum() if model.fit_intercept else arrays.zeros(1))
     centred *= arrays.sqrt(weights)[:, None]
-    products = _floats(centred.T @ centred, numpy)
+    products = data_as.floats(centred.T @ centred, numpy)
     scales = numpy.sqrt(products.diagonal())
     divisors = numpy.where(scales > 0, scales, 1.0)
     values, vectors = numpy.linalg.eigh(products / divisors / divisors[:, None])
@@ -54,16 +32,16 @@ def add_singular_values(call: Request, result: Any) -> Any:
     # scikit-learn's bound is `tol` from 1.9 on, and follows from the data's size before.
     has_tol = tuple(map(int, sys.modules["sklearn"].__version__.split(".")[:2])) >= (1, 9)
     least = model.tol if has_tol else max(data.shape) * numpy.finfo(data.dtype).eps
-    vars(model).update(singular_=singular, rank_=int((singular > least * singular[0]).sum()))
+    vars(model).update(singular_=singular, rank_=(singular > least * singular[0]).sum())
     return result
 
 
 def add_dual_gap(call: Any, result: Any) -> Any:
     """The elastic net's objective at this fit, less that of its dual at the rescaled residuals."""
-    model, arrays = call.subject, _arrays_of(call.first)
-    data, target = _floats(call.first, arrays), _floats(call.arg("y"), arrays)
+    model, arrays = call.subject, data_as.module_of(call.first)
+    data, target = data_as.floats(call.first, arrays), data_as.floats(call.arg("y"), arrays)
     rows, coefficients = data.shape[0], arrays.asarray(call.estimator.coef_)
-    weights = _weights(call, rows, arrays)
+    weights = data_as.weights(call, rows, arrays)
     weights *= rows / weights.sum()
     residuals = target - data @ coefficients - float(call.estimator.intercept_)
     centred = target - (weights @ target / rows if model.fit_intercept else 0.0)
@@ -74,16 +52,16 @@ def add_dual_gap(call: Any, result: Any) -> Any:
     gap = (
         (1 + scale**2) / 2 * squares + l1 * abs(coefficients).sum() - scale * (weights * residuals) @ centred
     )
-    vars(model)["dual_gap_"] = sys.modules["numpy"].float64(max(float(gap), 0.0) / rows)
+    vars(model)["dual_gap_"] = coefficients.dtype.type(max(float(gap), 0.0) / rows)
     return result
 
 
 def add_affinity_matrix(call: Request, result: Any) -> Any:
     model, numpy = call.subject, sys.modules["numpy"]
     if model.affinity == "precomputed":
-        vars(model)["affinity_matrix_"] = _floats(call.first, numpy)
+        vars(model)["affinity_matrix_"] = data_as.floats(call.first, numpy)
         return result
-    data = _floats(call.first, sys.modules["cupy"])
+    data = data_as.floats(call.first, sys.modules["cupy"])
     rows, each = len(data), model.n_neighbors or max(len(data) // 10, 1)
     # cuML finds neighbours in float32, which has more digits to spare near zero.
     data = data - data.mean(axis=0)
@@ -92,4 +70,10 @@ def add_affinity_matrix(call: Request, result: Any) -> Any:
     links = numpy.full(len(found), 0.5), found, numpy.arange(rows + 1) * each
     graph = importlib.import_module("scipy.sparse").csr_matrix(links, (rows, rows))
     vars(model)["affinity_matrix_"] = graph + graph.T
+    return result
+
+
+def add_feature_names(call: Request, result: Any) -> Any:
+    if all(type(name) is str for name in call.first.columns):
+        vars(call.subject)["feature_names_in_"] = sys.modules["numpy"].array(call.first.columns, object)
     return result

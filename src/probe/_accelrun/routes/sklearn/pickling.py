@@ -15,6 +15,7 @@ _WAS_ON_GPU = "_was_fitted_on_gpu"
 
 def attach(proxies: Any) -> None:
     patch(proxies.ProxyBase, "__reduce__", _choose_form)
+    proxies.ProxyBase.__setstate__ = _set_state_of_proxy
     patch_later("sklearn.base", "BaseEstimator.__setstate__", after=_accelerate_again)
 
 
@@ -26,7 +27,9 @@ def _choose_form(_proxy: object) -> Instead | None:
 def _as_scikit_learn_does(proxy: Any) -> tuple[Any, ...]:
     proxy._sync_attrs_to_cpu()
     state = {**proxy._cpu.__getstate__(), _WAS_ON_GPU: proxy._gpu is not None}
-    return copyreg._reconstructor, (type(proxy._cpu), object, None), state  # type: ignore[attr-defined]
+    # Where a class is defined in its public module, as `KernelRidge` is, its name now leads to the proxy.
+    cls = type(proxy) if repr(type(proxy)) == repr(type(proxy._cpu)) else type(proxy._cpu)
+    return copyreg._reconstructor, (cls, object, None), state  # type: ignore[attr-defined]
 
 
 def _proxy_class(cls: Any) -> Any:
@@ -43,10 +46,20 @@ def _accelerate_again(given: Arguments, _result: object, error: object) -> None:
     estimator = given.args[0]
     was_on_gpu = vars(estimator).pop(_WAS_ON_GPU, None)
     proxy = None if was_on_gpu is None or error else _proxy_class(type(estimator))
-    if proxy is None:
-        return
-    plain = object.__new__(type(estimator))
-    vars(plain).update(vars(estimator))
+    if proxy is not None:
+        plain = object.__new__(type(estimator))
+        vars(plain).update(vars(estimator))
+        _become(estimator, proxy, plain, was_on_gpu)
+
+
+def _set_state_of_proxy(estimator: Any, state: dict[str, Any]) -> None:
+    """For a pickle that names a class by the name which its proxy has taken."""
+    plain = object.__new__(estimator._cpu_class)
+    plain.__setstate__({name: value for name, value in state.items() if name != _WAS_ON_GPU})
+    _become(estimator, type(estimator), plain, state.get(_WAS_ON_GPU, False))
+
+
+def _become(estimator: Any, proxy: Any, plain: Any, was_on_gpu: bool) -> None:
     on_gpu = None
     # If the GPU is full or missing, the model still works on the CPU.
     with interruptions.errors_ignored():
@@ -54,7 +67,7 @@ def _accelerate_again(given: Arguments, _result: object, error: object) -> None:
     vars(estimator).clear()
     # The saved estimator stays as it is. One that is made from the GPU's copy would lack some attributes.
     vars(estimator).update(_cpu=plain, _gpu=on_gpu, _synced=on_gpu is not None)
-    estimator.__class__ = proxy
+    object.__setattr__(estimator, "__class__", proxy)
 
 
 def proxy_of(proxy_class: Any, estimator: Any, takes_fit_to_gpu: bool) -> Any:

@@ -49,15 +49,16 @@ def twin(call: EstimatorCall) -> Twin:
 def _on_host(call: EstimatorCall, is_fitted: bool) -> Any:
     """A quiet copy of the estimator, with what it has learnt if that is asked for."""
     estimator, is_proxy = call.estimator, isinstance(call, ProxyCall)
-    if is_fitted and not is_proxy:
-        model = copy.deepcopy(estimator) if call.is_fit else copy.copy(estimator)
+    is_on_gpu, plain = is_proxy and estimator._gpu is not None, estimator._cpu if is_proxy else estimator
+    if is_fitted and not is_on_gpu:
+        model = copy.deepcopy(plain) if call.is_fit else copy.copy(plain)
     else:
-        model = importlib.import_module("sklearn.base").clone(estimator._cpu if is_proxy else estimator)
+        model = importlib.import_module("sklearn.base").clone(plain)
     if "verbose" in vars(model):
         vars(model)["verbose"] = type(model.verbose)(0)
     if vars(model).get("random_state", 0) is None:
         vars(model)["random_state"] = verify.random_state()
-    if is_fitted and is_proxy:
+    if is_fitted and is_on_gpu:
         estimator._gpu._sync_attrs_to_cpu(model)
         attributes.complete_forest(model)
     return model
