@@ -1,6 +1,6 @@
 //! The way that a call takes, under the real wheels. `tests/probe` has the rest, with a stand-in route.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
 use crate::tools::*;
