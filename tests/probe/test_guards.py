@@ -60,11 +60,12 @@ EXAMPLES = f"""
 
 
 def test_no_guard_spoils_a_right_answer_and_most_know_their_example_on_the_host(probed, run):
-    assert probed(EXAMPLES, accelerators=["cudf"], forecast=True) == ""
+    # This release has the guards of those before it, and pandas 3.
+    assert probed(EXAMPLES, accelerators=["cudf"], forecast=True, release="26.08") == ""
     reasons = {(call["file"], call["reason"]) for call in run.records("call")}
     keeping = [guard for guard in for_pandas.every() if guard.keeps_on_cpu and not guard.mended_in]
     assert sum((guard.example, guard.why) in reasons for guard in keeping) > 0.75 * len(keeping)
-    assert not [file for file, reason in reasons if "unusual" in str(reason)]
+    assert [file for file, reason in reasons if "unusual" in str(reason)] == []
 
 
 def test_each_guard_has_an_example_of_its_own():

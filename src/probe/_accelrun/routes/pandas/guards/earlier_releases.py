@@ -33,7 +33,7 @@ def _in_pandass_order(call: Request, result: Any) -> Any:
 
 
 def _has_keys_of_two_types(call: Request) -> bool:
-    left, right = sides(call)
+    left, right = (side if is_frame(side) else side.to_frame() for side in sides(call))
     shared = call.arg("on") or [label for label in left.columns if label in right.columns]
     ours, theirs = (as_list(call.arg(name) or shared) for name in ("left_on", "right_on"))
     pairs = zip(columns(left, ours), columns(right, theirs), strict=False)
@@ -134,7 +134,7 @@ _OF_26_06 = [
     ),
     Guard(
         "DataFrame.*",
-        when=lambda call: call.data.columns.name is not None,
+        when=lambda call: is_frame(call.data) and call.data.columns.name is not None,
         why="the GPU drops the name of the columns",
         example="nf.rename_axis(columns='v').describe()",
     ),
