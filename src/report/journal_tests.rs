@@ -157,8 +157,9 @@ fn all_is_well_only_where_calls_were_checked_in_a_whole_run() {
         (verified(&[call("gpu")]), "nothing was checked: none of your GPU calls"),
     ] {
         let (tone, said) = run.verification().unwrap();
-        assert_eq!((tone == Tone::Bad, run.fails_verification()), (!run.complete, !run.complete));
-        assert!(tone != Tone::Good && said.contains(words), "{said}");
+        assert_eq!(run.fails_verification(), !run.complete);
+        let expected = if run.complete { Tone::Caution } else { Tone::Bad };
+        assert!(tone == expected && said.contains(words), "{said}");
     }
 }
 

@@ -5,7 +5,6 @@ import functools
 import gc
 import importlib
 import os
-import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from typing import Any
 
 from . import imports
 from .base import config, cuda, interruptions, journal, quiet, spread
+from .base.traits import major_and_minor
 from .record import calls, gpu_memory
 
 NO_GPU = "the GPU could not be started"
@@ -86,7 +86,7 @@ class Accelerator:
         """As in (26, 10)."""
         installed = getattr(sys.modules.get(self.row.package or ""), "__version__", None)
         version = config.current.release or installed or self.known_release or ""
-        return tuple(map(int, re.findall(r"\d+", str(version))[:2]))
+        return major_and_minor(str(version))
 
     def load(self) -> None:
         if not self.is_loaded:

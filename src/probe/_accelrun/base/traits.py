@@ -1,6 +1,7 @@
 """What guards ask of a frame, a column or an index. pandas's and the GPU's answer alike."""
 
 import functools
+import re
 import sys
 from collections.abc import Callable, Iterator
 from types import FunctionType
@@ -17,6 +18,10 @@ _KINDS = {
     "object": "text",
     "category": "category",
 }
+
+
+def major_and_minor(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)[:2]))
 
 
 def pandas_itself() -> Any:

@@ -101,6 +101,11 @@ class ProxyCall(Request):
         """The proxy of the frame or the column that it works on, through any indexer."""
         return self.parent.receiver if isinstance(self.parent, ProxyCall) else self.proxy
 
+    @property
+    def filled_proxy(self) -> Any:
+        """A constructor's function fills a proxy that it has closed over. None where it returns one."""
+        return self.func.__closure__[0].cell_contents if self.func.__closure__ else None
+
     def with_first(self, change: Callable[[Any], Any]) -> Request:
         args, kwargs = super().with_first(change).given
         own = () if self.proxy is None else (self.proxy,)
@@ -125,8 +130,7 @@ class ProxyCall(Request):
             return result
         if self.failure and self.failure.__name__ == "MixedTypeError" and is_proxy(result):
             # As upstream does from 25.12 on, spare later calls an upload that is bound to fail.
-            with interruptions.errors_ignored():
-                result.force_state(proxies._State.SLOW)
+            keep_off_the_gpu(result)
         return result
 
     def wrapped(self, result: Any) -> Any:
@@ -180,6 +184,12 @@ def _without_proxies(key: Any) -> Any:
 @hook
 def _unwrap(_given: Arguments, result: Any, _error: object) -> Any:
     return result._fsproxy_slow if is_proxy(result) else None
+
+
+def keep_off_the_gpu(proxy: Any) -> None:
+    """Have later calls try no upload of its data. Before 25.12, upstream has no way to say so."""
+    with interruptions.errors_ignored():
+        proxy.force_state(proxies._State.SLOW)
 
 
 def note_write() -> None:

@@ -94,9 +94,7 @@ def _refuse_none(proxy: Any) -> Raise | None:
         if block.dtype == "object" and type(None) in map(
             type, block.values[pandas_itself().isna(block.values)]
         ):
-            # From 25.12 on, this spares later calls the search.
-            with interruptions.errors_ignored():
-                proxy.force_state(entry.proxies._State.SLOW)
+            entry.keep_off_the_gpu(proxy)
             return Raise(Refused("its data holds None, which the GPU would turn into NaN"))
     return None
 

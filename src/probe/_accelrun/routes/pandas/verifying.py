@@ -53,9 +53,7 @@ def twin(call: ProxyCall) -> Twin | None:
     _check_can_be_repeated(call)
     func, filled = call.func, None
     if isinstance(call.raw[0], type):
-        # A constructor's function fills a proxy that it has closed over, or else returns one.
-        filled = func.__closure__[0].cell_contents if func.__closure__ else None
-        func = entry.proxies.call_operator
+        func, filled = entry.proxies.call_operator, call.filled_proxy
     if call.is_writing:
         # The twin changes its copy, so no other call may share that, before or after.
         entry.note_write()

@@ -110,8 +110,7 @@ def _shares_its_argument(call: ProxyCall) -> bool:
 
 @hook
 def _link_new(call: ProxyCall, made: Any) -> None:
-    # A constructor's function fills a proxy that it has closed over, or else returns one.
-    new = call.func.__closure__[0].cell_contents if call.func.__closure__ else made
+    new = made if call.filled_proxy is None else call.filled_proxy
     if entry.is_proxy(new) and entry.is_proxy(call.given.args[0]):
         _link(call.given.args[0], operator.methodcaller("copy", deep=False), new)
 

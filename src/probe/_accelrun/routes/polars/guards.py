@@ -67,6 +67,7 @@ GUARDS = [
     ),
     Guard(
         "*",
+        # It is looked up at each call, since the tests that learn the list replace it.
         when=lambda query: first_untested(query),
         why="{} has not been shown to give Polars's answer on the GPU",
         example="lf.select(pl.col('t').dt.strftime('%A')).collect()",

@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 from ...base.traits import is_on_gpu, is_sparse
+from ...entries import cuml as entry
 from ...request import Request
 
 #: From so many cells on, an array of the host's is worth uploading for a few passes over it.
@@ -22,7 +23,7 @@ def module_for(data: Any) -> Any:
 
 
 def on_host(data: Any) -> Any:
-    return data.to_numpy() if is_on_gpu(data) else data.get() if module_of(data).__name__ == "cupy" else data
+    return data.to_numpy() if is_on_gpu(data) else entry.on_host(data)
 
 
 def floats(data: Any, arrays: Any) -> Any:

@@ -1,5 +1,7 @@
 """The guards for faults that cuML no longer has in 26.10."""
 
+import math
+
 from ...base.traits import is_frame, is_sparse
 from ...guards import Guard
 from ...request import Request
@@ -15,7 +17,7 @@ def _has_constant_columns(call: Request) -> bool:
 
 def _has_gaps(call: Request) -> bool:
     data = arrays.floats(call.first, arrays.module_of(call.first))
-    return not is_sparse(data) and bool(data.min() != data.min())
+    return not is_sparse(data) and math.isnan(data.min())
 
 
 def _has_another_shape(call: Request) -> bool:

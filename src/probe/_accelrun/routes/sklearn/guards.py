@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from ...base.traits import has, is_frame, is_list, is_sparse, kind
+from ...base.traits import has, is_frame, is_list, is_sparse, kind, major_and_minor
 from ...guards import Guard
 from ...request import ITEMS_SEEN, Request
 from . import arrays, earlier_releases, missing_attributes, neighbours, optimum
@@ -60,7 +60,7 @@ def _has_dependent_columns(call: Any, _result: object) -> bool:
 
 def _is_fitted_in_float64(call: Request) -> bool:
     """From 1.9 on, the default solver keeps float32."""
-    version = tuple(map(int, sys.modules["sklearn"].__version__.split(".")[:2]))
+    version = major_and_minor(sys.modules["sklearn"].__version__)
     return version < (1, 9) and call.subject.solver == "lbfgs" and _has_float32(call)
 
 

@@ -7,6 +7,7 @@ import importlib
 import sys
 from typing import Any
 
+from ...base.traits import major_and_minor
 from ...request import Request
 from . import arrays as data_as
 
@@ -30,7 +31,7 @@ def add_singular_values(call: Request, result: Any) -> Any:
     singular = numpy.linalg.svd(numpy.sqrt(values)[:, None] * vectors.T * scales, compute_uv=False)
     singular = singular[: min(data.shape)].astype(data.dtype)
     # scikit-learn's bound is `tol` from 1.9 on, and follows from the data's size before.
-    has_tol = tuple(map(int, sys.modules["sklearn"].__version__.split(".")[:2])) >= (1, 9)
+    has_tol = major_and_minor(sys.modules["sklearn"].__version__) >= (1, 9)
     least = model.tol if has_tol else max(data.shape) * numpy.finfo(data.dtype).eps
     vars(model).update(singular_=singular, rank_=(singular > least * singular[0]).sum())
     return result

@@ -10,6 +10,7 @@ from typing import Any
 
 from ...base import quiet
 from ...base.hooks import Arguments, hook, patch
+from ...base.traits import major_and_minor
 from .locks import SharedLock
 
 #: The module `xgboost`, and its own `Booster.set_param`.
@@ -66,22 +67,20 @@ def _names_gpu(settings: Mapping[str, Any]) -> bool:
 
 
 def build_obstacle() -> str | None:
-    if _version() < (2,):
+    if major_and_minor(library.__version__) < (2,):
         return f"XGBoost {library.__version__} has no `device`, which came with 2.0"
     if not library.build_info().get("USE_CUDA"):
         return "this build of XGBoost has no GPU code. For the GPU, install the wheel `xgboost`"
     return None
 
 
-def _version() -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"\d+", library.__version__)[:2]))
-
-
 def predicting_obstacle(settings: Mapping[str, Any]) -> str | None:
     model = settings["gradient_booster"]
     if model["name"] == "gblinear":
         return "`booster='gblinear'` predicts on the CPU"
-    if model.get("gbtree_train_param", {}).get("tree_method") == "exact" and _version() >= (3, 5):
+    if model.get("gbtree_train_param", {}).get("tree_method") == "exact" and major_and_minor(
+        library.__version__
+    ) >= (3, 5):
         return "XGBoost does not move a model with `tree_method='exact'` to the GPU"
     return None
 
