@@ -60,7 +60,7 @@ pub fn optional_accelerators(prepared: &Prepared) -> Vec<Check> {
     let check = |accelerator: Accelerator| {
         let (name, library) = (accelerator.into(), &accelerator.row().imports[0]);
         let plan = python.modules.contains(library).then(|| prepared.plan_for_import(library).ok())??;
-        let obstacle = plan.obstacles(python).into_iter().find(|(other, _)| *other == accelerator);
+        let obstacle = plan.obstacles(python, false).into_iter().find(|(other, _)| *other == accelerator);
         let cpu_build = format!("{library}-cpu");
         Some(match obstacle {
             Some((_, why)) => {

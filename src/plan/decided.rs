@@ -43,6 +43,8 @@ pub struct Plan {
     pub foreseen: Vec<Accelerator>,
     /// The optional accelerators that were called for and can't be had, each with why.
     pub passed_over: Vec<(Accelerator, String)>,
+    /// The accelerators that would change this script's answers, each with why.
+    pub unfit: Vec<(Accelerator, String)>,
     /// The newest CUDA that the driver runs, where that is known.
     pub newest_cuda: Option<Cuda>,
     /// Whether the launchers of this release take their flag to profile.

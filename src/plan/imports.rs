@@ -57,6 +57,14 @@ pub(super) fn accelerators(facts: &Facts) -> (Vec<Accelerator>, String) {
     (chosen, reason)
 }
 
+/// Those among them that would change the script's answers, each with why.
+pub(super) fn unfit(facts: &Facts, accelerators: &[Accelerator]) -> Vec<(Accelerator, String)> {
+    const WHY: &str =
+        "the script has its own kind of DataFrame or Series, which would lose its type on the GPU";
+    let for_pandas = Accelerator::for_import("pandas").filter(|one| accelerators.contains(one));
+    Vec::from_iter(for_pandas.filter(|_| facts.needs.subclasses_a_frame).map(|one| (one, WHY.to_owned())))
+}
+
 /// Where the imports are not known, an optional accelerator is chosen only if it needs no install.
 fn costs_nothing_more(facts: &Facts, accelerator: Accelerator) -> bool {
     let (row, python) = (accelerator.row(), facts.python);

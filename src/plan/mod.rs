@@ -98,7 +98,7 @@ fn plan_for(
     reason: String,
     passed_over: Vec<(Accelerator, String)>,
 ) -> Result<Plan> {
-    let mut plan = Plan { passed_over, ..Plan::default() };
+    let mut plan = Plan { passed_over, unfit: imports::unfit(facts, &accelerators), ..Plan::default() };
     let mut wanted: Vec<_> = accelerators.iter().filter_map(|accelerator| accelerator.package()).collect();
     wanted.extend(Accelerator::gpu_modules().filter(|module| facts.needs.imports.contains(*module)));
     wanted.sort_unstable();

@@ -91,8 +91,8 @@ impl Plan {
         self.packages.gpu_modules.iter().any(|module| Accelerator::engine_of(module).is_some())
     }
 
-    /// The optional accelerators whose every call will fall back in this environment, and why.
-    pub fn obstacles(&self, python: &Python) -> Vec<(Accelerator, String)> {
+    /// The accelerators whose every call will fall back in this environment, and why.
+    pub fn obstacles(&self, python: &Python, is_stock: bool) -> Vec<(Accelerator, String)> {
         let too_new = |accelerator: &Accelerator| {
             let (library, runs) = (&accelerator.row().imports[0], self.newest_cuda?);
             let needs = python.dependencies(python.packages.get(library)?, &[]);
@@ -112,6 +112,7 @@ impl Plan {
             Some((*accelerator, why))
         };
         let optional = self.accelerators.iter().filter(|accelerator| accelerator.row().optional);
-        optional.filter_map(too_new).chain(self.passed_over.iter().cloned()).collect()
+        let unfit = self.unfit.iter().filter(|_| !is_stock);
+        optional.filter_map(too_new).chain(self.passed_over.iter().chain(unfit).cloned()).collect()
     }
 }

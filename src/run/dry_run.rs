@@ -97,7 +97,7 @@ pub fn show(prepared: &Prepared, run: Option<&Program>) -> Result<Status> {
             expects_workers: false,
             left_off: &[],
             ahead: &[],
-            obstacles: &plan.obstacles(effective),
+            obstacles: &plan.obstacles(effective, options.stock),
             stopwatch: false,
         };
         let runtime = launch::runtime_folder();

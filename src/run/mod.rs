@@ -125,7 +125,7 @@ impl ReadyRun<'_> {
             expects_workers: prepared.needs.mentions_workers && !prepared.needs.waits_for_any_child,
             left_off: &left_off,
             ahead: &ahead,
-            obstacles: &plan.obstacles(&environment.python),
+            obstacles: &plan.obstacles(&environment.python, prepared.settings.run.stock),
             stopwatch: capture.is_some(),
         };
         let finished = launch::run(&launch, capture)?;

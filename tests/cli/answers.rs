@@ -183,3 +183,31 @@ fn a_model_whose_name_leads_to_its_proxy_is_saved_and_loaded_with_its_private_at
     sandbox.run("s.py").ok().prints("[1.] 3 True").omits("incomplete");
     sandbox.command(&*RAPIDS).args(["-c", load]).ran().ok().prints("[1.] 3 True");
 }
+
+#[test]
+fn a_subclass_of_a_frame_keeps_its_type_and_its_metadata() {
+    let sandbox = Sandbox::with_rapids();
+    let script = "import pandas as pd, pickle\nclass Weights(pd.DataFrame):\n    _metadata = ['unit']\n    \
+                  _constructor = property(lambda self: Weights)\n\
+                  frame = Weights({'a': [1]}); frame.unit = 'kg'\n\
+                  print(type(frame.head()).__name__, frame.head().unit, pickle.loads(pickle.dumps(frame)).unit)";
+    sandbox.write("s.py", script);
+    for options in ["", "--fastest", "--accel both"] {
+        sandbox.run(&format!("{options} s.py")).ok().prints("Weights kg kg").omits("the probe failed");
+    }
+    sandbox.run("s.py").says("its own kind of DataFrame");
+}
+
+#[test]
+fn a_chained_assignment_draws_pandass_warning_and_no_other_write_does() {
+    let sandbox = Sandbox::with_rapids();
+    let script = "import pandas as pd, warnings\nframe = pd.DataFrame({'a': [1.0, None]})\n\
+                  with warnings.catch_warnings(record=True) as seen:\n    \
+                  frame['a'][0] = 2\n    frame['a'].fillna(0, inplace=True)\n    frame[frame.a > 0].loc[0, 'a'] = 3\n    \
+                  parts = {'a': frame['a']}\n    parts['a'][0] = 4\n    frame.loc[frame['a'] > 0, 'a'] = 5\n\
+                  print([(each.category.__name__, each.lineno, str(each.message)) for each in seen], frame, parts)";
+    sandbox.write("s.py", script);
+    let plain = sandbox.command(&*RAPIDS).arg("s.py").ran().ok().stdout;
+    assert_eq!(sandbox.run("s.py").ok().omits("the probe failed").stdout, plain);
+    assert_eq!(plain.matches("ChainedAssignmentError").count(), 3);
+}

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::parameters::Parameter;
 use super::{Needs, Program, ProgramKind, SOURCE_LIMIT, imports, package_of};
@@ -10,6 +13,12 @@ use crate::discover::python::{Package, Python};
 use crate::support::{files, text};
 
 const MOST_FILES: usize = 5000;
+static SUBCLASS_OF_A_FRAME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?m)^\s*(class\s+\w+\s*\(([^():]*[,.\s])?(DataFrame|Series)\s*[,)]|(import|from)\s+geopandas\b)",
+    )
+    .expect("a test uses this pattern")
+});
 
 struct Survey<'a> {
     python: Option<&'a Python>,
@@ -80,6 +89,7 @@ impl Survey<'_> {
         self.needs.starts_processes |= has_any(&["subprocess", "os.system", "os.exec", "os.popen", "\n!"]);
         self.needs.mentions_workers |= has_any(&["n_jobs", "joblib", "multiprocessing", "ProcessPool"]);
         self.needs.waits_for_any_child |= has_any(&["os.wait", "import wait"]);
+        self.needs.subclasses_a_frame |= SUBCLASS_OF_A_FRAME.is_match(source);
         for module in found.modules.into_iter().collect::<BTreeSet<_>>() {
             let is_optional = is_installed && !found.unconditional.contains(&module);
             self.follow(&module, folder, is_optional);
@@ -148,6 +158,16 @@ fn files_in(root: &Path, name: &str) -> Vec<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_subclass_of_a_frame_is_told_from_a_class_that_only_names_one() {
+        for source in ["class A(pd.DataFrame):", "  class A(\n  Mixin, Series):", "import geopandas as gpd"] {
+            assert!(SUBCLASS_OF_A_FRAME.is_match(source), "{source}");
+        }
+        for source in ["class A(pa.DataFrameModel):", "class A(TimeSeries):", "class A(Base[pd.Series]):"] {
+            assert!(!SUBCLASS_OF_A_FRAME.is_match(source), "{source}");
+        }
+    }
 
     #[test]
     fn local_modules_are_followed_through_cycles_and_packages() {

@@ -77,6 +77,8 @@ pub struct Needs {
     pub mentions_workers: bool,
     /// Such a script must be given no child that it does not know of.
     pub waits_for_any_child: bool,
+    /// Whether it derives a class from one of pandas's, itself or through GeoPandas.
+    pub subclasses_a_frame: bool,
     /// The local modules that were followed.
     pub files: BTreeSet<PathBuf>,
     /// The folders on `sys.path` that they were found in.

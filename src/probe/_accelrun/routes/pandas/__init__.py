@@ -13,7 +13,7 @@ from ...entries import cudf as entry
 from ...record import ownership
 from ...request import Request
 from .. import inheritance
-from . import callbacks, objects, obstacles, pickling, plain, transfers, unpickling, verifying, views
+from . import callbacks, chained, objects, obstacles, pickling, plain, transfers, unpickling, verifying, views
 from .cudf import CorrectedCudf, Cudf
 
 #: Where the pool starts. Upstream takes 80% of the free memory, which starves workers.
@@ -108,6 +108,8 @@ class Adapter(Accelerator):
 def _corrected(call: entry.ProxyCall) -> Request:
     if call.method in views.ARRAYS or is_pandas_2():
         views.follow(call)
+    elif warning := chained.with_a_warning(call):
+        return warning
     return callbacks.with_functions_called_first(call)
 
 

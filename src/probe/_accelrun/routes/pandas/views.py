@@ -6,7 +6,6 @@ The GPU's frames share nothing with pandas's, so each write is passed on here.
 import ast
 import contextlib
 import functools
-import linecache
 import operator
 import weakref
 from typing import Any
@@ -15,7 +14,7 @@ from ...base.hooks import Arguments, hook, patch
 from ...base.traits import dtypes, is_frame, is_on_gpu, is_pandas_2, is_table
 from ...entries import cudf as entry
 from ...entries.cudf import ProxyCall
-from ...record import sites
+from ...record import sites, source
 from .callbacks import copies_on_write
 
 #: The attribute of a view's proxy that says what it is a part of, and that of a proxy with its views.
@@ -213,10 +212,7 @@ def _is_written_into(file: str | None, line: int) -> bool:
 @functools.cache
 def _lines_of_written_arrays(file: str) -> set[int]:
     """The lines that take an array from pandas, where the file writes into it at once or through its name."""
-    try:
-        nodes = list(ast.walk(ast.parse("".join(linecache.getlines(file)))))
-    except SyntaxError:
-        return set()
+    nodes = list(ast.walk(source.tree_of(file)))
     written: list[ast.AST] = []
     for node in nodes:
         if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):

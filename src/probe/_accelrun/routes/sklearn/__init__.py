@@ -101,7 +101,7 @@ class Adapter(Accelerator):
             pickling.attach(module)
             uploads.attach()
             treelite.attach()
-            patch(module.ProxyBase, "_sync_attrs_to_cpu", after=attributes.complete)
+            patch(module.ProxyBase, "_sync_attrs_to_cpu", attributes.unless_up_to_date, attributes.complete)
             patch(module.ProxyBase, "__getattr__", attributes.give_private)
             inheritance.fetch_before_a_fork(module.ProxyBase, _fetch)
 

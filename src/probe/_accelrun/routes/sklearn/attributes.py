@@ -6,7 +6,7 @@ In a forest's trees only the leaves have values, and no node has an impurity, so
 import sys
 from typing import Any
 
-from ...base.hooks import Arguments, Instead, hook
+from ...base.hooks import Instead, hook
 from ...base.traits import is_sparse
 
 #: The type that scikit-learn gives an attribute. Without one, it is that of the data.
@@ -32,11 +32,15 @@ def give_private(proxy: Any, name: str) -> Instead | None:
 
 
 @hook
-def complete(given: Arguments, _result: object, _error: object) -> None:
-    model, numpy = given.args[0]._cpu, sys.modules["numpy"]
+def unless_up_to_date(proxy: Any) -> Any:
+    """Gives the proxy, if upstream is about to copy its fit from the GPU."""
+    return None if proxy._gpu is None or proxy._synced else proxy
+
+
+@hook
+def complete(proxy: Any, _result: object, _error: object) -> None:
+    model, numpy = proxy._cpu, sys.modules["numpy"]
     learnt = vars(model)
-    if given.args[0]._gpu is None:
-        return
     learnt.update(
         {name: value.to_output("numpy") for name, value in learnt.items() if hasattr(value, "to_output")}
     )

@@ -6,12 +6,19 @@ from typing import Any
 
 from ...base.traits import has, is_frame, is_list, is_sparse, kind, major_and_minor
 from ...guards import Guard
+from ...record import source
 from ...request import ITEMS_SEEN, Request
 from . import arrays, earlier_releases, missing_attributes, neighbours, optimum
 
 #: Rows that lie this many times their spread from zero have few of float32's digits left for their distances.
 FAR, ROWS_SEEN = 30, 10_000
 TSNE_ROUNDS = 1000
+#: No forest from the GPU knows which rows each tree drew, nor a regression the impurity of its leaves.
+_WHAT_A_FOREST_LACKS = {
+    "RandomForestClassifier": "estimators_samples_",
+    "IsolationForest": "estimators_samples_",
+    "RandomForestRegressor": "estimators_samples_ impurity plot_tree export_graphviz",
+}
 
 
 def _as_array(data: Any) -> Any:
@@ -69,8 +76,11 @@ def _as_the_model_is(call: Any, result: Any) -> Any:
 
 
 def _is_far_from_zero(call: Request) -> bool:
-    data = arrays.floats(call.first, arrays.module_of(call.first))[:ROWS_SEEN]
-    return not is_sparse(data) and bool(abs(data.mean(axis=0)).max() > FAR * data.std(axis=0).max())
+    if is_sparse(call.first):
+        return False
+    first = call.first.head(ROWS_SEEN) if is_frame(call.first) else call.first[:ROWS_SEEN]
+    data = arrays.floats(first, arrays.module_of(first))
+    return bool(abs(data.mean(axis=0)).max() > FAR * data.std(axis=0).max())
 
 
 GUARDS = [
@@ -168,6 +178,12 @@ GUARDS = [
         mend=lambda call, result: result.astype("float64"),
         why="the GPU gives float32",
         example="types_of(ensemble.RandomForestRegressor(3).fit(X.astype('f4'), y).predict(X.astype('f4')))",
+    ),
+    Guard(
+        "{RandomForestRegressor,RandomForestClassifier,IsolationForest}.{fit,fit_predict}",
+        when=lambda call: source.first_mention(_WHAT_A_FOREST_LACKS[type(call.subject).__name__]),
+        why="the script uses `{}`, and the GPU does not record what that needs",
+        example="ensemble.RandomForestClassifier(2, random_state=0).fit(X, label).estimators_samples_",
     ),
     Guard(
         "DBSCAN.{fit,fit_predict}",

@@ -5,13 +5,14 @@ from types import SimpleNamespace
 from typing import Any
 
 from ... import imports
-from ...base.hooks import Instead, around, hook, patch_later
+from ...base.hooks import Arguments, Instead, around, hook, patch_later
 
 _EXPORTER = "treelite.sklearn.exporter"
 
 
 def attach() -> None:
     patch_later(_EXPORTER, "_export_tree", _copy_leaves_at_once)
+    patch_later(_EXPORTER, "_export_tree", after=_count_rows)
     imports.after("treelite.core", _filter_warnings)
 
 
@@ -26,6 +27,15 @@ def _skip_the_false_alarm(message: object, *_: object, **__: object) -> Instead 
     """nvForest has an older Treelite built in, which warns of the format of every forest that it is given."""
     is_false_alarm = "nvforest" in str(message) and "from a newer Treelite version" in str(message)
     return Instead(lambda *_, **__: None) if is_false_alarm else None
+
+
+@hook
+def _count_rows(given: Arguments, estimator: Any, error: object) -> None:
+    """Before 4.8, Treelite leaves out how many rows reach each node. Importances follow from those counts."""
+    if error is None and estimator.tree_.n_node_samples[0] < 0:
+        counts = given.args[0].get_tree_accessor(given.kwargs["tree_id"]).get_field("data_count")
+        if len(counts):
+            estimator.tree_.n_node_samples[:] = counts
 
 
 @hook
