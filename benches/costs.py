@@ -1,10 +1,11 @@
 """Measures what calls cost on one side, and updates the file that `--fastest` goes by.
 
 usage: costs.py cpu|gpu [ESTIMATOR…|pandas|xgboost|polars]
-       costs.py starts
+       costs.py starts|rewrites
 
 Run it on a quiet machine, with a Python that has RAPIDS. The GPU's side needs ACCELRUN to name the binary.
 Each call is timed at growing sizes until it gets slow. Names narrow it down; all take a minute or two.
+`rewrites` times the routes that need no GPU, beside the calls as written.
 `starts` finds the libraries that share a start on the GPU. Run it after `gpu`, which compiles the kernels.
 """
 
@@ -37,6 +38,7 @@ from _accelrun.routes.xgboost import sizes  # noqa: E402
 
 ROWS = (250, 1_000, 4_000, 16_000, 64_000, 256_000, 1_000_000)
 FRAME_ROWS = (1_000, 100_000, 1_000_000, 3_000_000)
+WIDTHS = (1, 100, 1_000)
 MOST_TEXT_ROWS = 1_000_000
 #: A call is not tried at a larger size once it has taken so many seconds.
 SLOW = 1.0 if IS_ACCELERATED else 0.3
@@ -102,7 +104,7 @@ def seconds(call: Callable[[], object]) -> float:
     while len(times) < 2 and (IS_ACCELERATED or sum(times) < SLOW):
         start = time.perf_counter()
         call()
-        if IS_ACCELERATED:
+        if IS_ACCELERATED and sys.modules["_accelrun.base.cuda"].usable():
             sys.modules["cupy"].cuda.runtime.deviceSynchronize()
         times.append(time.perf_counter() - start)
     return min(times)
@@ -182,6 +184,8 @@ def frame_calls(rows: int, folder: str) -> Iterator[tuple[str, Callable[[], obje
     yield "match", lambda: table.drop_duplicates(["key", "y"]), rows
     yield "text", lambda: name.str.contains("1.3"), rows
     yield "arithmetic", lambda: x * x, rows
+    yield "statistic", x.std, rows
+    yield "compile", lambda: x.apply(eval(f"lambda value: value * {random.random()}")), rows
     yield "look-up", lambda: x.iloc[5], rows
     if hasattr(table, "_fsproxy_fast"):
         on_gpu = table._fsproxy_fast
@@ -190,10 +194,49 @@ def frame_calls(rows: int, folder: str) -> Iterator[tuple[str, Callable[[], obje
 
 
 def time_frames() -> Iterator[Point]:
+    for width in WIDTHS:
+        wide = importlib.import_module("pandas").DataFrame(np.ones((100, width)))
+        yield "columns", width, seconds(functools.partial(wide.add, wide))
     for rows in FRAME_ROWS:
         with tempfile.TemporaryDirectory() as folder:
             for curve, call, amount in frame_calls(rows, folder):
                 yield curve, amount, seconds(call)
+
+
+def rewritten_calls(rows: int) -> Iterator[tuple[str, Callable[[], object], float]]:
+    """Each curve's call and its amount. This function has to be the user's, as far as the probe can tell."""
+    import pandas as pd
+
+    random = np.random.default_rng(0)
+    keys = random.integers(0, max(rows // 100, 2), rows)
+    table = pd.DataFrame({"key": keys, "x": random.random(rows).round(2), "y": random.integers(0, 20, rows)})
+    table["name"] = "item " + table["key"].astype(str)
+    table["time"] = pd.Timestamp(2024, 1, 1) + pd.to_timedelta(random.integers(0, 10**6, rows), "min")
+    days, few = table["time"].dt.strftime("%d %b %Y %H:%M"), table.head(rows // 10)
+    lookup, daily = pd.DataFrame({"z": np.ones(keys.max() + 1)}), ["y", pd.Grouper(key="time", freq="W")]
+    yield "function of values", lambda: table["x"].apply(lambda x: x * 2 if x > 0.5 else 0), rows
+    yield "function of rows", lambda: few.apply(lambda row: row["x"] * row["y"], axis=1), len(few)
+    yield "function of groups", lambda: table.groupby("key")["x"].agg(lambda x: x.max() - x.min()), rows
+    yield "loop of rows", lambda: [row["x"] for _, row in few.iterrows()], len(few)
+    yield "loop of tuples", lambda: [row.x for row in table.itertuples()], table.size
+    yield "dates", lambda: pd.to_datetime(days, format="%d %b %Y %H:%M"), rows
+    yield "join by keys", lambda: table.join(lookup, on="key"), table.size
+    yield "pivot", lambda: table.pivot_table(index="name", columns="y", values="x"), rows
+    yield "bins", lambda: table.groupby(daily)["x"].sum(), rows
+    yield "broadcast", lambda: table.groupby("name")["x"].transform("mean"), rows
+    yield "describe", table.describe, table.size
+    yield "write rows", table.to_csv, table.size
+
+
+def time_rewrites(side: str) -> Iterator[Point]:
+    """For the side `rewritten`, each route is taken whatever it costs."""
+    if side == "rewritten":
+        policy = sys.modules["_accelrun.policy.default"]
+        policy.Policy.judge_rewrite = lambda *_: policy.Decision("kept", policy.REWRITTEN_FOR_THE_CPU)
+        policy.Policy.seconds_on_gpu = lambda _, route, request: route.needs_gpu
+    for rows in (5_000, *FRAME_ROWS[1:-1]):
+        for curve, call, amount in rewritten_calls(rows):
+            yield curve, amount, seconds(call)
 
 
 def time_boosting(library: str) -> Iterator[Point]:
@@ -261,6 +304,10 @@ def save(side: str, points: Iterable[Point] = (), **facts: object) -> None:
 
 def measure(side: str, names: list[str]) -> None:
     warnings.simplefilter("ignore")
+    if IS_ACCELERATED:
+        # Each call is to go to the GPU, whatever it loses there.
+        vars(sys.modules["_accelrun.policy.cliffs"]).update(MOST_LOSS_OF_A_CALL=1e9, MOST_LOSS_OF_LOOPS=1e9)
+        vars(sys.modules["_accelrun.routes.pandas.rewrites"]).update(LEAST_ROWS=1e9)
     libraries = [("pandas", time_frames()), *((name, timer(name)) for name, timer in ENGINES.items())]
     models = [(model[0].partition(".")[2], time_estimator(*model)) for model in MODELS]
     for name, points in libraries + models:
@@ -292,6 +339,12 @@ if __name__ == "__main__":
         save(
             "gpu", started_with={library: started_with(library) for library in STARTS if library != "pandas"}
         )
+    elif sys.argv[1:] == ["rewrites"]:
+        side = "rewritten" if IS_ACCELERATED else "cpu"
+        save(side, time_rewrites(side))
+        if not IS_ACCELERATED:
+            options = ["-q", "--device=gpu", "--accel=cudf", "--python", sys.executable]
+            subprocess.run([os.environ["ACCELRUN"], *options, __file__, "rewrites"], check=True)
     elif sys.argv[1:2] in (["cpu"], ["gpu"]):
         main(*sys.argv[1:])
     else:

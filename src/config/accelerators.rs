@@ -46,6 +46,8 @@ pub struct AcceleratorRow {
     #[serde(default)]
     pub loads_first: bool,
     #[serde(default)]
+    pub rewrites: bool,
+    #[serde(default)]
     pub data_decides: bool,
     #[serde(default)]
     pub reasons_hold_data: bool,

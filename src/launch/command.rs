@@ -84,11 +84,15 @@ pub fn cores() -> usize {
 
 impl Launch<'_> {
     pub fn has_probe(&self) -> bool {
-        self.plan.device == Device::Gpu || self.stopwatch || self.options.forecast
+        self.plan.device == Device::Gpu || self.stopwatch || self.options.forecast || self.only_rewrites()
+    }
+
+    fn only_rewrites(&self) -> bool {
+        !self.plan.rewritten_on_cpu.is_empty()
     }
 
     pub fn is_fastest(&self) -> bool {
-        self.options.fastest && self.plan.device == Device::Gpu
+        self.options.fastest && (self.plan.device == Device::Gpu || self.only_rewrites())
     }
 
     pub fn needs_runtime(&self) -> bool {
@@ -227,7 +231,7 @@ impl Launch<'_> {
             profile: self.records_calls(),
             stock: self.options.stock,
             fastest: self.is_fastest() || (self.options.fastest && self.options.forecast),
-            left_off: self.left_off,
+            left_off: if self.only_rewrites() { &self.plan.rewritten_on_cpu } else { self.left_off },
             ahead: self.ahead,
             obstacles: self.obstacles.iter().map(|(accelerator, why)| (*accelerator, why.as_str())).collect(),
             forecast: self.options.forecast,

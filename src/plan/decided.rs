@@ -41,6 +41,8 @@ pub struct Plan {
     pub accelerators: Vec<Accelerator>,
     /// Under `--forecast`, those that a GPU run would use.
     pub foreseen: Vec<Accelerator>,
+    /// Under `--fastest` with no GPU, those whose library's calls are still rewritten where that pays.
+    pub rewritten_on_cpu: Vec<Accelerator>,
     /// The optional accelerators that were called for and can't be had, each with why.
     pub passed_over: Vec<(Accelerator, String)>,
     /// The accelerators that would change this script's answers, each with why.
@@ -137,6 +139,9 @@ impl Plan {
 
     /// Those that the run uses or that its forecast is about, and then those that were passed over.
     pub fn accelerators_watched(&self) -> Vec<Accelerator> {
+        if !self.rewritten_on_cpu.is_empty() {
+            return self.rewritten_on_cpu.clone();
+        }
         let chosen = if self.device == Device::Gpu { &self.accelerators } else { &self.foreseen };
         chosen.iter().copied().chain(self.passed_over.iter().map(|(accelerator, _)| *accelerator)).collect()
     }

@@ -22,12 +22,15 @@ pub use stack::DECISIVE;
 
 use crate::config::accelerators::Accelerator;
 use crate::config::options::EnvOptions;
-use crate::discover::gpu::Hardware;
+use crate::config::values::DeviceChoice;
+use crate::discover::gpu::{Hardware, MajorMinor};
 use crate::discover::python::Python;
 use crate::discover::python::requirement::Requirement;
 use crate::discover::script::Needs;
 use crate::discover::script::lock::Lock;
 use crate::discover::script::requirements::Requested;
+
+const OLDEST_PYTHON_OF_PROBE: MajorMinor = MajorMinor(3, 10);
 
 pub struct Facts<'a> {
     pub options: &'a EnvOptions,
@@ -45,6 +48,8 @@ pub struct Facts<'a> {
     pub installing: bool,
     /// Whether the run stays on the CPU to forecast a GPU's.
     pub forecasts: bool,
+    /// Whether calls may be rewritten even with no GPU, as under `--fastest`.
+    pub rewrites_anywhere: bool,
     /// Whether it is `compare` that asks for the GPU.
     pub compares: bool,
     pub in_slurm_job: bool,
@@ -111,7 +116,18 @@ fn plan_for(
             plan.foreseen = accelerators;
             None
         }
-        Device::Cpu => None,
+        Device::Cpu => {
+            let has_probe = facts
+                .python
+                .minor_version()
+                .parse::<MajorMinor>()
+                .is_ok_and(|it| it >= OLDEST_PYTHON_OF_PROBE);
+            let may_rewrite =
+                facts.rewrites_anywhere && has_probe && facts.options.device != DeviceChoice::Cpu;
+            plan.rewritten_on_cpu =
+                accelerators.into_iter().filter(|one| may_rewrite && one.row().rewrites).collect();
+            None
+        }
         Device::Gpu => {
             plan.choose("accelerators", names, reason);
             plan.accelerators = accelerators;

@@ -70,6 +70,7 @@ impl Case {
             lock: lock.as_ref(),
             installing: *installing,
             forecasts: false,
+            rewrites_anywhere: false,
             compares: false,
             in_slurm_job: false,
             for_elsewhere: *installing && options.cuda.is_some(),

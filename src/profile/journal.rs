@@ -119,6 +119,7 @@ struct CallRecord {
     worker: bool,
     #[serde(default)]
     is_small: bool,
+    rewritten_as: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -305,6 +306,7 @@ impl CallRecord {
             counts,
             reasons: reasons.clone(),
             kept_reasons: kept_reasons.clone(),
+            rewritten_as: Vec::from_iter(self.rewritten_as.clone()),
         });
         Call {
             accelerator: self.accelerator.unwrap_or_default(),
@@ -315,6 +317,7 @@ impl CallRecord {
             counts,
             reasons,
             kept_reasons,
+            rewritten_as: Vec::from_iter(self.rewritten_as),
             errors,
             sites: site.into_iter().collect(),
             ..Call::default()
@@ -384,6 +387,9 @@ impl Journal {
             }
             CallOutcome::Kept => (counts.kept_calls, counts.kept_seconds) = (Some(count), Some(seconds)),
             CallOutcome::Failed => counts.failed_calls = Some(count),
+        }
+        if record.rewritten_as.is_some() {
+            (counts.rewritten_calls, counts.rewritten_seconds) = (Some(count), Some(seconds));
         }
         let spent = if record.worker { &mut self.workers } else { &mut self.main_thread };
         match record.outcome {

@@ -19,6 +19,15 @@ use crate::config::accelerators::Accelerator;
 
 /// A limit that keeps memory constant, whatever a log holds.
 const MOST_REASONS: usize = 20;
+/// The probe's reason for a call that it has rewritten, and whose work is then the CPU's.
+const REWRITTEN_FOR_THE_CPU: &str = "accelrun rewrote it for the CPU";
+/// The probe's reason for any other call ends with this and its cause, where a rewrite was considered.
+pub const NOT_REWRITTEN: &str = "It was not rewritten, since";
+
+/// The reasons of the calls that were kept as they are written.
+pub fn as_written(kept_reasons: &[String]) -> Vec<String> {
+    kept_reasons.iter().filter(|why| *why != REWRITTEN_FOR_THE_CPU).cloned().collect()
+}
 
 /// What a call went through: an accelerator, or Spark's plugin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -106,6 +115,11 @@ pub struct Counts {
     pub kept_calls: Option<u64>,
     #[serde(default = "zero::<f64>")]
     pub kept_seconds: Option<f64>,
+    /// Calls that accelrun answered by a route of its own. Each is also among the GPU's calls or the kept ones.
+    #[serde(default = "zero::<u64>")]
+    pub rewritten_calls: Option<u64>,
+    #[serde(default = "zero::<f64>")]
+    pub rewritten_seconds: Option<f64>,
     /// Calls that raised. They are neither GPU calls nor CPU calls.
     pub failed_calls: Option<u64>,
     /// Only in a forecast, where `gpu_seconds` were spent on the CPU: what those calls would take on a GPU.
@@ -113,7 +127,7 @@ pub struct Counts {
     pub likely_gpu_seconds: Option<f64>,
 }
 
-/// A report that lacks a field for kept calls is from a release that kept none.
+/// A report that lacks a field for kept or rewritten calls is from a release that had none.
 fn zero<T: Default>() -> Option<T> {
     Some(T::default())
 }
@@ -136,6 +150,8 @@ impl Counts {
         cpu_seconds: Some(0.0),
         kept_calls: Some(0),
         kept_seconds: Some(0.0),
+        rewritten_calls: Some(0),
+        rewritten_seconds: Some(0.0),
         failed_calls: Some(0),
         likely_gpu_seconds: None,
     };
@@ -150,6 +166,8 @@ impl Counts {
             cpu_seconds: seconds(self.cpu_seconds, other.cpu_seconds),
             kept_calls: calls(self.kept_calls, other.kept_calls),
             kept_seconds: seconds(self.kept_seconds, other.kept_seconds),
+            rewritten_calls: calls(self.rewritten_calls, other.rewritten_calls),
+            rewritten_seconds: seconds(self.rewritten_seconds, other.rewritten_seconds),
             failed_calls: calls(self.failed_calls, other.failed_calls),
             likely_gpu_seconds: self
                 .likely_gpu_seconds
@@ -183,6 +201,10 @@ impl Counts {
 
     pub fn has_kept(&self) -> bool {
         self.kept_calls > Some(0)
+    }
+
+    pub fn has_rewritten(&self) -> bool {
+        self.rewritten_calls > Some(0)
     }
 
     /// Whether there are calls, and accelrun kept all that did not raise on the CPU.
@@ -233,6 +255,9 @@ pub struct Call {
     /// Why it was kept on the CPU.
     #[serde(default)]
     pub kept_reasons: Vec<String>,
+    /// How accelrun rewrote it, each in a few words.
+    #[serde(default)]
+    pub rewritten_as: Vec<String>,
     /// What its failed calls raised.
     #[serde(default)]
     pub errors: Vec<String>,
@@ -258,6 +283,11 @@ impl Call {
 
     pub fn fell_back(&self) -> bool {
         self.counts.has_cpu() || !self.reasons.is_empty()
+    }
+
+    /// Whether some call was kept on the CPU for another reason than that it was rewritten.
+    pub fn was_kept_as_written(&self) -> bool {
+        self.counts.has_kept() && (self.kept_reasons.is_empty() || !as_written(&self.kept_reasons).is_empty())
     }
 
     pub fn name_is_cut(&self) -> bool {
@@ -309,6 +339,8 @@ pub struct Site {
     pub reasons: Vec<String>,
     #[serde(default)]
     pub kept_reasons: Vec<String>,
+    #[serde(default)]
+    pub rewritten_as: Vec<String>,
 }
 
 pub fn add_distinct(list: &mut Vec<String>, texts: impl IntoIterator<Item = String>) {

@@ -51,6 +51,7 @@ impl Tally {
                     known.counts = known.counts.plus(site.counts);
                     add_distinct(&mut known.reasons, site.reasons);
                     add_distinct(&mut known.kept_reasons, site.kept_reasons);
+                    add_distinct(&mut known.rewritten_as, site.rewritten_as);
                 }
                 None => known.push(site),
             }
@@ -70,6 +71,7 @@ fn merge(known: &mut Call, more: Call) {
     known.counts = known.counts.plus(more.counts);
     add_distinct(&mut known.reasons, more.reasons);
     add_distinct(&mut known.kept_reasons, more.kept_reasons);
+    add_distinct(&mut known.rewritten_as, more.rewritten_as);
     add_distinct(&mut known.errors, more.errors);
     add_distinct(&mut known.advice, more.advice);
     if more.forecast == Some(Prospect::Fallback) || known.forecast == Some(Prospect::NotAccelerated) {

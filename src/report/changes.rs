@@ -10,7 +10,7 @@ use super::summary::lines;
 use super::{Report, advice};
 use crate::config::accelerators::Accelerator;
 use crate::profile::rest::{Activity, Repeated, TinyCalls};
-use crate::profile::{Call, Counts, Engine, Place, Site};
+use crate::profile::{Call, Counts, Engine, NOT_REWRITTEN, Place, Site};
 use crate::support::text;
 
 const MOST_CHANGES: usize = 3;
@@ -131,7 +131,7 @@ impl Report {
             });
         }
         for call in self.calls.iter().filter(|call| ["iterrows", "itertuples"].contains(&method(call))) {
-            for site in &call.sites {
+            for site in call.sites.iter().filter(|site| !site.counts.has_rewritten()) {
                 add(&site.place, seconds(&site.counts), &|found| {
                     found.walks_with = Some(method(call).to_owned())
                 });
@@ -172,9 +172,14 @@ impl Report {
             _ => false,
         });
         given_a_function
+            .filter(|(_, site)| !site.counts.has_rewritten())
             .map(|(call, site)| {
                 let what = format!("a Python function in `{}`", call.name);
-                change(ChangeKind::PythonFunction, &site.place, seconds(&site.counts), what, ADVICE)
+                let mut reasons = site.reasons.iter().chain(&site.kept_reasons);
+                let why =
+                    reasons.find_map(|why| why.find(NOT_REWRITTEN).map(|at| format!("{}. ", &why[at..])));
+                let advice = why.unwrap_or_default() + ADVICE;
+                change(ChangeKind::PythonFunction, &site.place, seconds(&site.counts), what, &advice)
             })
             .collect()
     }

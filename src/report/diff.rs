@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::page::{Block, Page, Row, TestCase, Tone};
 use super::{Report, SCHEMA, gates, summary};
+use crate::profile::NOT_REWRITTEN;
 use crate::profile::tally::by_function;
 use crate::profile::{Call, Engine};
 use crate::support::text;
@@ -66,6 +67,7 @@ impl Functions {
 fn gist(call: &Call, reason: &str) -> String {
     let holds_data =
         call.accelerator.accelerator().is_some_and(|accelerator| accelerator.row().reasons_hold_data);
+    let reason = reason.split(NOT_REWRITTEN).next().unwrap_or_default().trim_end();
     let stable = if holds_data && !reason.starts_with("NotImplementedError") {
         reason.split(':').next().unwrap_or_default()
     } else {

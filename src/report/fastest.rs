@@ -39,14 +39,18 @@ impl Report {
     pub(super) fn verdict_without_gpu(&self) -> Option<(Tone, String)> {
         let totals = &self.totals;
         let is_by_choice = totals.has_kept() || !self.left_off.is_empty();
-        (self.is_fastest() && is_by_choice && !totals.has_gpu() && !totals.has_cpu())
-            .then(|| (Tone::Plain, "--fastest kept this run on the CPU".to_owned()))
+        (self.is_fastest()
+            && self.cpu_reason.is_none()
+            && is_by_choice
+            && !totals.has_gpu()
+            && !totals.has_cpu())
+        .then(|| (Tone::Plain, "--fastest kept this run on the CPU".to_owned()))
     }
 
     /// One row for each reason, since there is nothing to do about any single call.
     pub(super) fn kept_by_reason(&self) -> Block {
         let mut reasons: BTreeMap<&[String], Vec<Call>> = BTreeMap::new();
-        for call in self.calls.iter().filter(|call| call.counts.has_kept()) {
+        for call in self.calls.iter().filter(|call| call.was_kept_as_written()) {
             reasons.entry(&call.kept_reasons).or_default().push(call.clone());
         }
         let slowest_first = |a: &Counts, b: &Counts| {

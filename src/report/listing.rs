@@ -6,7 +6,7 @@ use super::Report;
 use super::page::{Block, Share, SourceLine, Tone};
 use super::summary::cells;
 use super::verdict::ending;
-use crate::profile::{Origin, Place, Site};
+use crate::profile::{Origin, Place, Site, as_written};
 use crate::support::text;
 
 /// Lines of source that are shown around each line with a call.
@@ -26,12 +26,18 @@ fn site_marks<'a>(
     let on_gpu = cells(counts.gpu_calls, counts.gpu_seconds).join(", ");
     let on_cpu = cells(counts.cpu_calls, counts.cpu_seconds).join(", ");
     let kept = cells(counts.kept_calls, counts.kept_seconds).join(", ");
-    let why_kept = site.kept_reasons.join("; ");
+    let why_kept = as_written(&site.kept_reasons).join("; ");
+    let how = site.rewritten_as.join("; ");
+    let rewritten = cells(counts.rewritten_calls, counts.rewritten_seconds).join(", ");
     let failed = text::count_if_known(counts.failed_calls, "call");
     let marks = [
         counts.has_gpu().then(|| (Tone::Good, format!("{gpu}: {function}, {on_gpu}"))),
         counts.has_cpu().then(|| (Tone::Caution, format!("CPU: {function}, {on_cpu} ({why})"))),
-        counts.has_kept().then(|| (Tone::Plain, format!("kept on the CPU: {function}, {kept} ({why_kept})"))),
+        counts
+            .has_rewritten()
+            .then(|| (Tone::Good, format!("rewritten: {function}, {rewritten} (as {how})"))),
+        (!why_kept.is_empty())
+            .then(|| (Tone::Plain, format!("kept on the CPU: {function}, {kept} ({why_kept})"))),
         counts.has_failed().then(|| (Tone::Bad, format!("raised: {function}, {failed}"))),
     ];
     marks.into_iter().flatten().map(|mark| (&site.place, mark))

@@ -153,7 +153,9 @@ impl Report {
                 .notes
                 .insert(0, format!("CUDA could not start, so nothing could run on the GPU ({error})"));
         }
-        report.note_accelerators_that_were_off(&plan.accelerators_watched());
+        if plan.rewritten_on_cpu.is_empty() {
+            report.note_accelerators_that_were_off(&plan.accelerators_watched());
+        }
         report.notes.extend(ending.word_on_strays());
         if report.exit.exception.as_deref() == Some("ModuleNotFoundError") {
             report.notes.push("to have a missing module installed, name its package with --with".to_owned());
@@ -202,6 +204,8 @@ impl Report {
         if plan.device == Device::Cpu && !recorded_calls {
             self.totals = Counts { gpu_calls: Some(0), gpu_seconds: Some(0.0), ..Counts::NONE_KEPT };
             self.add_gap("calls are not recorded on the CPU");
+        } else if !plan.rewritten_on_cpu.is_empty() {
+            self.add_gap("on the CPU, only rewritten calls are recorded");
         } else if !recorded_calls {
             self.totals = Counts::default();
             self.add_gap("--no-profile is set");

@@ -6,7 +6,7 @@ use super::page::{Block, Page, Row, Shown, TestCase, Tone};
 use super::verdict::{ending, kept, where_they_ran};
 use super::{Report, spark};
 use crate::plan::Device;
-use crate::profile::{Call, Counts, Origin, Place};
+use crate::profile::{Call, Counts, Origin, Place, as_written};
 use crate::support::text::{self, count_if_known as calls};
 
 pub const SITES_PER_ROW: usize = 3;
@@ -73,7 +73,9 @@ fn take_shared_reason(block: &mut Block) -> Option<(usize, String)> {
 
 /// There is nothing for the user to do about these calls, so one line is enough to name.
 pub fn kept_row(call: &Call) -> Row {
-    let details = [labelled("why", &call.kept_reasons), places(call, Counts::has_kept, 1)].concat();
+    let kept = call.sites.iter().filter(|site| !as_written(&site.kept_reasons).is_empty());
+    let details =
+        [labelled("why", &as_written(&call.kept_reasons)), lines(kept.map(|site| &site.place), 1)].concat();
     Row { details, ..Row::new(&call.name, cells(call.counts.kept_calls, call.counts.kept_seconds)) }
 }
 
@@ -118,12 +120,21 @@ impl Report {
         if self.is_fastest() {
             return self.kept_by_reason();
         }
-        let kept = self.calls.iter().filter(|call| call.counts.has_kept());
+        let kept = self.calls.iter().filter(|call| call.was_kept_as_written());
         Block::rows(
             self.tense("Kept on the CPU", "Would be kept on the CPU"),
             Tone::Plain,
             kept.map(kept_row),
         )
+    }
+
+    fn rewritten_block(&self) -> Block {
+        let row = |call: &Call| Row {
+            details: [labelled("as", &call.rewritten_as), places(call, Counts::has_rewritten, 1)].concat(),
+            ..Row::new(&call.name, cells(call.counts.rewritten_calls, call.counts.rewritten_seconds))
+        };
+        let rewritten = self.calls.iter().filter(|call| call.counts.has_rewritten());
+        Block::rows(self.tense("Rewritten", "Would be rewritten"), Tone::Good, rewritten.map(row))
     }
 
     fn folded_block(&self) -> Block {
@@ -199,6 +210,7 @@ impl Report {
             Block::rows("Not accelerated", Tone::Caution, cpu_only),
             Block::rows("Raised an exception", Tone::Bad, failed),
             kept,
+            self.rewritten_block(),
         ];
         blocks.extend(self.gpu_blocks());
         blocks.push(self.folded_block());
@@ -251,6 +263,7 @@ impl Report {
             };
             let details = [
                 fallback_row(call).details,
+                labelled("rewritten as", &call.rewritten_as),
                 labelled("kept", &call.kept_reasons),
                 places(call, Counts::has_kept, 1),
             ];

@@ -6,10 +6,16 @@ use super::{Exit, Report};
 use crate::profile::Counts;
 use crate::support::text::{self, count_if_known as calls};
 
-/// As in `2 GPU calls, 1 CPU call`. Kept calls are named only where there are some.
+/// As in `2 GPU calls, 1 CPU call`. Kept and rewritten calls are named only where there are some.
 pub fn where_they_ran(counts: &Counts) -> String {
     let kept = if counts.has_kept() { format!(", {}", kept(counts)) } else { String::new() };
-    format!("{}, {}{kept}", calls(counts.gpu_calls, "GPU call"), calls(counts.cpu_calls, "CPU call"))
+    let rewritten = counts.rewritten_calls.filter(|number| *number > 0);
+    let rewritten = rewritten.map(|number| format!(" ({number} of all these rewritten)")).unwrap_or_default();
+    format!(
+        "{}, {}{kept}{rewritten}",
+        calls(counts.gpu_calls, "GPU call"),
+        calls(counts.cpu_calls, "CPU call")
+    )
 }
 
 pub fn kept(counts: &Counts) -> String {
@@ -68,6 +74,10 @@ impl Report {
         let (tone, words) = match (special, self.gpu_share()) {
             (Some(verdict), _) => verdict,
             _ if is_empty => (Tone::Caution, self.verdict_without_calls()),
+            _ if self.cpu_reason.is_some() && totals.has_rewritten() => {
+                let (number, why) = (calls(totals.rewritten_calls, "call"), self.cpu_reason.as_deref());
+                (Tone::Plain, format!("Ran on the CPU, with {number} rewritten: {}", why.unwrap_or_default()))
+            }
             _ if totals.are_all_kept() => {
                 let number = calls(totals.kept_calls, "call");
                 (Tone::Caution, format!("{number} kept on the CPU, none on the GPU, and no fallback{failed}"))

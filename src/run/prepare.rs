@@ -191,6 +191,7 @@ impl<'a> Prepared<'a> {
             lock: self.lock.as_ref(),
             installing: self.purpose == Purpose::Install,
             forecasts: self.settings.run.forecast,
+            rewrites_anywhere: self.settings.run.fastest && !self.settings.run.stock,
             compares: self.settings.is_set_by("device", "compare"),
             in_slurm_job: std::env::var_os("SLURM_JOB_ID").is_some(),
             rejected,

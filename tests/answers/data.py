@@ -6,6 +6,7 @@ import functools
 import importlib
 import io
 import json
+import math
 import pickle
 import re
 import sys
@@ -109,6 +110,10 @@ class Names(dict):
             "pi": lambda: pd.Series(raw["x"].copy(), raw["p"].copy()),
             # On the GPU, a gap that a reader makes is not the NaN that NumPy has.
             "gc": lambda: pd.read_csv(gappy_file(rows))["g"],
+            "hard": lambda: hard_frame(rows).copy(),
+            "U": lambda: importlib.import_module("users_functions"),
+            "math": lambda: math,
+            "odd_csv": lambda: functools.partial(importlib.import_module("odd_files").write, TMP, rows),
             "X": lambda: points(rows)[0].copy(),
             "y": lambda: points(rows)[1].copy(),
             "label": lambda: points(rows)[2].copy(),
@@ -145,6 +150,46 @@ class Names(dict):
 @functools.cache
 def column(name, rows):
     return pd.Series(arrays(rows)[name], name=name)
+
+
+@functools.cache
+def hard_frame(rows):
+    """Awkward values for a function, among many plain ones. Its index is shuffled."""
+    random = np.random.default_rng(3)
+
+    def among(values, odd, share=0.05):
+        values = np.array(values, object if isinstance(values, list) else None)
+        at = np.flatnonzero(random.random(rows) < share)
+        values[at] = np.array(odd, values.dtype)[random.integers(0, len(odd), len(at))]
+        return values
+
+    words = [*filter(None, WORDS), "URGENT!", "error E1042", "x@y.org", "a/b/c", "$1,200.50", "(7)", "^"]
+    text = [
+        " ".join(words[at] for at in random.integers(0, len(words), 1 + n % 4)) + f"{n}" * (n % 5 > 0)
+        for n in range(rows)
+    ]
+    times = np.datetime64("1969-06-01", "us") + random.integers(0, 20_000 * 86400, rows).astype("m8[s]")
+    columns = {
+        "f": among(random.normal(20, 30, rows).round(3), [np.nan, 0.0, -0.0, 2.5, 0.125, 2.675, 1e15, 1e-7]),
+        "pos": random.lognormal(1, 1, rows),
+        "wild": among(random.normal(size=rows), [np.inf, -np.inf, np.nan, 1e308, 5e-324]),
+        "f4": among(random.normal(size=rows), [np.nan, 0.0]).astype("float32"),
+        "n": random.integers(-40, 400, rows),
+        "n1": random.integers(-128, 128, rows).astype("int8"),
+        "big": among(random.integers(0, 2**40, rows), [2**53 + 1, 2**63 - 1, -(2**63)]),
+        "b": random.random(rows) < 0.3,
+        "s": among(text, [*filter(None, UNICODE), "", " ", "tab\there"]),
+        "sn": among(text, [np.nan]),
+        "k": among([f"k{each}" for each in (40 * random.random(rows) ** 3).astype(int)], ["é"], 0.01),
+        "kn": among([f"k{each % 7}" for each in range(rows)], [np.nan]),
+        "id": (rows / 6 * random.random(rows) ** 2).astype(int),
+        "t": times,
+        "tn": among(times + random.integers(0, 10**6, rows).astype("m8[us]"), ["NaT"]),
+    }
+    frame = pd.DataFrame(columns, random.permutation(rows))
+    return frame.assign(
+        c=frame["kn"].astype("category"), tz=frame["t"].dt.tz_localize("UTC").dt.tz_convert("Asia/Kolkata")
+    )
 
 
 @functools.cache

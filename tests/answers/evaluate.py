@@ -7,6 +7,7 @@ tells the cases' calls apart.
 """
 
 import ast
+import importlib
 import json
 import linecache
 import os
@@ -43,6 +44,10 @@ def give_up(*_):
 
 if "TRY_EVERY_OPERATION" in os.environ and (guards := sys.modules.get("_accelrun.routes.polars.guards")):
     guards.first_untested = guards.first_lacking = lambda query: None
+if "ALWAYS_REWRITE" in os.environ and (policy := sys.modules.get("_accelrun.policy.default")):
+    policy.LEAST_SAVING = -1e9
+    importlib.import_module("_accelrun.routes.pandas.rewrites.functions.columns").FEW = 50
+    importlib.import_module("_accelrun.routes.pandas.rewrites.cores").LEAST_ROWS_EACH = 250
 signal.signal(signal.SIGALRM, give_up)
 warnings.simplefilter("ignore")
 with open(sys.argv[1]) as cases, open(sys.argv[2], "ab") as results:

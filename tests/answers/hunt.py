@@ -40,6 +40,7 @@ class Outcome(NamedTuple):
     kept_reasons: set[str]
     flagged: list[str]
     fallback_reasons: set[str]
+    rewritten_calls: int
 
 
 def choices(line):
@@ -112,6 +113,7 @@ def hunt(sources, rows=1_000, options=()):
             {reason for site in own for reason in site["kept_reasons"]},
             flagged.get(f"case-{number}.py", []),
             {reason for site in own for reason in site["reasons"]},
+            sum(site["rewritten_calls"] for site in own),
         )
 
 
@@ -136,6 +138,7 @@ def main():
         "cases": len(outcomes),
         "raise in plain Python": sum(each.is_mistake for each in outcomes),
         "have a kept call": sum(bool(each.kept_reasons) for each in outcomes),
+        "have a rewritten call": sum(bool(each.rewritten_calls) for each in outcomes),
         "differ": sum(bool(each.differences) for each in outcomes),
         "are flagged by --verify": sum(bool(each.flagged) for each in outcomes),
     }

@@ -28,6 +28,7 @@ mod probe;
 mod processes;
 mod projects;
 mod releases;
+mod rewrites;
 mod routes;
 mod saved_files;
 mod settings;

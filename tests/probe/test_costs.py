@@ -7,9 +7,10 @@ from _accelrun import costs
 from _accelrun.accelerator import Accelerator
 from _accelrun.base import config
 from _accelrun.costs import Machine, Work
-from _accelrun.policy import fastest
+from _accelrun.policy import placement
 from _accelrun.policy.default import LARGE_FILE_BYTES, LARGE_ROWS, Policy
-from _accelrun.policy.fastest import STARTED, Fastest, History
+from _accelrun.policy.fastest import Fastest
+from _accelrun.policy.placement import STARTED, History
 from _accelrun.request import Request
 from _accelrun.route import Route
 from _accelrun.routes.pandas import sizes as frames
@@ -66,10 +67,10 @@ class GpuFrame(HostFrame):
 
 
 def test_a_call_has_to_earn_the_start_up_and_later_ones_need_not():
-    assert choose(k_means(100))[0] == fastest.IS_SMALL
-    assert choose(k_means(20_000))[0] == fastest.DOES_NOT_PAY
+    assert choose(k_means(100))[0] == placement.IS_SMALL
+    assert choose(k_means(20_000))[0] == placement.DOES_NOT_PAY
     assert choose(k_means(500_000)) == (None, STARTED)
-    assert [choose(k_means(rows), STARTED)[0] for rows in (100, 20_000)] == [fastest.IS_SMALL, None]
+    assert [choose(k_means(rows), STARTED)[0] for rows in (100, 20_000)] == [placement.IS_SMALL, None]
 
 
 def test_calls_that_are_each_too_short_earn_it_together():
@@ -83,7 +84,7 @@ def test_calls_that_are_each_too_short_earn_it_together():
 
 def test_no_number_of_tiny_fits_earns_it():
     assert choose(k_means(100), History(missed_savings=1e6)) == (
-        fastest.IS_SMALL,
+        placement.IS_SMALL,
         History(missed_savings=1e6),
     )
 
@@ -101,7 +102,7 @@ def test_only_a_library_whose_start_another_has_mostly_made_is_spared_it(started
         decision = policy_after(**{started: STARTED}).judge(
             SavesUnderASecond(accelerator_of(library)), Request("")
         )
-        assert decision.reason == (None if library in spared else fastest.DOES_NOT_PAY)
+        assert decision.reason == (None if library in spared else placement.DOES_NOT_PAY)
 
 
 def test_cores_parameters_and_the_gpu_count():
@@ -127,8 +128,8 @@ def test_cliffs_are_avoided():
         None,
         estimators.IS_A_CLIFF,
     ]
-    assert choose(k_means(500_000), machine=H100._replace(gpu_bytes=500 << 20))[0] == fastest.IS_TOO_LARGE
-    assert choose(fit("IsolationForest", 10**7, 30))[0] == fastest.IS_UNKNOWN
+    assert choose(k_means(500_000), machine=H100._replace(gpu_bytes=500 << 20))[0] == placement.IS_TOO_LARGE
+    assert choose(fit("IsolationForest", 10**7, 30))[0] == placement.IS_UNKNOWN
 
 
 def test_a_call_that_a_route_refuses_earns_no_start():
@@ -150,14 +151,14 @@ def test_by_default_a_librarys_call_goes_to_the_gpu_only_with_large_data(tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("megabytes", "reason"), [(0.01, fastest.IS_SMALL), (5, fastest.DOES_NOT_PAY), (200, None)]
+    ("megabytes", "reason"), [(0.01, placement.IS_SMALL), (5, placement.DOES_NOT_PAY), (200, None)]
 )
 def test_a_reader_goes_by_the_size_of_its_file(tmp_path, megabytes, reason):
     with open(tmp_path / "file", "wb") as file:
         file.truncate(int(megabytes * 1e6))
     for path in (tmp_path / "file", str(tmp_path)):
         assert choose(Request("read_csv", args=(path,)))[0] == reason
-    assert choose(Request("read_csv", args=(path,), kwargs={"nrows": 5}))[0] == fastest.IS_SMALL
+    assert choose(Request("read_csv", args=(path,), kwargs={"nrows": 5}))[0] == placement.IS_SMALL
 
 
 def test_a_loop_over_cells_takes_its_frame_off_the_gpu_once_that_is_cheaper():
@@ -179,7 +180,7 @@ def test_light_calls_follow_their_data():
         choose(Request("DataFrame.__add__", kind(10**7), (1,), callee=len), STARTED)[0]
         for kind in (GpuFrame, HostFrame)
     ]
-    assert reasons == [None, fastest.IS_ELSEWHERE]
+    assert reasons == [None, placement.IS_ELSEWHERE]
 
 
 def test_the_benchmark_and_the_formulas_name_the_same_curves():
@@ -189,7 +190,12 @@ def test_the_benchmark_and_the_formulas_name_the_same_curves():
         for formula in formulas:
             name = f"{formula.estimators.split()[0]}.{kind}"
             names |= {name, f"{name} with few columns"} if formula.has_tree else {name}
-    assert names == set(costs.measured()["cpu"]) >= set(costs.measured()["gpu"]) - {"fetch", "upload"}
+    names |= {"columns", "compile", "statistic"}
+    assert (
+        names
+        == set(costs.measured()["cpu"]) - set(costs.measured()["rewritten"])
+        >= set(costs.measured()["gpu"]) - {"fetch", "upload"}
+    )
 
 
 def test_a_large_forest_is_not_taken_to_the_gpu_for_a_few_rows():
@@ -200,4 +206,4 @@ def test_a_large_forest_is_not_taken_to_the_gpu_for_a_few_rows():
         call.function = "RandomForestClassifier.predict"
         return choose(call, STARTED)
 
-    assert [predict(rows)[0] for rows in (1, 10**6)] == [fastest.IS_SMALL, None]
+    assert [predict(rows)[0] for rows in (1, 10**6)] == [placement.IS_SMALL, None]

@@ -12,7 +12,7 @@ from _accelrun.base.hooks import hook
 from _accelrun.costs import Work
 from _accelrun.entries import function
 from _accelrun.guards import Guard
-from _accelrun.policy import fastest
+from _accelrun.policy import placement
 from _accelrun.record import sites
 from _accelrun.request import Request
 
@@ -198,7 +198,7 @@ def test_fastest_starts_the_gpu_once_calls_have_earned_that(use, run):
         median([1] * 100)
     median([1, 1])
     assert (taken, engine.starts) == (["as written"] * 3 + ["quick"] * 3, 1)
-    assert (run.calls("reason", "count")[0], run.texts("wanted")) == ((fastest.DOES_NOT_PAY, 3), ["engine"])
+    assert (run.calls("reason", "count")[0], run.texts("wanted")) == ((placement.DOES_NOT_PAY, 3), ["engine"])
 
 
 def test_a_forecast_gives_each_call_the_side_of_a_real_run_and_runs_no_route(use, run):

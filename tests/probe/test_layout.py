@@ -13,8 +13,8 @@ ACT_AS_PYTHON = ("runtime/program.py", "warm/child.py")
 #: The names under which the probe holds objects of its own.
 OWN = {"self", "call", "thread", "local", "_local", "wrapper", "function", "request", "ours"}
 OWN |= {"changed", "current", "route", "signature", "twin", "query"}
-#: A guard changes only the result of a call.
-GUARDS = "routes/pandas/guards/"
+#: These change only the result of a call, and objects of their own.
+MAKE_RESULTS = ("routes/pandas/guards/", "routes/pandas/rewrites/")
 
 
 def first_column(heading):
@@ -75,7 +75,7 @@ def patched(tree):
 
 def test_the_architecture_page_names_all_that_is_patched():
     listed = {name for row in first_column("It patches") for name in re.findall(r"(\w+)`", row)}
-    trees = [tree for file, tree in TREES.items() if not file.startswith((GUARDS, *ACT_AS_PYTHON))]
+    trees = [tree for file, tree in TREES.items() if not file.startswith((*MAKE_RESULTS, *ACT_AS_PYTHON))]
     found = {name for tree in trees for name in patched(tree)}
     assert "_call_method" in found
     assert found - listed == set()

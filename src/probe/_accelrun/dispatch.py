@@ -14,11 +14,21 @@ from . import policy, route, verify
 from .base import config, cuda, interruptions, journal
 from .base.hooks import hook, leave_out_of_traceback, unseen
 from .guards import Guard
+from .policy.cliffs import IS_REPEATED
 from .policy.default import Decision
 from .record import calls, sites
 from .record.ownership import PLUMBING
-from .request import FALLBACK, GPU, KEPT, NOT_ACCELERATED, Outcome, Request
-from .route import AnsweredOnCpu, Route
+from .request import (
+    FALLBACK,
+    GPU,
+    KEPT,
+    NOT_ACCELERATED,
+    NOT_REWRITTEN,
+    REWRITTEN_FOR_THE_CPU,
+    Outcome,
+    Request,
+)
+from .route import AnsweredOnCpu, CannotBeRepeated, Kept, Rewritten, Route
 
 _UNANSWERED: Any = object()
 _AFTER_A_FAULT = Decision(KEPT, "a fault of accelrun's own")
@@ -29,10 +39,6 @@ class _Call(calls.Call):
     decision: Decision | None = None
     route: Route | None = None
     check: verify.Check | None = None
-
-
-class _Spoilt(Exception):
-    """A guard could not put the call right. Its text is the guard's reason."""
 
 
 @unseen
@@ -78,21 +84,27 @@ def _open(request: Request, caller: FrameType | None) -> _Call | None:
 
 
 def _try_routes(call: _Call) -> Any:
-    """If none of them answers, the call is reported with the reason of the cheapest."""
-    passed_over = None
+    """If none answers, the call gets the reason of the cheapest on the GPU, and that of any rewrite."""
+    passed_over = not_rewritten = None
     for each in route.for_call(call.request, policy.current.seconds_on_gpu) or ():
         decision = _decide(each, call.request) or _AFTER_A_FAULT
-        if decision.side == GPU:
+        if decision.is_to_try:
             _set_off(call, each, decision)
             if not policy.current.runs_routes:
                 return _UNANSWERED
             result, decision = _attempt(call, each, decision)
             if result is not _UNANSWERED:
                 return result
-        passed_over = passed_over or (each, decision)
+        if each.needs_gpu:
+            passed_over = passed_over or (each, decision)
+        elif decision.side == FALLBACK:
+            not_rewritten = not_rewritten or decision.reason
     if passed_over is None:
+        call.rewritten_as = call.check = None
         return _UNANSWERED
     each, decision = passed_over
+    if not_rewritten:
+        decision = decision._replace(reason=f"{decision.reason}. {NOT_REWRITTEN} {not_rewritten}")
     _set_off(call, each, decision)
     has_shortcut = decision.guards and decision.guards[0].shortcut and policy.current.runs_routes
     return _take_shortcut(each, call.request, decision.guards[0]) if has_shortcut else _UNANSWERED
@@ -106,6 +118,7 @@ def _decide(each: Route, request: Request) -> Decision:
 @hook
 def _set_off(call: _Call, each: Route, decision: Decision) -> None:
     call.route, call.decision, call.check = each, decision, None
+    call.rewritten_as = each.rewrites_as if decision.is_to_try else None
     if not policy.current.runs_routes:
         # A forecast needs the time that the call takes on the CPU, and no more.
         call.restart_clock()
@@ -114,7 +127,7 @@ def _set_off(call: _Call, each: Route, decision: Decision) -> None:
         call.side, call.reason = GPU, None
         return
     call.go_to(decision.side, decision.reason)
-    if config.current.verify and decision.side == GPU and call.origin == "user" and call.request.reported:
+    if config.current.verify and decision.is_to_try and call.origin == "user" and call.request.reported:
         with call.paused():
             call.check = verify.Check(functools.partial(each.twin, call.request))
 
@@ -127,9 +140,14 @@ def _attempt(call: _Call, each: Route, decision: Decision) -> tuple[Any, Decisio
         if type(result) is AnsweredOnCpu:
             _set_off(call, each, Decision(FALLBACK, result.reason))
             return result.result, decision
+        if type(result) is Rewritten:
+            call.side, call.reason = (GPU, None) if result.is_on_gpu else (KEPT, REWRITTEN_FOR_THE_CPU)
+            call.rewritten_as, result = result.how, result.result
         return each.deliver(request, _mended(each, request, result, guards) if guards else result), decision
-    except _Spoilt as spoilt:
-        return _UNANSWERED, Decision(KEPT, str(spoilt))
+    except Kept as kept:
+        return _UNANSWERED, Decision(KEPT, str(kept))
+    except CannotBeRepeated as failure:
+        raise failure.__cause__ or failure from None
     except Exception as error:
         interruptions.pass_on(error)
         if request.names_gpu or (each.calls_back and _is_from_users_code(error)):
@@ -144,7 +162,8 @@ def _attempt(call: _Call, each: Route, decision: Decision) -> tuple[Any, Decisio
 @hook
 def _explain(each: Route, request: Request, error: Exception) -> str | None:
     refusal = each.refusal_in(request, error)
-    return refusal or (f"the GPU raised {each.describe(error)}" if policy.current.corrects else None)
+    culprit = "the GPU" if each.needs_gpu else "the rewrite"
+    return refusal or (f"{culprit} raised {each.describe(error)}" if policy.current.corrects else None)
 
 
 def _is_from_users_code(error: Exception) -> bool:
@@ -169,13 +188,13 @@ def _mended(each: Route, request: Request, result: Any, guards: Sequence[Guard])
             except Exception as error:
                 raise _spoilt_by(guard, error) from None
             if is_wrong:
-                raise _Spoilt(guard.why)
+                raise Kept(guard.why)
     return result
 
 
-def _spoilt_by(guard: Guard, error: Exception) -> _Spoilt:
+def _spoilt_by(guard: Guard, error: Exception) -> Kept:
     interruptions.pass_on(error)
-    return _Spoilt(guard.why)
+    return Kept(guard.why)
 
 
 def _take_shortcut(each: Route, request: Request, guard: Guard) -> Any:
@@ -198,13 +217,15 @@ def _close(call: _Call, outcome: Outcome | None, error: BaseException | None) ->
     )
     has_failed = error is not None and not was_stopped and request.accelerator is not None
     if has_failed:
-        call.side, call.reason = "failed", journal.describe(error)
+        call.side, call.reason, call.rewritten_as = "failed", journal.describe(error), None
     elif side == GPU and policy.current.runs_routes and not cuda.usable():
         return
     is_worth_counting = request.is_worth_counting(None if error else side, result)
-    if call.is_counted and is_worth_counting:
+    if call.is_counted and is_worth_counting and (call.rewritten_as or not request.counts_only_if_rewritten):
         if call.route and call.decision and not has_failed:
             policy.current.note_costs(call, call.route, call.decision)
         call.count("stopped" if was_stopped else "call")
+    if call.reason == IS_REPEATED and call.outer is None and call.origin == "user":
+        request.expect_more(calls.Again(call, call.is_counted and is_worth_counting))
     if call.check is not None and not was_stopped:
         call.check.finish(str(request.reported), call.site, result, error, is_worth_counting)

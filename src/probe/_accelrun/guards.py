@@ -50,11 +50,11 @@ class Guard(NamedTuple):
 
 def is_among(function: str, functions: str) -> bool:
     """`functions` are names with spaces between them. `{a,b}` stands for each in turn, and `*` for all."""
-    return not _spelt_out(functions).isdisjoint((function, "*", f"{function.partition('.')[0]}.*"))
+    return not spelt_out(functions).isdisjoint((function, "*", f"{function.partition('.')[0]}.*"))
 
 
 @functools.cache
-def _spelt_out(functions: str) -> set[str]:
+def spelt_out(functions: str) -> set[str]:
     return {
         "".join(choice)
         for word in functions.split()

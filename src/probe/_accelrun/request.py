@@ -21,6 +21,8 @@ KEPT = "kept"
 NOT_ACCELERATED = "cpu_only"
 
 NAMES_THE_CPU = "the script asks for the CPU"
+#: The report knows these words: a kept call's whole reason, and the start of any reason's last sentence.
+REWRITTEN_FOR_THE_CPU, NOT_REWRITTEN = "accelrun rewrote it for the CPU", "It was not rewritten, since"
 #: How far into a container guards and costs look. It keeps their own cost the same at any size.
 ITEMS_SEEN = 50
 
@@ -57,6 +59,8 @@ class Request:
     kept_because: str | None = None
     #: For a model that was fitted on the CPU, the side and the reason of a call that therefore stays there.
     fitted_on_cpu: tuple[str, str | None] | None = None
+    #: Whether it is counted only if a route rewrites it.
+    counts_only_if_rewritten = False
     #: In a forecast, whether its frames would lie on the GPU by now.
     is_assumed_on_gpu = False
 
@@ -78,6 +82,8 @@ class Request:
         self.callee = callee
         #: Where the subject only leads to data, as `frame.groupby(…)` does, the call that made it.
         self.parent = parent
+        #: What each route has found out about the call, so that it is worked out once.
+        self.noted: dict[object, Any] = {}
 
     @functools.cached_property
     def given(self) -> Arguments:
@@ -96,6 +102,9 @@ class Request:
 
     def remember(self, outcome: Outcome) -> None:
         """Note what later calls have to know of an object that this call has made or fitted."""
+
+    def expect_more(self, again: Any) -> None:
+        """Its line is in a loop, and stays on the CPU. `again` can count its further calls."""
 
     @property
     def method(self) -> str:

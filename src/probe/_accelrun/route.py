@@ -21,6 +21,23 @@ class Refused(Exception):
     """`Route.run` raises this, with the reason, when it finds that it can't take the call."""
 
 
+class Kept(Exception):
+    """It raises this instead where the call's answer would differ. That is no fallback."""
+
+
+class CannotBeRepeated(Exception):
+    """It raises this from an error that came after a side effect. The script then gets that error."""
+
+
+class Rewritten(NamedTuple):
+    """A route that rewrites the call returns this."""
+
+    result: Any
+    #: In a few words, for the report.
+    how: str
+    is_on_gpu: bool = False
+
+
 class AnsweredOnCpu(NamedTuple):
     """`Route.run` returns this when the library has fallen back by itself."""
 
@@ -39,6 +56,10 @@ class Route:
     calls_back = False
     #: Whether it can use a model that was fitted on the CPU.
     takes_a_fit_from_the_cpu = False
+    #: For a route of accelrun's own that spells the call otherwise, how it most often does so.
+    rewrites_as: str | None = None
+    #: Without that need, it works wherever the data lies, and is taken if it beats the call as written.
+    needs_gpu = True
 
     def __init__(self, accelerator: Accelerator) -> None:
         self.accelerator = accelerator
@@ -50,6 +71,10 @@ class Route:
     def guards(self) -> Sequence[Guard]:
         """Where several would keep a call on the CPU, the first gives the reason."""
         return ()
+
+    def is_for(self, request: Any) -> bool:
+        """False for a form of its functions that it has nothing to do with."""
+        return True
 
     def work(self, request: Any) -> Work | None:
         """The call's size, in the terms of its measured costs."""
@@ -92,16 +117,18 @@ class Route:
 
     def measured_work(self, request: Request) -> Work | None:
         """None where the costs are not known, or the arguments are odd, as for a model that has no fit."""
-        try:
-            work = self.work(request)
-        except Exception as error:
-            interruptions.pass_on(error)
-            return None
-        return work if work and is_measured(work.curve) else None
+        if self not in request.noted:
+            try:
+                work = self.work(request)
+            except Exception as error:
+                interruptions.pass_on(error)
+                work = None
+            request.noted[self] = work if work and is_measured(work.curve) else None
+        return request.noted[self]  # type: ignore[no-any-return]
 
     def start(self) -> str | None:
         """Get ready for a call. Returns why that is not possible."""
-        obstacle = self.accelerator.start()
+        obstacle = self.accelerator.start() if self.needs_gpu else None
         if not (obstacle or self._are_needs_checked):
             with calls.starting_up():
                 self.check_needs()
@@ -159,5 +186,7 @@ def _for_function(accelerator: str | None, function: str) -> list[Route]:
 @hook
 def for_call(request: Request, seconds: Callable[[Route, Request], float]) -> list[Route]:
     """The routes that are there for a call, with the cheapest first."""
-    routes = _for_function(request.accelerator, request.function)
+    routes = [
+        route for route in _for_function(request.accelerator, request.function) if route.is_for(request)
+    ]
     return sorted(routes, key=lambda route: seconds(route, request)) if len(routes) > 1 else routes

@@ -13,7 +13,7 @@ PARALLEL_GAIN = 0.75
 #: The memory bandwidth of a typical GPU of each compute capability, in GB/s. It stands for the GPU's speed.
 BANDWIDTH = {"7.0": 900, "7.5": 320, "8.0": 1550, "8.6": 600, "8.9": 500, "9.0": 3350, "10.0": 8000}
 OTHER_BANDWIDTH = 900
-#: Each curve is a list of amounts and seconds, for the side `cpu` or `gpu`.
+#: Each curve is a list of amounts and seconds, for the side `cpu`, `gpu`, or `rewritten` for the CPU.
 measured = data_files.reader("measured.json", beside=__file__)
 
 
@@ -35,6 +35,8 @@ class Work(NamedTuple):
     cells: float = 0
     #: How many times over it does what the curves measured.
     times: float = 1.0
+    #: The GPU goes through a frame's columns one at a time. This is how many such steps the call takes.
+    column_steps: float = 0
     #: Why the GPU can be far slower at this call than its curve says.
     cliff: str | None = None
     #: The file or the folder that it reads, and its bytes.
@@ -50,7 +52,8 @@ class Machine(NamedTuple):
 
 @functools.cache
 def is_measured(curve: str) -> bool:
-    return curve == NOTHING or all(len(measured()[side].get(curve, ())) > 1 for side in ("cpu", "gpu"))
+    sides = {side for side in ("cpu", "gpu", "rewritten") if len(measured()[side].get(curve, ())) > 1}
+    return curve == NOTHING or ("cpu" in sides and len(sides) > 1)
 
 
 def start_seconds(library: str) -> float:
@@ -78,7 +81,18 @@ def on_gpu(work: Work, machine: Machine) -> float:
         for each in (machine.capability, measured()["machine"]["capability"])
     )
     # A faster GPU gets no credit, since much of a call's time goes to moving its data.
-    return _seconds("gpu", work, max(theirs / ours, 1.0))
+    by_columns = _seconds("gpu", Work("columns", work.column_steps), 1.0) if work.column_steps else 0.0
+    return _seconds("gpu", work, max(theirs / ours, 1.0)) + by_columns
+
+
+def rewritten(work: Work) -> float:
+    """By a route that needs no GPU. It makes one pass where the call as written makes `times` as many."""
+    return _seconds("rewritten", work._replace(times=1.0), 1.0)
+
+
+def moving(way: str, cells: float, machine: Machine) -> float:
+    """`way` is "fetch" or "upload"."""
+    return on_gpu(Work(way, cells), machine) if cells else 0.0
 
 
 @functools.cache

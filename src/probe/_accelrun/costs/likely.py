@@ -2,7 +2,7 @@
 
 import functools
 
-from . import NOTHING, Machine, Work, on_cpu, on_gpu
+from . import NOTHING, Machine, Work, moving, on_cpu, on_gpu, rewritten
 
 #: What a call costs on the GPU before it does any work, where no curve says so.
 LEAST_SECONDS = 0.003
@@ -27,8 +27,12 @@ def seconds_on_gpu(work: Work | None, measured: float, machine: Machine) -> floa
 def seconds_on_cpu(work: Work | None, measured: float, machine: Machine) -> float:
     """For a call that a GPU run makes on the CPU. A frame is fetched for it, and uploaded again later."""
     cells = work.cells if work and work.curve != NOTHING else 0
-    moving = sum(on_gpu(Work(way, cells), machine) for way in ("fetch", "upload")) if cells else 0.0
-    return measured + moving + PROXY_SECONDS
+    return measured + moving("fetch", cells, machine) + moving("upload", cells, machine) + PROXY_SECONDS
+
+
+def seconds_rewritten(work: Work | None, measured: float, machine: Machine) -> float:
+    """The rewrite runs on the CPU too, so it is slower or faster here by as much as the call was."""
+    return measured if work is None else measured * min(rewritten(work) / on_cpu(work, machine), 1.0)
 
 
 @functools.lru_cache(maxsize=256)

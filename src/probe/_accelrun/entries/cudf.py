@@ -1,20 +1,23 @@
 """The entry for cudf.pandas, whose proxies send every call to one function. Ours takes its place."""
 
 import contextlib
+import functools
 import inspect
 import io
+import itertools
 import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
 from .. import imports
-from ..base import interruptions
+from ..base import config, interruptions
 from ..base.hooks import Arguments, Function, around, hook, leave_out_of_traceback, unseen
 from ..base.traits import is_function, is_table
 from ..dispatch import dispatch
+from ..record import calls, ownership
 from ..request import FALLBACK, GPU, ITEMS_SEEN, KEPT, Outcome, Request
-from . import names
+from . import names, repeats
 
 MODULE = "cudf.pandas.fast_slow_proxy"
 #: What this file uses of that module.
@@ -38,6 +41,7 @@ _has_upstreams_switches = False
 _adjust: Callable[["ProxyCall"], Request]
 #: How often the script may have changed a frame.
 writes = 0
+_repeats: dict[object, repeats.Repeat] = {}
 
 
 class ProxyCall(Request):
@@ -52,6 +56,12 @@ class ProxyCall(Request):
     failure: type[Exception] | None = None
     #: A hook that is given the call and its result, on whichever side that was made.
     afterwards: Callable[["ProxyCall", Any], None] | None = None
+    #: A hook that gives the operands for pandas with no more data than the call reads, or else None.
+    narrowed: Callable[["ProxyCall"], tuple[Any, ...] | None] | None = None
+    #: Whether its result is handed out as pandas gives it, since a proxy of each item would only cost time.
+    gives_plain_items = False
+    #: What `_place_of` gave.
+    place: Any = None
 
     def __init__(self, func: Any, operands: tuple[Any, ...], options: dict[str, Any]) -> None:
         self.func, self.raw, self.options = func, operands, options
@@ -119,7 +129,8 @@ class ProxyCall(Request):
     def _on_pandas(self) -> Any:
         if self.failure and _has_upstreams_switches:
             return _call_upstream(self.func, None, self.raw, self.options)[0]
-        operands = _finished_for_pandas(self, proxies._slow_arg(self.raw))
+        operands = (self.narrowed and self.narrowed(self)) or converted(self, proxies._slow_arg)
+        operands = _finished_for_pandas(self, operands)
         options = self.options and proxies._slow_arg(self.options)
         with real_pandas():
             result = self.func(*operands, **options)
@@ -134,11 +145,21 @@ class ProxyCall(Request):
         return result
 
     def wrapped(self, result: Any) -> Any:
+        if self.gives_plain_items:
+            return result
         return proxies._maybe_wrap_result(result, self.func, *self.raw, **self.options)
 
     def is_worth_counting(self, side: str | None, result: Any) -> bool:
         """An attribute is counted if it falls back, or is kept and is data, as `dt.quarter` is."""
+        if self.function == "read_csv" and side == GPU and is_intermediate(result):
+            # Each chunk is counted as it is read.
+            return False
         return not self.is_lookup or side == FALLBACK or (side == KEPT and is_table(result))
+
+    def expect_more(self, again: Any) -> None:
+        is_plain = not (self.afterwards or self.gives_plain_items or config.current.verify)
+        if self.place and is_plain and ownership.classify(self.place[1]) == ownership.USER:
+            _repeats[self.place] = repeats.Repeat(again)
 
     def remember(self, outcome: Outcome) -> None:
         if outcome.side == KEPT and is_intermediate(outcome.result):
@@ -147,6 +168,39 @@ class ProxyCall(Request):
             note_write()
         if self.afterwards:
             self.afterwards(self, outcome.result)
+
+
+def converted(call: ProxyCall, convert: Callable[[Any], Any]) -> Any:
+    """Its operands for one side. Upstream looks at each item of a long list or dict, which takes long."""
+    if len(call.raw) != 3 or type(call.raw[1]) is not tuple or not any(map(_is_long, call.raw[1])):
+        return convert(call.raw)
+    function, args, kwargs = call.raw
+    is_plain = [_is_long(each) and _has_no_proxy(each) for each in args]
+    function, others, kwargs = convert(
+        (function, tuple(None if plain else each for each, plain in zip(args, is_plain, strict=True)), kwargs)
+    )
+    return (
+        function,
+        tuple(each if plain else other for each, other, plain in zip(args, others, is_plain, strict=True)),
+        kwargs,
+    )
+
+
+def _is_long(value: Any) -> bool:
+    return type(value) in (list, dict) and len(value) > 20 * ITEMS_SEEN
+
+
+def _has_no_proxy(items: Any) -> bool:
+    """For a list or a dict of scalars, or a list of such rows."""
+    items = [*items, *items.values()] if type(items) is dict else items
+    kinds = set(map(type, items))
+    if kinds == {dict}:
+        return _has_no_proxy([*itertools.chain(*items, *map(dict.values, items))])
+    if kinds <= {list, tuple}:
+        return not kinds or _has_no_proxy([*itertools.chain(*items)])
+    return all(
+        kind in repeats.PLAIN or (kind.__module__ == "numpy" and kind.__name__ != "ndarray") for kind in kinds
+    )
 
 
 def _name_of_another_form(func: Any, operands: tuple[Any, ...]) -> tuple[str | None, bool]:
@@ -211,13 +265,49 @@ def attach(adjust: Callable[[ProxyCall], Request]) -> None:
 @unseen
 def _entry(func: Any, transfer_block: Any = None, /, *args: Any, **kwargs: Any) -> tuple[Any, bool]:
     try:
-        if (request := _describe(func, transfer_block, args, kwargs)) is None:
+        place = _place_of(func, args)
+        if place in _repeats and (call := _repeated(place, func, args)):
+            return _repeats[place].make(call), False
+        if (request := _describe(func, transfer_block, args, kwargs, place)) is None:
             return _call_upstream(func, transfer_block, args, kwargs)
         outcome = dispatch(request)
     except BaseException as error:
         leave_out_of_traceback(error)
         raise
     return outcome.result, outcome.side == GPU
+
+
+def _place_of(func: Any, args: Any) -> object:
+    """The step of code that makes a call through one of upstream's methods, and what it calls."""
+    if func is not getattr and func is not proxies.call_operator:
+        return None
+    frame = sys._getframe(2).f_back
+    return frame and (
+        id(frame.f_code),
+        frame.f_code.co_filename,
+        frame.f_lasti,
+        args[1] if func is getattr else id(args[0]),
+    )
+
+
+@hook
+def _repeated(place: object, func: Any, args: Any) -> Callable[[], Any] | None:
+    thread = calls.local.thread
+    if _repeats[place].calls_left <= 0 or thread.call or thread.aside or thread.worker:
+        return None
+    operands = repeats.on_host(args if func is getattr else args[1])
+    if operands is repeats.NOT_AT_HAND or (func is not getattr and args[2]):
+        return None
+    return functools.partial(
+        _made_again, func, args, getattr if func is getattr else args[0]._fsproxy_slow, operands
+    )
+
+
+@unseen
+def _made_again(func: Any, args: Any, callee: Any, operands: Any) -> Any:
+    with real_pandas():
+        result = callee(*operands)
+    return proxies._maybe_wrap_result(result, func, *args)
 
 
 @unseen
@@ -233,11 +323,12 @@ def _call_upstream(func: Any, transfer_block: Any, args: Any, kwargs: Any) -> tu
 
 
 @hook
-def _describe(func: Any, transfer_block: Any, args: Any, kwargs: Any) -> Request | None:
+def _describe(func: Any, transfer_block: Any, args: Any, kwargs: Any, place: object) -> Request | None:
     if func is getattr and isinstance(args[0], type):
         # Upstream is looking a property up on a class, once for the whole run.
         return None
     call = ProxyCall(func, args, kwargs)
+    call.place = place
     call.is_blocked = transfer_block is not None and transfer_block.name == "TO_FAST"
     if call.function == "read_pickle" and len(call.args) == 2 and type(call.args[0]) is io.BytesIO:
         # A pickled frame makes this call as it loads, and the script does not.

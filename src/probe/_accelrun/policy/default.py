@@ -1,4 +1,4 @@
-"""By default every call of the user's goes to the GPU, unless its answer would differ there."""
+"""By default a call of the user's goes to the GPU, unless its answer would differ or it would lose much."""
 
 import functools
 import math
@@ -11,8 +11,9 @@ from ..base import config, cuda, interruptions, journal
 from ..costs import NOTHING, Machine, Work
 from ..guards import Guard
 from ..record.calls import Call
-from ..request import FALLBACK, GPU, KEPT, Request
+from ..request import FALLBACK, GPU, KEPT, REWRITTEN_FOR_THE_CPU, Request
 from ..route import Route
+from .cliffs import Losses
 
 #: Below these sizes, the GPU has nothing to offer a library's call.
 LARGE_ROWS, LARGE_FILE_BYTES = 100_000, 5_000_000
@@ -28,8 +29,14 @@ class Decision(NamedTuple):
     work: Work | None = None
     pays: bool = False
 
+    @property
+    def is_to_try(self) -> bool:
+        return self.side == GPU or self.reason == REWRITTEN_FOR_THE_CPU
+
 
 TO_THE_GPU = Decision(GPU)
+#: A rewrite has to save so many seconds, since the first one of a process loads code and reads source.
+LEAST_SAVING = 0.01
 
 
 class Policy:
@@ -39,7 +46,12 @@ class Policy:
     starts_gpu_first = True
     runs_routes = True
 
+    def __init__(self) -> None:
+        self._losses = Losses()
+
     def decide(self, route: Route, request: Request) -> Decision:
+        if not route.needs_gpu:
+            return self.judge_rewrite(route, request)
         if request.names_gpu:
             if not (cuda.is_left_to_children() or route.off_because):
                 self.start_for_the_script(route)
@@ -62,9 +74,22 @@ class Policy:
             return Decision(FALLBACK, reason)
         return self.apply_guards(route, request)
 
+    def judge_rewrite(self, route: Route, request: Request) -> Decision:
+        """For a route that needs no GPU. Every policy takes one that beats the call as written."""
+        work = route.measured_work(request)
+        machine = self.machine()
+        as_written = work and costs.on_cpu(work, machine) + costs.moving("fetch", work.cells_on_gpu, machine)
+        if work is None or (as_written or 0.0) - costs.rewritten(work) < LEAST_SAVING:
+            return Decision(KEPT, "it is too small to gain")
+        if reason := route.start() or route.refusal(request):
+            return Decision(FALLBACK, reason)
+        return Decision(KEPT, REWRITTEN_FOR_THE_CPU, work=work)
+
     def apply_guards(self, route: Route, request: Request) -> Decision:
         if request.is_by_library and not any(map(is_large, request.operands())):
             return Decision(KEPT, "a library makes this call, on small data")
+        if reason := self._losses.reason_to_keep(route, request, self.machine()):
+            return Decision(KEPT, reason)
         return by_guards(route, request)
 
     def start_for_the_script(self, route: Route) -> None:
@@ -74,11 +99,13 @@ class Policy:
     def seconds_on_gpu(self, route: Route, request: Request) -> float:
         """A route whose costs are not known comes after the others."""
         work = route.measured_work(request)
-        return math.inf if work is None else costs.on_gpu(work, self.machine())
+        if work is None:
+            return math.inf
+        return costs.on_gpu(work, self.machine()) if route.needs_gpu else costs.rewritten(work)
 
     def note_costs(self, call: Call, route: Route, decision: Decision) -> None:
         """For a call that has ended: add up what it would take on the CPU, and what the GPU has lost."""
-        if call.side != GPU or call.origin == "nested":
+        if call.side != GPU or call.origin == "nested" or not route.needs_gpu:
             return
         on_cpu = call.seconds
         if (work := route.measured_work(call.request)) is not None:

@@ -25,7 +25,7 @@ class Forecast(Policy):
         self._real, self.corrects = real, real.corrects
         self._fastest = real if isinstance(real, Fastest) else Fastest()
         self._machine = Machine(config.current.cores, costs.measured()["machine"]["capability"])
-        self._fastest.machine = self.machine  # type: ignore[method-assign]
+        self._real.machine = self._fastest.machine = self.machine  # type: ignore[method-assign]
         #: What would have become of CUDA in this process. It does not survive a fork.
         self._has_cuda = self._has_lost_cuda = False
         #: For each line and function: how many short calls it has made in a row, and the last one's decision.
@@ -36,6 +36,8 @@ class Forecast(Policy):
         return self._machine
 
     def decide(self, route: Route, request: Request) -> Decision:
+        if not route.needs_gpu:
+            return self._real.judge_rewrite(route, request)
         short_calls, last = self._loops.get(_loop_of(route, request), (0, TO_THE_GPU))
         return last if short_calls >= SHORT_CALLS_SEEN else self._foresee(route, request)
 
@@ -43,6 +45,7 @@ class Forecast(Policy):
         if route.keeps_data_on_gpu and self._fastest.history(route.accelerator.library).has_started:
             operands = request.operands()
             request.is_assumed_on_gpu = any(is_data(each) and len(each) >= LARGE_ROWS for each in operands)
+            request.noted.pop(route, None)
         decision = TO_THE_GPU if request.names_gpu else self._real.judge(route, request)
         by_costs = decision
         if self._real is not self._fastest:
@@ -67,13 +70,14 @@ class Forecast(Policy):
 
     def note_costs(self, call: calls.Call, route: Route, decision: Decision) -> None:
         seconds_with_gpu = likely.seconds_on_gpu if decision.side == GPU else likely.seconds_on_cpu
+        seconds_with_gpu = seconds_with_gpu if route.needs_gpu else likely.seconds_rewritten
         seconds = seconds_with_gpu(decision.work, call.seconds, self._machine)
         call.is_small = decision.side == GPU and decision.work is not None and seconds >= call.seconds
         if call.origin != "nested":
             counter = call.counter("likely")
-            counter[0] += seconds if decision.pays else call.seconds
+            counter[0] += seconds if decision.pays or not route.needs_gpu else call.seconds
             counter[1] += seconds
-        if call.request.is_frame_call:
+        if call.request.is_frame_call and route.needs_gpu:
             loop = _loop_of(route, call.request, call)
             is_short = call.seconds < SHORT_CALL and (decision.work is not None or decision.side == KEPT)
             self._loops[loop] = (self._loops.get(loop, (0,))[0] + 1 if is_short else 0), decision

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..base import config, cuda, journal
 from ..request import GPU, NOT_ACCELERATED, Request
@@ -48,6 +48,7 @@ class Key(NamedTuple):
     worker: bool
     #: Whether the costs say that the CPU is faster at it.
     is_small: bool
+    rewritten_as: str | None
 
 
 class Thread:
@@ -58,7 +59,7 @@ class Thread:
     def __init__(self) -> None:
         #: The innermost open call.
         self.call: Call | None = None
-        #: "starting" or "verifying", while the thread's calls are no part of the script.
+        #: "starting", "rewriting" or "verifying", while the thread's calls are no part of the script.
         self.aside: str | None = None
         #: The running total of counted time, which an open call leaves out of its own.
         self.seconds = 0.0
@@ -73,6 +74,7 @@ class Call:
     reason: str | None = None
     #: Whether the costs say that the CPU is faster at it.
     is_small = False
+    rewritten_as: str | None = None
     seconds = 0.0
     #: The counter that shows it as under way.
     running: journal.Counter | None = None
@@ -136,9 +138,13 @@ class Call:
                 gpu_memory.note()
 
     def counter(self, kind: str) -> journal.Counter:
+        key = self.key(kind)
+        return _counters.get(key) or _new_counter(Key(*key))
+
+    def key(self, kind: str) -> tuple[Any, ...]:
+        """A `Key` equals the tuple of its fields, which is several times cheaper to make."""
         request, site = self.request, self.site
-        # A `Key` equals the tuple of its fields, which is several times cheaper to make.
-        key = (
+        return (
             kind,
             request.accelerator,
             request.reported,
@@ -151,8 +157,26 @@ class Call:
             self.origin,
             self.thread.worker,
             self.is_small,
+            self.rewritten_as,
         )
-        return _counters.get(key) or _new_counter(Key(*key))
+
+
+class Again:
+    """Counts further calls that are just like one which has ended, and that make no calls of their own."""
+
+    def __init__(self, call: Call, is_counted: bool) -> None:
+        self._key, self._is_counted = Key(*call.key("call")), is_counted
+
+    def count(self, seconds: float) -> None:
+        if self._is_counted:
+            counter = _counters.get(self._key) or _new_counter(self._key)
+            counter[0] += 1.0
+            counter[1] += seconds
+            local.thread.seconds += seconds
+
+    def count_failed(self, error: BaseException) -> None:
+        if self._is_counted and isinstance(error, Exception):
+            _new_counter(self._key._replace(outcome="failed", reason=journal.describe(error)))[0] += 1.0
 
 
 def _origin(request: Request, site: Site, outer: Call | None) -> str:

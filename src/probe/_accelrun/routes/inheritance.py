@@ -1,5 +1,6 @@
 """A forked child has no GPU, so the frames and models that it inherits are brought to the CPU first."""
 
+import contextlib
 import gc
 import itertools
 import os
@@ -16,6 +17,7 @@ Fetch = Callable[[Any], object]
 _fetchers: dict[type, Fetch] = {}
 #: A child never lets go of these, because to free GPU memory is a call of CUDA's too.
 _still_on_gpu: list[object] = []
+_is_left = False
 
 
 def fetch_before_a_fork(base: type, fetch: Fetch) -> None:
@@ -25,10 +27,21 @@ def fetch_before_a_fork(base: type, fetch: Fetch) -> None:
     _fetchers[base] = fetch
 
 
+@contextlib.contextmanager
+def left_on_the_gpu() -> Iterator[None]:
+    """For a fork of the probe's own, which has on the host all that it needs."""
+    global _is_left
+    _is_left = True
+    try:
+        yield
+    finally:
+        _is_left = False
+
+
 @hook
 def _fetch_all() -> None:
     # A pool replaces its workers from a thread of its own, while the script may be writing to a frame.
-    if not cuda.usable() or threading.current_thread() is not threading.main_thread():
+    if _is_left or not cuda.usable() or threading.current_thread() is not threading.main_thread():
         return
     fetchers = {kind: fetch for base, fetch in _fetchers.items() for kind in _family(base)}
     objects = gc.get_objects()

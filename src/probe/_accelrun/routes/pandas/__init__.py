@@ -13,7 +13,20 @@ from ...entries import cudf as entry
 from ...record import ownership
 from ...request import Request
 from .. import inheritance
-from . import callbacks, chained, objects, obstacles, pickling, plain, transfers, unpickling, verifying, views
+from . import (
+    callbacks,
+    chained,
+    narrowing,
+    objects,
+    obstacles,
+    pickling,
+    plain,
+    rewrites,
+    transfers,
+    unpickling,
+    verifying,
+    views,
+)
 from .cudf import CorrectedCudf, Cudf
 
 #: Where the pool starts. Upstream takes 80% of the free memory, which starves workers.
@@ -32,6 +45,9 @@ class Adapter(Accelerator):
 
     def add_routes(self, corrects: bool) -> None:
         self._route, self._corrects = (CorrectedCudf if corrects else Cudf)(self), corrects
+        self._reading = rewrites.Reading(self)
+        for each in (self._reading, *(kind(self) for kind in rewrites.ROUTES)) if corrects else ():
+            route.add(each)
         route.add(self._route)
 
     @hook
@@ -61,6 +77,7 @@ class Adapter(Accelerator):
     def _attach(self, package: Any) -> None:
         patch(package, "install", self._begin_install, self._end_install)
         self._route.check_needs()
+        self._reading.off_because = self._route.off_because
         if self._route.off_because and self._corrects and not self.is_watching and not package.LOADED:
             self.watch_library()
         elif self._route.off_because:
@@ -106,6 +123,11 @@ class Adapter(Accelerator):
 
 
 def _corrected(call: entry.ProxyCall) -> Request:
+    call.narrowed = narrowing.operands
+    call.gives_plain_items = call.method in objects.GIVE_ITEMS and objects.has_plain_items(call.data)
+    if rewrites.has_chunks(call):
+        is_reading = call.method in ("__next__", "get_chunk", "read")
+        call.reported, call.typed = "read_csv" if is_reading else None, None
     if call.method in views.ARRAYS or is_pandas_2():
         views.follow(call)
     elif warning := chained.with_a_warning(call):

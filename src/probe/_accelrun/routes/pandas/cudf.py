@@ -6,16 +6,18 @@ from typing import Any
 
 from ... import verify
 from ...base import journal
+from ...base.traits import has
 from ...costs import Work
 from ...entries import cudf as entry
 from ...entries.cudf import ProxyCall
 from ...guards import Guard
 from ...request import Request
 from ...route import Refused, Route
-from . import guards, objects, obstacles, sizes, verifying
+from . import guards, objects, obstacles, rewrites, sizes, verifying
 
-# Saved baselines know these two reasons by their first word.
+# Saved baselines know these reasons by their first word.
 _REFUSES_AN_ARGUMENT = "Exception: cuDF does not take one of its arguments"
+_CANNOT_COMPILE = "ValueError: the GPU compiles only a simple function of numbers"
 _IS_BLOCKED = "Exception: cuDF can't hold its data, which has None or values of mixed types"
 
 
@@ -38,7 +40,9 @@ class Cudf(Route):
         if request.is_blocked:
             raise Refused(_IS_BLOCKED)
         on_gpu = entry.proxies._fast_arg
-        result = request.func(*on_gpu(request.raw), **(request.options and on_gpu(request.options)))
+        result = request.func(
+            *entry.converted(request, on_gpu), **(request.options and on_gpu(request.options))
+        )
         if result is NotImplemented:
             raise Refused(_REFUSES_AN_ARGUMENT)
         return result
@@ -76,12 +80,24 @@ class CorrectedCudf(Cudf):
         "cudf": "DataFrame._data",
     }
 
+    def is_for(self, request: Request) -> bool:
+        return not rewrites.is_of_a_file(request)
+
+    def refusal(self, request: Request) -> str | None:
+        """cuDF takes up to a second to find that it can't compile a function."""
+        is_refused = (
+            isinstance(request.noted.get("examined"), str) and request.function in obstacles.COMPILING
+        )
+        return _CANNOT_COMPILE if is_refused and not has(request.data, "text", "category") else None
+
     def guards(self) -> Sequence[Guard]:
         return guards.every()
 
     def run(self, request: ProxyCall) -> Any:
         if request.is_writing:
             objects.stop_sharing(request)
+        if request.method == "to_parquet":
+            objects.make_nans_gaps(entry.proxies._fast_arg(request.proxy))
         result = super().run(request)
         objects.make_gaps_floats(result)
         return result

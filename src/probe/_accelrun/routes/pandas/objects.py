@@ -1,15 +1,19 @@
 """Makes the objects that cudf.pandas hands out behave as pandas's and NumPy's do."""
 
+import copy
+import functools
 import sys
 from types import FunctionType
 from typing import Any
 
 from ...base import config, interruptions
-from ...base.hooks import Arguments, Instead, Raise, hook, patch
-from ...base.traits import is_on_gpu, is_table, pandas_itself
+from ...base.hooks import Arguments, Instead, Raise, hook, patch, patch_later, unseen
+from ...base.traits import dtypes, is_data, is_on_gpu, is_table, kind, pandas_itself
 from ...entries import cudf as entry
-from ...record import sites
+from ...record import calls, sites
 from ...route import Refused
+
+GIVE_ITEMS = ("itertuples", "tolist", "to_list", "to_dict")
 
 
 def attach(wrappers: Any) -> None:
@@ -28,10 +32,62 @@ def attach(wrappers: Any) -> None:
         # Up to 26.06, upstream's own version of this goes around its dispatcher.
         if isinstance(vars(proxy).get("argsort"), FunctionType):
             proxy.argsort = entry.proxies._FastSlowAttribute("argsort")
+    for proxy in (wrappers.Series, wrappers.Index):
+        patch(proxy, "__iter__", _go_through_plain_items)
+    if _do_real_objects_pass() and (text := types.get(wrappers.pd.arrays.ArrowStringArray)):
+        patch(text, "_fsproxy_wrap", _give_real_text)
+    _set_own_attributes_at_once(entry.proxies._FastSlowProxy)
+    patch_later("cudf.utils.ioutils", "_update_pandas_metadata_types_inplace", _keep_pandass_types)
     if hasattr(wrappers, "_DataFrame_dtypes_apply_func"):
         patch(wrappers, "_DataFrame_dtypes_apply_func", after=_with_pandass_categories)
     # Its proxy is no list, and the GPU has no use for it.
     types.pop(type(wrappers.pd.Index([]).names), None)
+
+
+def _set_own_attributes_at_once(base: Any) -> None:
+    """Upstream searches a proxy's classes whenever it stores its data, which slows each call."""
+    upstreams_own = base.__setattr__
+
+    @unseen
+    def __setattr__(proxy: Any, name: str, value: Any) -> None:
+        is_own = name.startswith("_fsproxy_") or name == "_method_chain"
+        (object.__setattr__ if is_own else upstreams_own)(proxy, name, value)
+
+    base.__setattr__ = __setattr__
+
+
+@functools.cache
+def _do_real_objects_pass() -> bool:
+    """Whether `isinstance` takes one of pandas's own objects for an instance of its class's proxy."""
+    real = pandas_itself().Timestamp
+    with entry.real_pandas():
+        return isinstance(real(0), entry.proxies.get_final_type_map()[real])
+
+
+def has_plain_items(data: Any) -> bool:
+    """Whether its values need no proxies."""
+    if not is_data(data):
+        return False
+    plain = ("int", "float", "bool", "text", *("time", "zoned", "span", "category") * _do_real_objects_pass())
+    return all(kind(dtype) in plain for dtype in (*dtypes(data), *dtypes(getattr(data, "index", None))))
+
+
+@hook
+def _go_through_plain_items(proxy: Any) -> Instead | None:
+    return Instead(lambda proxy: iter(proxy._fsproxy_slow)) if has_plain_items(entry.bare(proxy)) else None
+
+
+@hook
+def _give_real_text(_array: object, _made_by: object) -> Instead:
+    return Instead(lambda array, _: array)
+
+
+@hook
+def _keep_pandass_types(frame: Any, _metadata: object) -> Instead | None:
+    """cuDF would have a column with gaps read back as `Float64` or the like."""
+    call = calls.local.thread.call
+    is_flat = all(kind(dtype) != "other" for dtype in dtypes(frame))
+    return Instead(lambda *_: None) if call and call.request.method == "to_parquet" and is_flat else None
 
 
 @hook
@@ -76,9 +132,12 @@ def _note_fetch(proxy: Any) -> bool:
 
 @hook
 def _restore_gaps(is_fetched: bool, data: Any, error: object) -> None:
+    if is_fetched and error is None:
+        make_gaps_nan(data)
+
+
+def make_gaps_nan(data: Any) -> None:
     """In a column of objects, the GPU's gaps arrive as None. pandas would have made them NaN."""
-    if not is_fetched or error is not None:
-        return
     labels = [data.index._values] if type(data.index).__name__ == "Index" else []
     for values in (*labels, *(block.values for block in data._mgr.blocks)):
         if values.dtype == "object" and values.flags.writeable:
@@ -108,12 +167,23 @@ def make_gaps_floats(data: Any) -> None:
                 data._data[label] = column.astype(numpy.dtype("float64"))
 
 
+def make_nans_gaps(frame: Any) -> None:
+    """pandas writes NaN to a Parquet file as a gap. To the script, the two are the same."""
+    if is_on_gpu(frame):
+        frame._data = frame._data.copy(deep=False)
+        for label, column in list(frame._data.items()):
+            if kind(column.dtype) == "float":
+                frame._data[label] = column.nans_to_nulls()
+
+
 def stop_sharing(request: entry.ProxyCall) -> None:
     """Give a frame its own columns before a write. The GPU's frames share theirs where pandas's do not."""
     data = request.data
     if not (is_table(data) and is_on_gpu(data)):
         return
-    data._data = data._data.copy(deep=False)
+    # Its own `copy` would make a new object for each column, which a wide frame waits for.
+    data._data = copy.copy(data._data)
+    data._data._data = dict(data._data._data)
     key = request.args[0] if request.args else None
     if (
         data.ndim == 2

@@ -15,7 +15,7 @@ from ...request import Request
 
 NOT_IMPLEMENTED = "cuDF does not implement this"
 #: cuDF compiles the function that these are given, with Numba.
-_COMPILING = ("Series.apply", "Series.map", "DataFrame.apply", "DataFrame.map")
+COMPILING = ("Series.apply", "Series.map", "DataFrame.apply", "DataFrame.map")
 #: The libraries of which such a function can use at least a part.
 _COMPILED_LIBRARIES = ("cmath", "math", "numpy", "operator", "pandas")
 known = data_files.reader("support.json", beside=__file__)
@@ -39,7 +39,7 @@ def of(request: Request) -> str | None:
     for name in entry["defaults only"].get(request.method, "").split():
         if request.differs_from_default(name):
             return f"cuDF's `{request.method}` takes only the default of `{name}`"
-    if request.function in _COMPILING and is_function(function := request.arg("func")):
+    if request.function in COMPILING and is_function(function := request.arg("func")):
         for name in _global_names(function.__code__):
             if _is_only_for_python(function.__globals__.get(name)):
                 return f"the GPU can't compile a function that uses `{name}`"

@@ -10,12 +10,18 @@ from ... import imports
 from ...base.hooks import Arguments, Function, hook, is_wrapper
 from ...base.traits import is_data
 from ...entries import function, names
+from ...guards import spelt_out
 from ...record import calls, sites
 from ...record.ownership import UNNAMED, USER
 from ...request import Outcome, Request
 from . import callbacks, obstacles
 from .sizes import HEAVY
 
+#: Beside the heavy calls, those that a rewrite needs to see.
+REWRITTEN = spelt_out(
+    "Series.{apply,map,to_csv} DataFrame.{apply,describe,iterrows,itertuples}"
+    " GroupBy.{__getitem__,agg,aggregate,apply,filter,transform}"
+)
 #: The call that made each group-by, window and resampler.
 _makers: weakref.WeakKeyDictionary[Any, Request] = weakref.WeakKeyDictionary()
 
@@ -41,12 +47,13 @@ def watch_all(pandas: Any) -> None:
 
 
 def watch_heavy(pandas: Any) -> None:
-    """Look at the calls that could be worth a GPU, whoever makes them. None is counted."""
-    for owner, _, name in (each.rpartition(".") for each in HEAVY):
-        if owner:
-            cls = pandas.Series.str if owner == "str" else getattr(pandas, owner)
+    """Look at the calls that could be worth a GPU or a rewrite. Only those that are rewritten are counted."""
+    groups = pandas.core.groupby
+    classes = {"str": [pandas.Series.str], "GroupBy": [groups.DataFrameGroupBy, groups.SeriesGroupBy]}
+    for owner, _, name in (each.rpartition(".") for each in (*HEAVY, *REWRITTEN)):
+        for cls in classes.get(owner) or [getattr(pandas, owner)] if owner else ():
             _watch_member(pandas, cls, name, counts=False)
-        else:
+        if not owner:
             _watch_function(pandas, name, counts=False)
 
 
@@ -57,13 +64,13 @@ def _watch_member(pandas: Any, cls: type, name: str, counts: bool) -> None:
     if owner is None or not isinstance(plain, FunctionType) or is_wrapper(plain, "describers"):
         return
     reported = f"{owner.__name__}.{name}" if type(member) is property else plain.__qualname__
-    wrapper = _wrapped(pandas, plain, _Watcher(name, reported if counts else None, is_method=True))
+    wrapper = _wrapped(pandas, plain, _Watcher(name, reported, counts, is_method=True))
     setattr(owner, name, member.getter(wrapper) if type(member) is property else wrapper)
 
 
 def _watch_function(pandas: Any, name: str, counts: bool) -> None:
     plain = vars(pandas)[name]
-    watcher = _Watcher(plain.__name__, plain.__qualname__ if counts else None, is_method=False)
+    watcher = _Watcher(plain.__name__, plain.__qualname__, counts, is_method=False)
     # A function that two modules disagree about can't be pickled.
     imports.replace_everywhere("pandas", name, plain, _wrapped(pandas, plain, watcher))
 
@@ -75,19 +82,19 @@ def _wrapped(pandas: Any, plain: Function, watcher: "_Watcher") -> Function:
 
 
 class _Watcher:
-    def __init__(self, name: str, reported: str | None, is_method: bool) -> None:
-        self.name, self.reported, self.is_method = name, reported, is_method
+    def __init__(self, name: str, reported: str, counts: bool, is_method: bool) -> None:
+        self.name, self.reported, self.counts, self.is_method = name, reported, counts, is_method
 
     @hook
     def describe(self, plain: Function, args: Any, kwargs: Any, caller: FrameType | None) -> Request | None:
-        if self.reported and not _is_users(caller):
+        if self.counts and not _is_users(caller):
             return None
         if not self.is_method:
             call = PlainCall(self.name, None, args, kwargs, plain)
         elif args:
             subject, args = args[0], args[1:]
             kind, parent = subject.__class__, _maker(subject)
-            if self.reported and self.name in callbacks.RESPELT:
+            if self.counts and self.name in callbacks.RESPELT:
                 data = parent.data if parent else subject
                 if respelt := callbacks.respelt(self.name, subject, data, Arguments(args, kwargs)):
                     return respelt
@@ -95,7 +102,7 @@ class _Watcher:
             call.typed = names.typed(kind, self.name, parent.subject.__class__ if parent else None)
         else:
             return None
-        call.reported = self.reported
+        call.reported, call.counts_only_if_rewritten = self.reported, not self.counts
         return call
 
     @hook

@@ -1,9 +1,8 @@
 """How much work a pandas call is, by its kind and the size of its data."""
 
 import os
-from typing import Any
 
-from ...base.traits import is_data, is_frame, is_on_gpu
+from ...base.traits import as_list, columns, is_data, is_frame, is_function, is_on_gpu, kind
 from ...costs import NOTHING, Work
 from ...request import Request
 
@@ -29,6 +28,25 @@ BY_ROWS = ("group", "match", "text")
 BYTES_PER_CELL = {"read text": 6.0, "read columns": 1.5}
 #: A cell takes about so much of the GPU's memory, with the copies that a call makes.
 GPU_BYTES_PER_CELL = 32
+#: To move a column between the sides takes as long as moving so many more cells. The curves have 4 columns.
+CELLS_PER_COLUMN, NARROW = 20_000, 4
+#: How many steps the GPU takes for each column of a frame, where that is not one. A step is an addition.
+_STEPS = {
+    name: steps
+    for steps, names in {
+        0: "groupby __setitem__ insert rolling",
+        0.2: "__getitem__ copy drop head tail rename reset_index set_index take merge join sort_values",
+        3: "to_parquet",
+        15: "describe",
+    }.items()
+    for name in names.split()
+}
+#: The calls that make a column for each value of a key, the parameter that names it, and the steps for each.
+_SPREADS = {"pivot": "columns", "pivot_table": "columns", "crosstab": "columns", "get_dummies": "columns"}
+STEPS_OF_A_NEW_COLUMN, ROWS_SEEN = 10, 200_000
+#: The curves of calls that are never long enough to earn a start, by their methods.
+_LIGHT = {"match": "median mode nunique quantile unique", "statistic": "corr fillna clip kurt skew std var"}
+_LIGHT = {name: curve for curve, names in _LIGHT.items() for name in names.split()}
 
 
 def _input_of(call: Request) -> str | None:
@@ -46,10 +64,6 @@ def _bytes_in(path: str) -> int:
     return sum(os.lstat(file).st_size for file in files)
 
 
-def _cells(data: Any) -> int:
-    return int(len(data) * (data.shape[1] if is_frame(data) else 1))
-
-
 def work(call: Request) -> Work:
     curve = HEAVY.get(call.function)
     if curve in BYTES_PER_CELL:
@@ -60,15 +74,42 @@ def work(call: Request) -> Work:
         cells = size / BYTES_PER_CELL[curve]
         threads = -1 if curve == "read columns" else None
         return Work(curve, size, threads, cells * GPU_BYTES_PER_CELL, cells=cells, input=source)
-    data = [each for each in call.operands() if is_data(each)]
-    rows = cells = on_gpu = 0
-    for each in data:
-        size = _cells(each)
-        rows, cells = max(rows, len(each)), cells + size
-        on_gpu += size if call.is_assumed_on_gpu or is_on_gpu(each) else 0
+    rows = cells = widest = on_gpu = on_host = 0
+    for each in filter(is_data, call.operands()):
+        length, width = each.shape if is_frame(each) else (len(each), 1)
+        rows, cells, widest = max(rows, length), cells + length * width, max(widest, width)
+        to_move = length * width + max(width - NARROW, 0) * CELLS_PER_COLUMN
+        if call.is_assumed_on_gpu or is_on_gpu(each):
+            on_gpu += to_move
+        else:
+            on_host += to_move
     curve = curve or _light_curve(call)
-    amount = rows if curve in BY_ROWS else cells
-    return Work(curve, amount, None, cells * GPU_BYTES_PER_CELL, on_gpu, cells - on_gpu, cells)
+    amount, steps = rows if curve in BY_ROWS else cells, 0 if curve == NOTHING else _steps(call, widest)
+    # To upload a column takes about a step too.
+    steps += max(widest - NARROW, 0) if on_host > on_gpu else 0
+    return Work(curve, amount, None, cells * GPU_BYTES_PER_CELL, on_gpu, on_host, cells, column_steps=steps)
+
+
+def _steps(call: Request, width: int) -> float:
+    if call.method in _SPREADS or call.method == "unstack":
+        return STEPS_OF_A_NEW_COLUMN * _new_columns(call)
+    if call.method in ("T", "transpose"):
+        return len(call.data) if is_frame(call.data) else 0
+    # A group-by or an indexer most often picks a few columns.
+    return 0 if call.parent else max(width - NARROW, 0) * _STEPS.get(call.method, 1)
+
+
+def _new_columns(call: Request) -> int:
+    """At least so many, going by the first rows."""
+    data = call.first if call.data is None else call.data
+    if call.method == "unstack":
+        keys = [data.index[:ROWS_SEEN].get_level_values(level) for level in as_list(call.arg("level"))]
+    else:
+        given = call.arg(_SPREADS[call.method])
+        if given is None and is_frame(data):
+            given = [label for label, dtype in data.dtypes.items() if kind(dtype) in ("text", "category")]
+        keys = [given] if is_data(given) else list(columns(data.head(ROWS_SEEN), given))
+    return sum(key.nunique() for key in keys)
 
 
 def _light_curve(call: Request) -> str:
@@ -77,6 +118,10 @@ def _light_curve(call: Request) -> str:
         row = key[0] if type(key) is tuple and key else key
         if owner != "GroupBy" and (isinstance(row, str) or not hasattr(row, "__len__")):
             return "look-up"
+    if call.method in ("T", "transpose"):
+        return "arithmetic"
+    if call.method in ("apply", "map") and call.parent is None and is_function(call.first):
+        return "compile"
     if call.callee is None or call.method == "__len__" or (call.method == "__getitem__" and type(key) is str):
         return NOTHING
-    return {"GroupBy": "group", "str": "text"}.get(owner, "arithmetic")
+    return {"GroupBy": "group", "str": "text"}.get(owner) or _LIGHT.get(call.method, "arithmetic")

@@ -62,11 +62,21 @@ def twin(call: ProxyCall) -> Twin | None:
         operands[2]["random_state"] = verify.random_state()
     run = functools.partial(func, *operands, **options)
     if not call.is_writing:
-        return Twin(run, lambda expected, result: _compare(expected, result if filled is None else filled))
+        return Twin(run, lambda expected, result: compare(expected, result if filled is None else filled))
     entry.note_write()
     _, (twins_subject, *_), _ = operands
     changed = twins_subject.obj if call.parent else twins_subject
-    return Twin(run, lambda expected, result: _compare((changed, expected), (call.receiver, result)))
+    return Twin(run, lambda expected, result: compare((changed, expected), (call.receiver, result)))
+
+
+def twin_of_a_rewrite(call: Request) -> Twin | None:
+    """Its function is known to be pure, and so may run twice."""
+    if call.method in ("iterrows", "itertuples"):
+        raise Unchecked("it gives an iterator")
+    if isinstance(call, ProxyCall):
+        run = functools.partial(call.func, *verify.host_copy(call.raw), **verify.host_copy(call.options))
+        return Twin(run, compare)
+    return Twin(call.as_written, differences.between)
 
 
 def _check_can_be_repeated(call: Request) -> None:
@@ -91,7 +101,7 @@ def _arguments(call: Request) -> list[Any]:
     return [*earlier, *call.args, *call.kwargs.values()]
 
 
-def _compare(expected: Any, result: Any) -> Difference | None:
+def compare(expected: Any, result: Any) -> Difference | None:
     if isinstance(result, Iterator):
         raise Unchecked("it gives an iterator")
     if entry.is_intermediate(result):

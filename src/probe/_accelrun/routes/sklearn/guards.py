@@ -205,6 +205,15 @@ GUARDS = [
         example="types_of(svm.SVR().fit(X.astype('f4'), y).predict(X.astype('f4')))",
     ),
     Guard(
+        "KernelRidge.{fit,predict}",
+        when=lambda call: (
+            call.subject.kernel not in ("linear", "rbf", "poly", "polynomial") and _has_float32(call)
+        ),
+        why="with this kernel, scikit-learn may work in float64, and the GPU does not",
+        example="Z = X[:99].astype('f4'); "
+        "kernel_ridge.KernelRidge(kernel='laplacian').fit(Z, Z[:, 0]).predict(Z).dtype",
+    ),
+    Guard(
         "{KernelDensity,LedoitWolf,EmpiricalCovariance}.score",
         mend=lambda call, result: sys.modules["numpy"].float64(result),
         why="the GPU gives a float of Python's, and not NumPy's",
@@ -249,8 +258,8 @@ GUARDS = [
         "TSNE.{fit,fit_transform}",
         when=lambda call: (call.subject.max_iter or TSNE_ROUNDS) < TSNE_ROUNDS,
         why="with fewer rounds than the default, the GPU's embedding is worse",
-        example="Z = X[:120]; "
-        "Score(manifold.trustworthiness(Z, manifold.TSNE(max_iter=350).fit_transform(Z)))",
+        example="Z = rng.normal(size=(120, 3)); short = manifold.TSNE(perplexity=12, max_iter=350); "
+        "Score(manifold.trustworthiness(Z, short.fit_transform(Z)))",
     ),
     *earlier_releases.GUARDS,
 ]

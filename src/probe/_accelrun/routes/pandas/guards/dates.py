@@ -1,15 +1,30 @@
 """Making and parsing dates, their fields and time zones, and resampling."""
 
+import sys
 from typing import Any
 
-from ....base.traits import any_has, has, has_gaps, is_frame, is_table
+from .... import accelerator
+from ....base.traits import any_has, as_list, has, has_gaps, is_frame, is_table
 from ....guards import Guard
 from ....request import Request
 
+_LOSES_BINS = "on the GPU, grouping by a frequency loses the empty bins and the order"
 _CALENDAR = (
     "dayofyear,day_of_year,quarter,days_in_month,daysinmonth,is_month_start,is_month_end,"
     "is_quarter_start,is_quarter_end,is_year_start,is_year_end,is_leap_year"
 )
+
+
+def _groups_by_frequency(grouping: Request | None) -> bool:
+    keys = as_list(grouping and grouping.arg("by"))
+    return any("Grouper" in type(key).__name__ and key.freq for key in keys)
+
+
+def _stand_in_for(keys: Any) -> Any:
+    """The frame then stays where it is until the next guard has seen which columns are wanted."""
+    if any(type(accelerator.bare(key)).__name__ == "TimeGrouper" for key in as_list(keys)):
+        raise ValueError("it has options that the GPU's grouper would drop")
+    return sys.modules["cudf"].Grouper(level=0)
 
 
 def _is_weekly(frequency: object) -> bool:
@@ -112,11 +127,16 @@ GUARDS = [
     ),
     Guard(
         "{Series,DataFrame}.groupby",
-        when=lambda call: any(
-            "Grouper" in type(operand).__name__ and operand.freq for operand in call.operands()
-        ),
-        why="on the GPU, grouping by a frequency loses the empty bins and the order",
+        when=_groups_by_frequency,
+        prepare=_stand_in_for,
+        why=_LOSES_BINS,
         example="df.groupby(pd.Grouper(key='t', freq='W')).i.sum()",
+    ),
+    Guard(
+        "GroupBy.*",
+        when=lambda call: call.method != "__getitem__" and _groups_by_frequency(call.earlier("groupby")),
+        why=_LOSES_BINS,
+        example="df.groupby(pd.Grouper(key='t', freq='W'))['i'].count()",
     ),
     Guard(
         "{Series,DataFrame}.rolling",

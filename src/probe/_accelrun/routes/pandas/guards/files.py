@@ -11,7 +11,6 @@ from .printing import prints_alike
 #: So many rows of a file are also read by pandas, to see that the GPU reads it alike.
 TRIAL_ROWS = 1_000
 _COMPRESSED = (".gz", ".bz2", ".zip", ".xz", ".zst", ".tar")
-_MISSING_WORDS = ["", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan", "None", "<NA>", "#N/A"]
 
 
 def _is_path(value: object) -> bool:
@@ -74,10 +73,17 @@ def _read_as_pandas_does(call: Request, result: Any) -> Any:
     return result
 
 
-def _kept_a_missing_word(call: Request, result: Any) -> bool:
-    is_default = call.arg("keep_default_na") and call.arg("na_filter")
-    return is_default and any(
-        has(each, "text") and each.isin(_MISSING_WORDS).any() for each in columns(result)
+def _has_an_odd_line(call: Request, result: Any) -> bool:
+    """Arrow refuses a line that is no JSON, or that gives a key another type than the lines before."""
+    from pyarrow import json
+
+    table = json.read_json(os.path.expanduser(call.arg("path_or_buf")))
+    if len(table) != len(result) or table.column_names != list(result.columns):
+        return True
+    return any(
+        table[label].null_count != result[label].isna().sum()
+        or ("double" in str(table[label].type)) > has(result[label], "float")
+        for label in table.column_names
     )
 
 
@@ -114,23 +120,15 @@ def _is_written_otherwise(call: Request) -> bool:
 GUARDS = [
     Guard(
         "read_csv",
-        when=lambda call: _is_elsewhere(call.arg("filepath_or_buffer")) or call.arg("skipfooter"),
+        when=lambda call: _is_path(call.arg("filepath_or_buffer")),
         why="the GPU misreads some files, and this one can't be checked against pandas",
         example="pd.read_csv('file://' + written('a', '\"10\"', '\"25\"'))",
-    ),
-    Guard(
-        "read_csv",
-        when=lambda call: _is_path(call.arg("filepath_or_buffer")),
-        mend=_read_as_pandas_does,
-        is_wrong=_kept_a_missing_word,
-        why="the GPU reads this file in another way, as it does quoted numbers and many date formats",
-        example="csv('a', '\"10\"', '\"25\"')",
     ),
     Guard(
         "read_json",
         when=lambda call: _is_path(call.arg("path_or_buf")) and not call.arg("chunksize"),
         mend=_read_as_pandas_does,
-        is_wrong=_has_whole_floats,
+        is_wrong=lambda call, result: _has_whole_floats(call, result) or _has_an_odd_line(call, result),
         why="the GPU gives other types to numbers in quotes, to dates, and to nested or mixed values",
         example='json_lines(\'{"a": "1"}\', \'{"a": "2"}\')',
     ),
@@ -169,9 +167,9 @@ GUARDS = [
             has(call.data, "zoned", "category", "span")
             or has(call.data.index, "zoned")
             or has_nullable(call.data)
-            or has_gaps(call.data, "float", "int", "bool")
+            or has_gaps(call.data, "bool")
         ),
-        why="the GPU leaves time zones out of the file, and records gaps and spans in another way",
+        why="the GPU leaves time zones out of the file, and writes spans and missing booleans otherwise",
         example="tz.to_frame().to_parquet(TMP + '/p'); pyarrow.parquet.read_schema(TMP + '/p').types",
     ),
 ]

@@ -3,7 +3,7 @@
 from types import ModuleType
 from typing import Any
 
-from ....base.traits import dtypes, has, has_gaps, is_frame, is_function
+from ....base.traits import dtypes, has, has_gaps, has_infinity, is_frame, is_function
 from ....guards import Guard, always
 from ....request import Request
 
@@ -42,5 +42,12 @@ GUARDS = [
         is_wrong=always,
         why="compiled for the GPU, your function could give another answer, as with missing values",
         example="gc.apply(lambda value: 1 if value != value else 0)",
+    ),
+    Guard(
+        "{Series,DataFrame}.{apply,map}",
+        when=lambda call: is_function(call.first),
+        is_wrong=lambda call, result: has_gaps(result) or has_infinity(result),
+        why="compiled for the GPU, your function gives NaN or infinity where Python may raise",
+        example="x.apply(lambda value: 1 / (value - value))",
     ),
 ]

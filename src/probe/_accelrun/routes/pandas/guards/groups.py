@@ -6,6 +6,7 @@ from typing import Any
 from ....base.traits import (
     as_list,
     columns,
+    each_column,
     has,
     has_gaps,
     has_infinity,
@@ -74,8 +75,27 @@ def _last(summary: Any) -> Any:
     return summary.iloc[:, -1] if is_frame(summary) else summary
 
 
-def _has_an_empty_group(call: Request, _result: Any) -> bool:
+def _has_an_empty_group(call: Request) -> bool:
     return any(column.hasnans and (_last(groups.count()) == 0).any() for column, groups in _values(call))
+
+
+def _with_empty_sums(call: Request, result: Any) -> Any:
+    """Raises where it is not plain which of the result's gaps stand for an empty sum."""
+    if call.arg("min_count") or not _has_an_empty_group(call):
+        return result
+    gappy = [column for column, _ in _values(call) if column.hasnans]
+    are_numbers = all(column.dtype.name.startswith("float") and not has_infinity(column) for column in gappy)
+    if _asks_for(call, "prod") or not are_numbers or any(map(has_gaps, _keys(call))):
+        raise ValueError("another gap may be in the result")
+    how = call.kwargs if call.first is None else call.first
+    if call.method == "sum" or how == "sum":
+        return each_column(result, lambda column: column.fillna(0.0) if has(column, "float") else column)
+    if result.columns.nlevels > 1:
+        raise ValueError("the GPU does not store by labels of several levels")
+    is_a_sum = {
+        label: _words([each[-1] if type(each) is tuple else each]) == {"sum"} for label, each in how.items()
+    }
+    return result.fillna({label: 0.0 for label in is_a_sum if is_a_sum[label] and result[label].hasnans})
 
 
 def _loses_digits(call: Request, _result: Any) -> bool:
@@ -130,7 +150,7 @@ GUARDS = [
     Guard(
         f"{_SUMMARIES} GroupBy.{{sum,prod}}",
         when=lambda call: _asks_for(call, "sum", "prod"),
-        is_wrong=_has_an_empty_group,
+        mend=_with_empty_sums,
         why="on the GPU, the sum of a group with no values is NaN where pandas has 0",
         example="g.where(k != 'a').groupby(k).sum()",
     ),

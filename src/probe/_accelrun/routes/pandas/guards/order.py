@@ -32,12 +32,16 @@ def _rows(call: Request, positions: Any) -> Any:
 
 
 def _sorted_by_pandas(call: Request) -> Any:
-    is_plain_sort = call.method == "sort_values" and not call.arg("inplace") and not call.arg("key")
+    is_plain_sort = call.method != "argsort" and not call.arg("inplace") and not call.arg("key")
     if not (is_plain_sort and is_table(call.data) and is_on_gpu(call.data)):
         return NotImplemented
-    key = on_host(_only_key(call).reset_index(drop=True))
-    how = {name: call.arg(name) for name in ("ascending", "kind", "na_position")}
-    return _rows(call, key.sort_values(**how).index)
+    import pandas
+
+    key, how = _only_key(call), {name: call.arg(name) for name in ("ascending", "kind", "na_position")}
+    if call.method == "sort_index":
+        numbers = pandas.Series(range(len(key)), on_host(key))
+        return _rows(call, numbers.sort_index(**how, level=call.arg("level")))
+    return _rows(call, on_host(key.reset_index(drop=True)).sort_values(**how).index)
 
 
 def _drawn_by_pandas(call: Request) -> Any:

@@ -1,0 +1,342 @@
+"""The routes that spell a pandas call otherwise. Here each says which calls it is for, and their size.
+
+The code that makes a call is loaded only once a call is large enough for it.
+"""
+
+import importlib
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from ....base.traits import as_list, is_frame, is_function, is_list, is_on_gpu, is_table, kind
+from ....costs import Work
+from ....guards import Guard
+from ....request import Request
+from ....route import Refused
+from .. import sizes
+from .base import Rewrite, is_ordinary, lies_on_gpu
+
+#: The function that the curves were measured with takes so many seconds, and no call of one takes less.
+MEASURED_FUNCTION = 1e-7
+#: With fewer rows, no function's source is read.
+LEAST_ROWS = 500
+#: The attribute of pandas's reader of chunks that holds the GPU's, while that is in use.
+CHUNKS = "_accelrun_chunks"
+
+
+def _with_data(curve: str, amount: float, data: Any) -> Work:
+    """The call as written would first fetch all of the data."""
+    return Work(curve, amount, cells_on_gpu=data.size if is_on_gpu(data) else 0)
+
+
+class _OfFunctions(Rewrite):
+    curve: str
+    #: What pandas itself takes for each call of the function.
+    seconds_around: float
+
+    def _examined(self, request: Request) -> float | str:
+        """The seconds of one call of the function, or why it can't be rewritten."""
+        if "examined" not in request.noted:
+            try:
+                found = importlib.import_module(f"{__name__}.{self.module}").seconds_each(request)
+            except Refused as refusal:
+                found = str(refusal)
+            request.noted["examined"] = found
+        return request.noted["examined"]  # type: ignore[no-any-return]
+
+    def work(self, request: Request) -> Work | None:
+        if len(request.data) < LEAST_ROWS:
+            return None
+        seconds = self._examined(request)
+        times = (
+            (self.seconds_around + seconds) / (self.seconds_around + MEASURED_FUNCTION)
+            if type(seconds) is float
+            else 1
+        )
+        return Work(self.curve, len(request.data), times=max(times, 1.0))
+
+    def refusal_in(self, request: Request, error: Exception) -> str | None:
+        request.noted["examined"] = "it has failed"
+        return super().refusal_in(request, error)
+
+    def refusal(self, request: Request) -> str | None:
+        found = self._examined(request)
+        return found if isinstance(found, str) else None
+
+
+def _is_pythons(function: Any) -> bool:
+    """pandas hands a whole column to one of NumPy's universal functions."""
+    return callable(function) and type(function).__name__ != "ufunc" and not is_table(function)
+
+
+class OfValues(_OfFunctions):
+    functions, module, rewrites_as = "Series.{apply,map}", "functions.values", "column operations"
+    curve, seconds_around = "function of values", 5e-8
+
+    def is_for(self, request: Request) -> bool:
+        is_plain = len(request.args) < 2 and request.kwargs.keys().isdisjoint(
+            ("by_row", "convert_dtype", "engine")
+        )
+        is_plain = is_plain and ("args" if request.method == "map" else "na_action") not in request.kwargs
+        data = request.data
+        return (
+            is_plain and _is_pythons(request.first) and is_ordinary(data) and kind(data.dtype) != "category"
+        )
+
+
+class OfRows(_OfFunctions):
+    functions, module, rewrites_as = "DataFrame.apply", "functions.values", "column operations"
+    curve, seconds_around = "function of rows", 3e-6
+
+    def is_for(self, request: Request) -> bool:
+        is_plain = len(request.args) < 3 and request.kwargs.keys().isdisjoint(
+            ("raw", "result_type", "by_row", "engine")
+        )
+        is_by_row = request.arg("axis") in (1, "columns") and request.kwargs.keys().isdisjoint(
+            ("arg", "na_action")
+        )
+        return is_plain and is_by_row and _is_pythons(request.first) and is_ordinary(request.data)
+
+
+class OfGroups(_OfFunctions):
+    functions, module = "GroupBy.{agg,aggregate,transform,apply,filter}", "functions.groups"
+    rewrites_as = "operations on all groups at once"
+    curve, seconds_around = "function of groups", 1.0
+
+    def is_for(self, request: Request) -> bool:
+        def has_one(value: Any) -> bool:
+            if isinstance(value, dict) or is_list(value):
+                return any(map(has_one, value.values() if isinstance(value, dict) else value))
+            value = getattr(value, "aggfunc", value)
+            return (
+                is_function(value)
+                or value is list
+                or value is set
+                or getattr(value, "__name__", "") == "join"
+            )
+
+        return has_one(request.kwargs if request.first is None else request.first) and is_ordinary(
+            request.data
+        )
+
+
+class Loops(Rewrite):
+    functions, module = "DataFrame.{iterrows,itertuples}", "loops"
+    rewrites_as = "rows with only the columns that the loop reads"
+
+    def is_for(self, request: Request) -> bool:
+        return is_ordinary(request.data)
+
+    def work(self, request: Request) -> Work:
+        rows, width = request.data.shape
+        return (
+            Work("loop of rows", rows)
+            if request.method == "iterrows"
+            else Work("loop of tuples", rows * width)
+        )
+
+    def refusal(self, request: Request) -> str | None:
+        try:
+            importlib.import_module(f"{__name__}.loops").loop_of(request)
+        except Refused as refusal:
+            return str(refusal)
+        return None
+
+
+class Dates(Rewrite):
+    functions, module, rewrites_as = "to_datetime", "dates", "one parse for each distinct day and time"
+
+    def is_for(self, request: Request) -> bool:
+        column, options = request.first, {"arg", "format", "errors", "dayfirst", "yearfirst", "utc", "cache"}
+        is_text = is_ordinary(column) and column.ndim == 1 and kind(column.dtype) == "text"
+        is_plain = len(request.args) < 2 and request.kwargs.keys() <= options
+        # On the host, pandas's own parser of ISO dates is the quickest.
+        is_slow = str(request.arg("format") or "%Y-%m-%d")[:8] not in ("%Y-%m-%d", "ISO8601")
+        is_there = request.is_assumed_on_gpu or is_on_gpu(column)
+        return is_text and is_plain and request.arg("errors") != "ignore" and (is_there or is_slow)
+
+    def work(self, request: Request) -> Work:
+        return Work("dates", len(request.first))
+
+
+class Joins(Rewrite):
+    functions, module, rewrites_as = "DataFrame.join", "joins", "a join of the distinct keys"
+
+    def is_for(self, request: Request) -> bool:
+        is_plain = request.kwargs.keys() <= {"on", "how", "other"} and request.arg("how") in ("left", "inner")
+        is_of_frames = is_ordinary(request.data) and is_ordinary(request.first) and len(request.args) < 2
+        return is_plain and is_of_frames and type(request.arg("on")) is str and lies_on_gpu(request)
+
+    def work(self, request: Request) -> Work:
+        return _with_data("join by keys", request.data.size, request.data)
+
+
+class Pivots(Rewrite):
+    functions, module, rewrites_as = (
+        "pivot_table DataFrame.pivot_table",
+        "pivots",
+        "a summary of numbered cells",
+    )
+    _OPTIONS = {"data", "values", "index", "columns", "aggfunc", "fill_value", "observed"}
+
+    def is_for(self, request: Request) -> bool:
+        given, frame = request.kwargs, request.first if request.data is None else request.data
+        is_plain = given.keys() <= self._OPTIONS and len(request.args) <= (request.data is None)
+        labels = [
+            given.get("values"),
+            *as_list(given.get("index", [None])),
+            *as_list(given.get("columns", [None])),
+        ]
+        is_by_labels = all(type(each) is str for each in labels) and len(set(labels)) == len(labels)
+        is_built_in = str(given.get("aggfunc", "mean")) in "sum mean count min max median nunique std".split()
+        is_filled = type(given.get("fill_value", 0)) in (int, float)
+        return is_plain and is_by_labels and is_built_in and is_filled and is_ordinary(frame)
+
+    def work(self, request: Request) -> Work:
+        frame = request.first if request.data is None else request.data
+        return _with_data("pivot", len(frame), frame)
+
+
+class Bins(Rewrite):
+    functions, module = "GroupBy.{sum,mean,count,min,max}", "bins"
+    rewrites_as = "a summary of each step of time, and then of each bin"
+
+    def is_for(self, request: Request) -> bool:
+        grouping = request.earlier("groupby")
+        others = [each for each in as_list(grouping and grouping.first) if not isinstance(each, str)]
+        is_by_time = len(others) == 1 and "Grouper" in type(others[0]).__name__ and others[0].freq is not None
+        return (
+            is_by_time
+            and not request.args
+            and not request.kwargs
+            and lies_on_gpu(request)
+            and is_frame(request.data)
+        )
+
+    def work(self, request: Request) -> Work:
+        return _with_data("bins", len(request.data), request.data)
+
+
+class Broadcasts(Rewrite):
+    functions, module, rewrites_as = (
+        "GroupBy.transform",
+        "broadcasts",
+        "a summary, and a look-up for each row",
+    )
+
+    def is_for(self, request: Request) -> bool:
+        is_plain = len(request.args) == 1 and not request.kwargs and type(request.first) is str
+        return is_plain and request.first in ("mean", "min", "max", "count") and lies_on_gpu(request)
+
+    def work(self, request: Request) -> Work:
+        return Work("broadcast", len(request.data))
+
+
+class Describing(Rewrite):
+    functions, module, rewrites_as = "DataFrame.describe", "describing", "one column on each core"
+
+    def is_for(self, request: Request) -> bool:
+        frame = request.data
+        return is_ordinary(frame) and frame.shape[1] > 1 and frame.columns.is_unique
+
+    def work(self, request: Request) -> Work:
+        return _with_data("describe", request.data.size, request.data)
+
+
+class Writing(Rewrite):
+    functions, module = "{DataFrame,Series}.to_csv", "files.writing"
+    rewrites_as = "whole columns spelt on all cores"
+    needs = {"pyarrow.compute": "binary_join_element_wise", "pandas.io.common": "get_handle"}
+    _OPTIONS = """
+        path_or_buf sep na_rep float_format columns header index index_label mode encoding compression
+        lineterminator chunksize date_format errors storage_options
+    """
+
+    def is_for(self, request: Request) -> bool:
+        return is_ordinary(request.data) and request.data.size > 0
+
+    def work(self, request: Request) -> Work:
+        return Work("write rows", request.data.size)
+
+    def refusal(self, request: Request) -> str | None:
+        options = request.kwargs
+        odd = [*options.keys() - self._OPTIONS.split(), *["sep"] * (len(request.args) > 1)]
+        odd += ["sep"] * (options.get("sep", ",") not in (",", ";", "\t", "|"))
+        odd += ["float_format"] * (not isinstance(options.get("float_format"), str | None))
+        return f"it is given `{min(odd)}`" if odd else None
+
+    def twin(self, request: Request) -> Any:
+        return importlib.import_module(f"{__name__}.files.checking").twin_of_writing(request)
+
+
+def _unknown_option(request: Request) -> str | None:
+    """The first option of `read_csv` that the reader has no rule for."""
+    given = {name: value for name, value in request.kwargs.items() if request.differs_from_default(name)}
+    separator = given.get("delimiter") or given.get("sep", ",")
+    dates, skipped = given.get("parse_dates", False), given.get("skiprows", 0)
+    is_known = {
+        **dict.fromkeys(Reading.OPTIONS.split(), True),
+        **dict.fromkeys(("sep", "delimiter"), separator in (",", ";", "\t", "|", ":", "^", "~")),
+        "header": given.get("header") in (None, 0),
+        "engine": given.get("engine") in ("c", "python"),
+        "skiprows": type(skipped) is int and skipped >= 0,
+        "usecols": not callable(given.get("usecols")),
+        "parse_dates": type(dates) is bool
+        or (is_list(dates) and all(type(each) in (str, int) for each in dates)),
+        "dtype": not hasattr(given.get("dtype"), "default_factory"),
+        "on_bad_lines": isinstance(given.get("on_bad_lines"), str),
+        "nrows": bool(given.get("nrows")),
+    }
+    return next((name for name in given if not is_known.get(name)), None)
+
+
+class Reading(Rewrite):
+    """It takes the place of cuDF's own reader, which misreads an odd row without a word."""
+
+    functions, module = "read_csv TextFileReader.{__next__,get_chunk,read}", "files.reading"
+    rewrites_as = "a reading as text, and pandas's conversions"
+    needs = {"pandas.io.common": "get_handle", "pandas.io.parsers.readers": "STR_NA_VALUES"}
+    needs_gpu = keeps_data_on_gpu = True
+    OPTIONS = """
+        filepath_or_buffer names index_col true_values false_values na_values keep_default_na na_filter
+        date_format dayfirst cache_dates iterator chunksize compression thousands decimal encoding
+        encoding_errors low_memory memory_map
+    """
+
+    def is_for(self, request: Request) -> bool:
+        return is_of_a_file(request) or has_chunks(request)
+
+    def guards(self) -> Sequence[Guard]:
+        return [
+            Guard("read_csv", "the GPU's reader has no exact form of `{}`", "", when=_unknown_option),
+        ]
+
+    def work(self, request: Request) -> Work | None:
+        if request.subject is None:
+            return sizes.work(request)
+        cells = (request.first or request.subject.chunksize) * len(request.subject._engine.names)
+        return Work("read text", cells * sizes.BYTES_PER_CELL["read text"])
+
+    def twin(self, request: Request) -> Any:
+        if has_chunks(request):
+            return vars(request.subject)[CHUNKS].twin(request)
+        return None if request.arg("chunksize") or request.arg("iterator") else super().twin(request)
+
+    def may_earn_a_start(self, request: Request) -> bool:
+        return True
+
+    def deliver(self, request: Request, result: Any) -> Any:
+        return request.wrapped(result)  # type: ignore[attr-defined]
+
+
+def has_chunks(request: Request) -> bool:
+    return request.function.startswith("TextFileReader.") and CHUNKS in vars(request.subject)
+
+
+def is_of_a_file(request: Request) -> bool:
+    path: Any = request.first if request.function == "read_csv" else None
+    is_a_path = isinstance(path, str | os.PathLike) and len(request.args) < 2
+    return is_a_path and os.path.isfile(os.path.expanduser(path))
+
+
+ROUTES = (OfValues, OfRows, OfGroups, Loops, Dates, Joins, Pivots, Bins, Broadcasts, Describing, Writing)

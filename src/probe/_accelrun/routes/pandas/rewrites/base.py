@@ -1,0 +1,81 @@
+"""What the routes that rewrite a pandas call have in common."""
+
+import contextlib
+import importlib
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+from .... import verify
+from ....base import quiet
+from ....base.traits import is_on_gpu, is_table, major_and_minor, pandas_itself
+from ....entries import cudf as entry
+from ....record import calls
+from ....request import Request
+from ....route import Refused, Rewritten, Route
+from .. import verifying
+
+#: The names of the threads that work for a rewrite begin with this.
+HELPER = "accelrun-rewrite"
+
+
+class Rewrite(Route):
+    """It works on the bare data, on whichever side that lies, with pandas's own names for things."""
+
+    needs_gpu = False
+    #: The module of this package whose function `rewrite` makes the call. It is loaded at its first use.
+    module: str
+
+    def check_needs(self) -> None:
+        with entry.real_pandas():
+            super().check_needs()
+        if not self.needs_gpu and major_and_minor(pandas_itself().__version__) < (2, 2):
+            self.off_because = "that takes pandas 2.2 or later"
+
+    def run(self, request: Request) -> Rewritten:
+        with entry.real_pandas(), calls.aside("rewriting"), _refused_if_it_warns():
+            return importlib.import_module(f"{__package__}.{self.module}").rewrite(request)  # type: ignore[no-any-return]
+
+    def deliver(self, request: Request, result: Any) -> Any:
+        return (
+            request.wrapped(result) if isinstance(request, entry.ProxyCall) and is_table(result) else result
+        )
+
+    def twin(self, request: Request) -> verify.Twin | None:
+        return verifying.twin_of_a_rewrite(request)
+
+
+def is_ordinary(data: Any) -> bool:
+    """Whether it is a frame or a column with nothing of its own to pass on to results."""
+    pandas = pandas_itself()
+    is_own_class = is_on_gpu(data) or type(data) in (pandas.DataFrame, pandas.Series)
+    return is_table(data) and is_own_class and not getattr(data, "attrs", None)
+
+
+def lies_on_gpu(request: Request) -> bool:
+    return request.is_assumed_on_gpu or is_on_gpu(request.data)
+
+
+class Warned:
+    """Stands for a pattern in a warnings filter. It hides this thread's warnings, and notes that one came."""
+
+    #: scikit-learn reads this as it hands the filters to its workers.
+    pattern = ""
+
+    def __init__(self) -> None:
+        self.has_come, self._thread = False, threading.get_ident()
+
+    def match(self, _message: str) -> bool:
+        is_ours = threading.get_ident() == self._thread or threading.current_thread().name.startswith(HELPER)
+        self.has_come |= is_ours
+        return is_ours
+
+
+@contextlib.contextmanager
+def _refused_if_it_warns() -> Iterator[None]:
+    """The call as written then gives the warning, as often and at the line that pandas would."""
+    warned = Warned()
+    with quiet.ignoring(warned, RuntimeWarning), quiet.ignoring(warned, UserWarning):
+        yield
+    if warned.has_come:
+        raise Refused("it gives a warning")

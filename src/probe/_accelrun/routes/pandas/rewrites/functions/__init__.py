@@ -1,0 +1,1 @@
+"""Rewrites the calls that are given a Python function."""

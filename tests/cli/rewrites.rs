@@ -1,0 +1,74 @@
+//! Calls that accelrun rewrites, under the real proxies and with no GPU. `tests/probe` holds each to pandas.
+
+use serde_json::json;
+
+use crate::support::*;
+use crate::tools::*;
+
+const SCRIPT: &str = "import numpy as np, pandas as pd
+frame = pd.DataFrame({'x': np.arange(400_000) / 7, 'k': np.arange(400_000) % 3_000})
+frame['y'] = frame['x'].apply(lambda x: x * 2 if x > 9 else 0)
+seen = []
+frame['x'].apply(lambda x: seen.append(x))
+spread = frame.groupby('k')['y'].agg(lambda y: y.max() - y.min())
+print(type(spread) is pd.Series, spread.sum(), len(seen), seen[:3], len(frame.to_csv()))
+";
+
+fn rewritten(report: &serde_json::Value) -> Vec<(u64, String)> {
+    let sites = report["calls"].as_array().unwrap().iter().flat_map(|call| call["sites"].as_array().unwrap());
+    let mut found: Vec<_> = sites
+        .filter(|site| site["rewritten_calls"] == 1)
+        .map(|site| (site["line"].as_u64().unwrap(), site["rewritten_as"][0].as_str().unwrap().to_owned()))
+        .collect();
+    found.sort();
+    found
+}
+
+#[test]
+fn the_report_says_what_was_rewritten_and_why_the_rest_was_not() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write("plain.py", SCRIPT);
+    let plain = sandbox.command(&*RAPIDS).arg("plain.py").ran().ok().stdout;
+    let (ran, whole) = report(&sandbox, "-v", SCRIPT);
+    let ran = ran.ok().says("Rewritten").says("as  column operations").omits("the probe failed");
+    assert_eq!(ran.stdout, plain);
+    assert_eq!(Vec::from_iter(rewritten(&whole).iter().map(|(line, _)| *line)), [3, 6, 7]);
+    assert_eq!((&whole["totals"]["rewritten_calls"], &whole["totals"]["kept_calls"]), (&json!(3), &json!(3)));
+    let changes = whole["changes"].as_array().unwrap();
+    let advised = Vec::from_iter(changes.iter().filter(|change| change["kind"] == "python_function"));
+    assert_eq!(advised.len(), 1);
+    assert!(advised[0]["advice"].to_string().contains("may change `seen`"), "{advised:?}");
+
+    let (_, verified) = report(&sandbox, "--verify", SCRIPT);
+    assert_eq!((&verified["checked_calls"], &verified["differences"]), (&json!(3), &json!([])));
+    let (_, foreseen) = report(&sandbox, "--forecast", SCRIPT);
+    assert_eq!(rewritten(&foreseen), rewritten(&whole));
+    for options in ["--stock", "--device cpu", "--device cpu --fastest"] {
+        let (ran, whole) = report(&sandbox, options, SCRIPT);
+        assert_eq!((ran.ok().stdout, &whole["totals"]["rewritten_calls"]), (plain.clone(), &json!(0)));
+    }
+}
+
+#[test]
+fn with_no_gpu_only_fastest_rewrites() {
+    let mut sandbox = Sandbox::new();
+    sandbox.set("ACCELRUN_PYTHON", &*RAPIDS);
+    let (plain, whole) = report(&sandbox, "", SCRIPT);
+    assert_eq!(rewritten(&whole), []);
+    let (ran, whole) = report(&sandbox, "--fastest", SCRIPT);
+    assert_eq!(ran.ok().says("Ran on the CPU, with 3 calls rewritten").stdout, plain.stdout);
+    assert_eq!((&whole["device"], rewritten(&whole).len()), (&json!("cpu"), 3));
+}
+
+#[test]
+fn a_loop_that_has_left_the_gpu_is_still_counted_call_by_call() {
+    let sandbox = Sandbox::with_rapids();
+    let script = "import pandas as pd\nframe, total = pd.DataFrame({'a': range(2000)}), 0\n\
+                  for row in range(2100):\n    try: total += frame.at[row, 'a']\n    except KeyError: pass\nprint(total)";
+    let (ran, whole) = report(&sandbox, "-v", script);
+    ran.ok().prints("1999000").says("repeated small calls");
+    let reads = call(&whole["calls"], "_AtIndexer.__getitem__");
+    let count = |name: &str| reads[name].as_u64().unwrap();
+    assert_eq!((count("kept_calls") + count("cpu_calls"), count("failed_calls")), (2000, 100));
+    assert!(count("kept_calls") > 1000);
+}

@@ -1,0 +1,46 @@
+"""By default, a small call goes to the GPU, and one that stands to lose much does not."""
+
+import numpy as np
+import pandas as pd
+from _accelrun.policy import cliffs
+from _accelrun.policy.default import Policy
+from _accelrun.record import calls, sites
+from _accelrun.request import Request
+from _accelrun.routes.pandas.cudf import Cudf
+from test_costs import H100, accelerator_of
+
+
+def reasons(requests):
+    """For calls of one run, each given with its line."""
+    policy, route, found = Policy(), Cudf(accelerator_of("pandas")), []
+    policy.machine = lambda: H100
+    for line, request in requests:
+        call = calls.Call(request, sites.Site("s.py", line))
+        found.append(policy.judge(route, request).reason)
+        call.close()
+    return found
+
+
+def addition(rows, width):
+    return Request("DataFrame.__add__", pd.DataFrame(np.zeros((rows, width))), (1,), callee=len)
+
+
+def test_a_call_is_kept_for_thousands_of_columns_and_not_for_a_hundred():
+    assert reasons([(1, addition(9, 100)), (2, addition(9, 3_000))]) == [None, cliffs.IS_WIDE]
+
+
+def test_a_pivot_is_judged_by_the_columns_that_it_will_make():
+    def pivot(columns):
+        frame = pd.DataFrame({"a": np.arange(5_000) % columns})
+        return Request("DataFrame.pivot", frame, (), {"columns": "a"}, pd.DataFrame.pivot)
+
+    assert reasons([(1, pivot(12)), (2, pivot(3_000))]) == [None, cliffs.IS_WIDE]
+
+
+def test_a_loop_leaves_the_gpu_once_it_has_lost_a_second_and_a_new_line_still_goes_there():
+    small = addition(9, 2).subject
+    found = reasons(
+        [(line, Request("DataFrame.__add__", small, (1,), callee=len)) for line in [1] * 1_000 + [2]]
+    )
+    first = found.index(cliffs.IS_REPEATED)
+    assert 100 < first < 900 and set(found[first:-1]) == {cliffs.IS_REPEATED} and found[-1] is None
