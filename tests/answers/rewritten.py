@@ -71,6 +71,9 @@ CHOSEN = """
     hard[['f4', 'n1']].apply(lambda row: row.f4 * row.n1, axis=1)
     hard.groupby(«'k'¦['kn', 'b']»)[['pos', 'n']].apply(«U.summary¦lambda g: g.nlargest(2, 'pos')¦lambda g: g.head(2)»)
     hard.groupby('id')[['pos', 'n']].apply(lambda g: «(g.pos * g['n']).sum()¦g.sort_values('pos').tail(1)¦g.corr().size»)
+    hard.groupby(«'k'¦'id'¦['kn', 'b']»).«pos¦n¦f».«nlargest¦nsmallest»(«¦n=2»)
+    (hard.s + hard.n.map(lambda n: chr(33 + n * 2 % 94))).«apply¦map»(lambda s: «re.sub(r'[!-/`^\\]]', '', s)¦re.sub(r'[^\\w -]', '_', s)¦s.split('^')[-1]¦s.count(']')»)
+    pd.to_datetime(hard.t.dt.strftime(«'%m/%d/%y %H:%M'¦'25/%m/%Y'»))
     hard.groupby('k').pos.apply(lambda p: «p.nlargest(3)¦p / p.sum()»)
     hard.groupby('k', as_index=«True¦False»).agg(a=('f', 'sum'), b=('n', lambda n: (n > 21).mean()), c=('t', 'max'))
     hard.groupby('id').agg({'t': lambda t: (t.max() - t.min()).days, 'f': ['mean', lambda f: f.max()]})
@@ -88,7 +91,7 @@ CHOSEN = """
     hard.set_index(«'t'¦'s'¦'f'¦['kn', 'tn']»).to_csv(chunksize=7)
     hard.«f¦sn¦tn¦f4».to_csv(index=False)
     pd.DataFrame({'t': hard.t.where(hard.n == 3, hard.t.dt.normalize()), 'I': hard.n.astype('Int64').mask(hard.b)}).to_csv(chunksize=50)
-    (hard[['wild', 'f4', 'pos']].T * 10.0 ** (hard.n % 40 - 20)).T.astype(«'f4'¦'f8'»).to_csv()
+    hard[['wild', 'f4', 'pos']].mul(np.array([float(f'1e{n % 40 - 20}') for n in range(len(hard))]), axis=0).astype(«'f4'¦'f8'»).to_csv()
     wrote(lambda path: hard.to_csv(path, encoding=«'utf-8-sig'¦'utf-8'», columns=['s', 'f'], header=['a', 'b,']))
 """
 

@@ -44,3 +44,22 @@ def test_a_loop_leaves_the_gpu_once_it_has_lost_a_second_and_a_new_line_still_go
     )
     first = found.index(cliffs.IS_REPEATED)
     assert 100 < first < 900 and set(found[first:-1]) == {cliffs.IS_REPEATED} and found[-1] is None
+
+
+def test_a_frame_follows_its_columns_to_the_host_and_is_seldom_uploaded_again():
+    frame, policy, route = addition(40_000, 30).subject, Policy(), Cudf(accelerator_of("pandas"))
+    policy.machine = lambda: H100
+
+    def is_sent(line, function, data, argument, is_there):
+        request = Request(function, data, (argument,), callee=len)
+        request.is_assumed_on_gpu, call = is_there, calls.Call(request, sites.Site("s.py", line))
+        reason = policy.judge(route, request).reason
+        call.close()
+        return reason is None
+
+    places = [True]
+    for _ in range(6_000):
+        is_there = is_sent(1, "DataFrame.__getitem__", frame, "a", places[-1])
+        is_sent(1, "Series.__eq__", frame[0], 1, is_there)
+        places.append(is_sent(2, "DataFrame.__getitem__", frame, frame[0], is_there))
+    assert places[50] and sum(places[-2_000:]) < 100

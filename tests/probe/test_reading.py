@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from _accelrun.request import Request
 from _accelrun.route import Kept, Refused
-from _accelrun.routes.pandas.rewrites import CHUNKS
 from _accelrun.routes.pandas.rewrites.files import reading, rows
+from _accelrun.routes.pandas.rewrites.files.routes import CHUNKS
 from conftest import PROJECT
 
 sys.path.append(str(PROJECT / "tests/answers"))

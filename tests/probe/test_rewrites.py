@@ -49,7 +49,11 @@ SCRIPT = """
             except Exception as error:
                 result = error
         with calls.aside("verifying"):
-            return exactly(result), {{each.category for each in seen if each.category is RuntimeWarning}}
+            return exactly(result), {{
+                (each.category, each.category is UserWarning and each.filename)
+                for each in seen
+                if each.category in (RuntimeWarning, UserWarning)
+            }}
 
     for source in {cases!r}:
         with calls.aside("verifying"):

@@ -3,6 +3,7 @@
 import bisect
 import os
 import sys
+import warnings
 from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import NamedTuple
@@ -144,6 +145,14 @@ def nearest_caller() -> tuple[int, FrameType | None]:
             return kind, frame
         frame = frame.f_back
     return USER, None
+
+
+def warn_the_caller(message: str, category: type[Warning]) -> None:
+    """As a library would, at the line that made the current call."""
+    if frame := nearest_caller()[1]:
+        place, variables = (frame.f_code.co_filename, frame.f_lineno), frame.f_globals
+        seen = variables.setdefault("__warningregistry__", {})
+        warnings.warn_explicit(message, category, *place, variables.get("__name__"), seen)
 
 
 def add_resolver(resolve: Callable[[FrameType], Site | None]) -> None:

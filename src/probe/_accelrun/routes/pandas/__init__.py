@@ -28,6 +28,7 @@ from . import (
     views,
 )
 from .cudf import CorrectedCudf, Cudf
+from .rewrites.files.routes import Reading, Writing, has_chunks
 
 #: Where the pool starts. Upstream takes 80% of the free memory, which starves workers.
 INITIAL_POOL_BYTES = 256 << 20
@@ -45,8 +46,10 @@ class Adapter(Accelerator):
 
     def add_routes(self, corrects: bool) -> None:
         self._route, self._corrects = (CorrectedCudf if corrects else Cudf)(self), corrects
-        self._reading = rewrites.Reading(self)
-        for each in (self._reading, *(kind(self) for kind in rewrites.ROUTES)) if corrects else ():
+        self._reading = Reading(self)
+        for each in (
+            (self._reading, Writing(self), *(kind(self) for kind in rewrites.ROUTES)) if corrects else ()
+        ):
             route.add(each)
         route.add(self._route)
 
@@ -125,7 +128,7 @@ class Adapter(Accelerator):
 def _corrected(call: entry.ProxyCall) -> Request:
     call.narrowed = narrowing.operands
     call.gives_plain_items = call.method in objects.GIVE_ITEMS and objects.has_plain_items(call.data)
-    if rewrites.has_chunks(call):
+    if has_chunks(call):
         is_reading = call.method in ("__next__", "get_chunk", "read")
         call.reported, call.typed = "read_csv" if is_reading else None, None
     if call.method in views.ARRAYS or is_pandas_2():

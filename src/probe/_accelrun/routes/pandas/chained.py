@@ -5,7 +5,6 @@ pandas tells one by counting references to the object, and a proxy adds to those
 
 import ast
 import functools
-import warnings
 from typing import Any
 
 from ...base.hooks import hook
@@ -43,13 +42,9 @@ def _mark(_call: ProxyCall, part: Any) -> None:
 def _warn_and_write(call: ProxyCall) -> Any:
     errors = pandas_itself().errors
     kind = {"__setitem__": "", "update": "_method_update"}.get(call.method, "_method")
-    if frame := sites.nearest_caller()[1]:
-        place, variables = (frame.f_code.co_filename, frame.f_lineno), frame.f_globals
-        seen = variables.setdefault("__warningregistry__", {})
-        message = getattr(errors.cow, f"_chained_assignment{kind}_msg")
-        warnings.warn_explicit(
-            message, errors.ChainedAssignmentError, *place, variables.get("__name__"), seen
-        )
+    sites.warn_the_caller(
+        getattr(errors.cow, f"_chained_assignment{kind}_msg"), errors.ChainedAssignmentError
+    )
     return dispatch(call).result
 
 

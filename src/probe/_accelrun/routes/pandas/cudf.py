@@ -13,7 +13,8 @@ from ...entries.cudf import ProxyCall
 from ...guards import Guard
 from ...request import Request
 from ...route import Refused, Route
-from . import guards, objects, obstacles, rewrites, sizes, verifying
+from . import guards, objects, obstacles, sizes, verifying
+from .rewrites.files.routes import is_of_a_file
 
 # Saved baselines know these reasons by their first word.
 _REFUSES_AN_ARGUMENT = "Exception: cuDF does not take one of its arguments"
@@ -81,7 +82,7 @@ class CorrectedCudf(Cudf):
     }
 
     def is_for(self, request: Request) -> bool:
-        return not rewrites.is_of_a_file(request)
+        return not is_of_a_file(request)
 
     def refusal(self, request: Request) -> str | None:
         """cuDF takes up to a second to find that it can't compile a function."""

@@ -10,7 +10,7 @@ from .... import verify
 from ....base import quiet
 from ....base.traits import is_on_gpu, is_table, major_and_minor, pandas_itself
 from ....entries import cudf as entry
-from ....record import calls
+from ....record import calls, sites
 from ....request import Request
 from ....route import Refused, Rewritten, Route
 from .. import verifying
@@ -25,6 +25,8 @@ class Rewrite(Route):
     needs_gpu = False
     #: The module of this package whose function `rewrite` makes the call. It is loaded at its first use.
     module: str
+    #: How those warnings begin that pandas gives once for a whole call. They are passed on to the script.
+    warnings_of_the_call: tuple[str, ...] = ()
 
     def check_needs(self) -> None:
         with entry.real_pandas():
@@ -33,8 +35,14 @@ class Rewrite(Route):
             self.off_because = "that takes pandas 2.2 or later"
 
     def run(self, request: Request) -> Rewritten:
-        with entry.real_pandas(), calls.aside("rewriting"), _refused_if_it_warns():
-            return importlib.import_module(f"{__package__}.{self.module}").rewrite(request)  # type: ignore[no-any-return]
+        with entry.real_pandas(), calls.aside("rewriting"), warnings_noted() as messages:
+            result: Rewritten = importlib.import_module(f"{__package__}.{self.module}").rewrite(request)
+        if not all(message.startswith(self.warnings_of_the_call) for message in messages):
+            # The call as written then gives it, as often and at the line that pandas would.
+            raise Refused("it gives a warning")
+        for message in messages:
+            sites.warn_the_caller(message, UserWarning)
+        return result
 
     def deliver(self, request: Request, result: Any) -> Any:
         return (
@@ -57,25 +65,24 @@ def lies_on_gpu(request: Request) -> bool:
 
 
 class Warned:
-    """Stands for a pattern in a warnings filter. It hides this thread's warnings, and notes that one came."""
+    """Stands for a pattern in a warnings filter. It hides this thread's warnings, and notes them."""
 
     #: scikit-learn reads this as it hands the filters to its workers.
     pattern = ""
 
     def __init__(self) -> None:
-        self.has_come, self._thread = False, threading.get_ident()
+        self.messages: set[str] = set()
+        self._thread = threading.get_ident()
 
-    def match(self, _message: str) -> bool:
+    def match(self, message: str) -> bool:
         is_ours = threading.get_ident() == self._thread or threading.current_thread().name.startswith(HELPER)
-        self.has_come |= is_ours
+        if is_ours:
+            self.messages.add(message)
         return is_ours
 
 
 @contextlib.contextmanager
-def _refused_if_it_warns() -> Iterator[None]:
-    """The call as written then gives the warning, as often and at the line that pandas would."""
+def warnings_noted() -> Iterator[set[str]]:
     warned = Warned()
     with quiet.ignoring(warned, RuntimeWarning), quiet.ignoring(warned, UserWarning):
-        yield
-    if warned.has_come:
-        raise Refused("it gives a warning")
+        yield warned.messages

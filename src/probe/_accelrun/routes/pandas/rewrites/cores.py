@@ -13,7 +13,7 @@ from ....base import config, quiet
 from ....record import calls
 from ....route import Refused
 from ... import inheritance
-from .base import HELPER, Warned
+from .base import HELPER, warnings_noted
 
 _T = TypeVar("_T")
 #: Each fork is given at least so many seconds of work, since it takes some hundredths to make one.
@@ -101,10 +101,9 @@ def _work_and_exit(work: Callable[[Any], Any], part: Any, reading: int, writing:
         os.close(reading)
         # A collection could run the finalisers of the script's objects, or free the GPU's memory.
         gc.disable()
-        warned = Warned()
-        with quiet.ignoring(warned, RuntimeWarning), quiet.ignoring(warned, UserWarning):
+        with warnings_noted() as messages:
             result = work(part)
-        if not warned.has_come:
+        if not messages:
             with open(writing, "wb") as pipe:
                 pickle.dump(result, pipe, pickle.HIGHEST_PROTOCOL)
     finally:

@@ -1,5 +1,6 @@
 """Takes single columns between the GPU and the host. Data that is on the host already passes through."""
 
+import datetime
 import sys
 from typing import Any
 
@@ -13,7 +14,7 @@ pd = pandas_itself()
 #: Values of these types can't be changed, and their methods run no code of the user's.
 SCALARS: tuple[type, ...] = (str, bytes, int, float, bool, type(None), type(pd.NaT), type(pd.NA))
 SCALARS += (pd.Timestamp, pd.Timedelta, *set(np.sctypeDict.values()) - {np.void, np.object_})
-SCALARS += tuple(getattr(sys.modules["datetime"], name) for name in ("date", "datetime", "time", "timedelta"))
+SCALARS += (datetime.date, datetime.datetime, datetime.time, datetime.timedelta)
 
 
 def fetched(data: Any) -> Any:
@@ -99,7 +100,7 @@ def _has_one_type(values: Any) -> bool:
     """1, 1.0 and True are equal, and so are None and NaN to `factorize`."""
     is_gap = pd.isna(values)
     kinds = set(map(type, values[~is_gap]))
-    return len(set(map(type, values[is_gap]))) < 2 and kinds in ({str}, {int}, {bool}, {SCALARS[-4]}, set())
+    return len(set(map(type, values[is_gap]))) < 2 and kinds in ({str}, {int}, {bool}, {datetime.date}, set())
 
 
 def codes_on_host(codes: Any, count: int) -> Any:

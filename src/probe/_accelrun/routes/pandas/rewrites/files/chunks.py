@@ -7,8 +7,8 @@ from ..... import verify
 from .....request import Request
 from .....route import Refused
 from ... import verifying
-from .. import CHUNKS
 from ..sides import pd
+from .routes import CHUNKS
 
 
 class Chunks:

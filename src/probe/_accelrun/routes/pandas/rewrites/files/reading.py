@@ -9,10 +9,11 @@ import numpy as np
 from .....base.traits import as_list, is_on_gpu
 from .....request import Request
 from .....route import Kept, Rewritten
-from .. import CHUNKS, sides
+from .. import sides
 from ..sides import pd
 from . import fields, rows, unzipping
 from .chunks import Chunks
+from .routes import CHUNKS
 
 HOW = "a reading as text, and pandas's conversions"
 #: So many rows are also read as written. They give the labels and the types to expect.

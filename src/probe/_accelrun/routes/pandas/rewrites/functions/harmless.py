@@ -54,10 +54,10 @@ _OF_FRAMES = set(
     """
     abs all any argmax argmin astype at between bfill clip columns contains copy corr cov cummax cummin
     cumprod cumsum diff div drop drop_duplicates dropna dt dtype duplicated empty eq ewm expanding ffill
-    fillna ge gt head iat idxmax idxmin iloc interpolate isin isna isnull item kurt le len loc lt map mask
-    mean median mode mul name ne nlargest notna notnull nsmallest nunique pct_change prod quantile rank
-    reset_index rolling sem shape shift size skew sort_index sort_values std str sum tail to_frame to_list
-    to_numpy tolist unique value_counts var where
+    fillna ge gt head iat idxmax idxmin iloc interpolate isin isna isnull item iterrows itertuples kurt le len
+    loc lt map mask mean median mode mul name ne nlargest notna notnull nsmallest nunique pct_change prod
+    quantile rank reset_index rolling sem shape shift size skew sort_index sort_values std str sum tail
+    to_frame to_list to_numpy tolist unique value_counts var where
     """.split()
 )
 #: Methods that change a list, a dict or a set. A function may use them on one that it has made.

@@ -20,7 +20,8 @@ class _Unusual(Exception):
 
 
 def escaped(text: str) -> str:
-    return "".join(each if each.isalnum() else f"\\x{ord(each):02x}" for each in text)
+    """The GPU misreads a character's number, such as `\\x60`, within brackets."""
+    return "".join(each if each.isalnum() else f"\\{each}" for each in text)
 
 
 @functools.lru_cache(maxsize=256)
