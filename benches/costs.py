@@ -224,6 +224,7 @@ def rewritten_calls(rows: int) -> Iterator[tuple[str, Callable[[], object], floa
     yield "pivot", lambda: table.pivot_table(index="name", columns="y", values="x"), rows
     yield "bins", lambda: table.groupby(daily)["x"].sum(), rows
     yield "broadcast", lambda: table.groupby("name")["x"].transform("mean"), rows
+    yield "moments", table["x"].skew, rows
     yield "describe", table.describe, table.size
     yield "write rows", table.to_csv, table.size
 

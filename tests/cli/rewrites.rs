@@ -72,3 +72,13 @@ fn a_loop_that_has_left_the_gpu_is_still_counted_call_by_call() {
     assert_eq!((count("kept_calls") + count("cpu_calls"), count("failed_calls")), (2000, 100));
     assert!(count("kept_calls") > 1000);
 }
+
+#[test]
+fn numba_is_loaded_only_once_cudf_compiles() {
+    let script = "import sys, pandas as pd, cudf
+print('numba' in sys.modules, cudf.core.dataframe.queryutils.query_parser('a > 1')['colnames'])
+print(sys.modules['numba.cuda'].cudadrv.driver._memory_manager.__name__)
+";
+    let (ran, _) = report(&Sandbox::with_rapids(), "--accel cudf", script);
+    assert_eq!(ran.ok().stdout, "False ['a']\nRMMNumbaManager\n");
+}

@@ -14,6 +14,8 @@ from hunt import choices, hunt  # noqa: E402
 ON_THE_GPU = """
     hard.join(lk.set_index('w')[['k']].add_prefix('z'), on='n'«¦, how='inner'»)
     df.groupby(«'k'¦'i'¦k2»)«.g¦['x']».transform(«'mean'¦'count'¦'max'»)
+    df.set_index('k2').groupby('k').g.transform(«'mean'¦'min'»)
+    «x¦g¦i¦x.astype('f4')¦(x + 1e9)¦(x * 0)».«skew()¦corr(x * i)¦corr(i[::-1])»
     df.join(lk.set_index('k').w, on='k')
     df.groupby(«['k', pd.Grouper(key='t', freq='W')]¦pd.Grouper(key='t', freq='6h')»)«.g¦[['i', 'x']]».«sum¦mean¦count¦max»()
     df.set_index('t').groupby(['k2', pd.Grouper(freq='D')])['x'].sum().unstack('k2')

@@ -69,8 +69,12 @@ def _install() -> None:
 
 
 def intercept(name: str, handler: "Handler") -> None:
+    """An earlier handler of the module runs within this one."""
     _install()
-    _handlers[name] = handler
+    if earlier := _handlers.get(name):
+        _handlers[name] = lambda module, execute: handler(module, lambda _: earlier(module, execute))
+    else:
+        _handlers[name] = handler
 
 
 def cancel(name: str) -> None:

@@ -41,7 +41,7 @@ class Losses:
         loss = costs.on_gpu(work, machine) - costs.on_cpu(work, machine)
         fetch = costs.moving("fetch", work.cells_on_gpu, machine)
         upload = costs.moving("upload", work.cells_on_host, machine)
-        if work.column_steps and loss - fetch > MOST_LOSS_OF_A_CALL:
+        if work.column_steps and loss > max(MOST_LOSS_OF_A_CALL, fetch):
             return IS_WIDE
         is_there = route.keeps_data_on_gpu and work.cells_on_gpu > work.cells_on_host
         if is_there and loss < 0:

@@ -5,17 +5,18 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from ... import imports, route
-from ...accelerator import Accelerator
+from ...accelerator import Accelerator, chosen
 from ...base import config, journal
 from ...base.hooks import Instead, hook, patch
 from ...base.traits import is_pandas_2
 from ...entries import cudf as entry
-from ...record import ownership
+from ...record import calls, ownership
 from ...request import Request
 from .. import inheritance
 from . import (
     callbacks,
     chained,
+    compiler,
     narrowing,
     objects,
     obstacles,
@@ -60,6 +61,12 @@ class Adapter(Accelerator):
     def patch_upstream(self) -> None:
         ownership.add_plumbing("cudf/pandas/", "nvtx/")
         imports.after("cudf.pandas", self._attach)
+        if (
+            self._corrects
+            and calls.in_main_process()
+            and [each for each in chosen() if each.has_proxies] == [self]
+        ):
+            compiler.postpone(self.release())
 
     def import_upstream(self) -> None:
         self.set_up_memory()

@@ -30,23 +30,26 @@ BYTES_PER_CELL = {"read text": 6.0, "read columns": 1.5}
 GPU_BYTES_PER_CELL = 32
 #: To move a column between the sides takes as long as moving so many more cells. The curves have 4 columns.
 CELLS_PER_COLUMN, NARROW = 20_000, 4
-#: How many steps the GPU takes for each column of a frame, where that is not one. A step is an addition.
+#: How many steps the GPU takes for each column of a frame. A step is an addition, and most calls take three.
 _STEPS = {
     name: steps
     for steps, names in {
         0: "groupby __setitem__ insert rolling",
-        0.2: "__getitem__ copy drop head tail rename reset_index set_index take merge join sort_values",
-        3: "to_parquet",
-        15: "describe",
+        0.5: "__getitem__ copy drop head tail rename reset_index set_index take merge join sort_values",
+        1: "DataFrame __add__ __sub__ __mul__ __truediv__ __eq__ __ne__ __lt__ __gt__ abs isna isnull",
+        10: "to_parquet fillna",
+        150: "describe",
     }.items()
     for name in names.split()
 }
 #: The calls that make a column for each value of a key, the parameter that names it, and the steps for each.
 _SPREADS = {"pivot": "columns", "pivot_table": "columns", "crosstab": "columns", "get_dummies": "columns"}
-STEPS_OF_A_NEW_COLUMN, ROWS_SEEN = 10, 200_000
+STEPS_OF_A_NEW_COLUMN, ROWS_SEEN = 60, 200_000
 #: The curves of calls that are never long enough to earn a start, by their methods.
 _LIGHT = {"match": "median mode nunique quantile unique", "statistic": "corr fillna clip kurt skew std var"}
 _LIGHT = {name: curve for curve, names in _LIGHT.items() for name in names.split()}
+#: The calls that take several times as long as the one that their curve was measured with.
+_TIMES = {"GroupBy.transform": 3, "Series.corr": 6, "Series.skew": 5}
 
 
 def _input_of(call: Request) -> str | None:
@@ -87,7 +90,8 @@ def work(call: Request) -> Work:
     amount, steps = rows if curve in BY_ROWS else cells, 0 if curve == NOTHING else _steps(call, widest)
     # To upload a column takes about a step too.
     steps += max(widest - NARROW, 0) if on_host > on_gpu else 0
-    return Work(curve, amount, None, cells * GPU_BYTES_PER_CELL, on_gpu, on_host, cells, column_steps=steps)
+    times = _TIMES.get(call.function, 1)
+    return Work(curve, amount, None, cells * GPU_BYTES_PER_CELL, on_gpu, on_host, cells, times, steps)
 
 
 def _steps(call: Request, width: int) -> float:
@@ -96,7 +100,7 @@ def _steps(call: Request, width: int) -> float:
     if call.method in ("T", "transpose"):
         return len(call.data) if is_frame(call.data) else 0
     # A group-by or an indexer most often picks a few columns.
-    return 0 if call.parent else max(width - NARROW, 0) * _STEPS.get(call.method, 1)
+    return 0 if call.parent else max(width - NARROW, 0) * _STEPS.get(call.method, 3)
 
 
 def _new_columns(call: Request) -> int:

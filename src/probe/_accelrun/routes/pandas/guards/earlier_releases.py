@@ -163,6 +163,12 @@ _OF_26_06 = [
         example="ms.loc[(['c', 'a'], [4, 3]), :]",
     ),
     Guard(
+        "DataFrame.reindex",
+        when=lambda call: call.differs_from_default("fill_value"),
+        why="on the GPU, a new column holds floats, whatever it is filled with",
+        example="df[['i']].reindex(columns=['i', 'new'], fill_value=0)",
+    ),
+    Guard(
         "loc.__setitem__",
         when=lambda call: is_frame(call.data) and is_table(call.args[1]) and type(call.first) is not tuple,
         why="the GPU does not line a row's values up with the columns",

@@ -232,10 +232,26 @@ class Broadcasts(Rewrite):
 
     def is_for(self, request: Request) -> bool:
         is_plain = len(request.args) == 1 and not request.kwargs and type(request.first) is str
-        return is_plain and request.first in ("mean", "min", "max", "count") and lies_on_gpu(request)
+        return is_plain and request.first in ("mean", "min", "max") and lies_on_gpu(request)
 
     def work(self, request: Request) -> Work:
-        return Work("broadcast", len(request.data))
+        return Work("broadcast", len(request.data), cells_on_gpu=2 * len(request.data))
+
+
+class Moments(Rewrite):
+    functions, module, rewrites_as = "Series.{corr,skew}", "moments", "sums of the distances from the mean"
+    _TYPES = ("float64", "float32", "int64")
+
+    def is_for(self, request: Request) -> bool:
+        columns = [request.data, *request.args]
+        is_plain = len(columns) == (2 if request.method == "corr" else 1) and not request.kwargs
+        return is_plain and all(
+            is_ordinary(each) and is_on_gpu(each) and str(getattr(each, "dtype", "")) in self._TYPES
+            for each in columns
+        )
+
+    def work(self, request: Request) -> Work:
+        return Work("moments", len(request.data), cells_on_gpu=4 * len(request.data))
 
 
 class Describing(Rewrite):
@@ -249,4 +265,17 @@ class Describing(Rewrite):
         return _with_data("describe", request.data.size, request.data)
 
 
-ROUTES = (OfValues, OfRows, OfGroups, TopRows, Loops, Dates, Joins, Pivots, Bins, Broadcasts, Describing)
+ROUTES = (
+    OfValues,
+    OfRows,
+    OfGroups,
+    TopRows,
+    Loops,
+    Dates,
+    Joins,
+    Pivots,
+    Bins,
+    Broadcasts,
+    Moments,
+    Describing,
+)

@@ -46,6 +46,22 @@ def in_threads(work: Callable[[Any], _T], parts: Sequence[Any]) -> Iterator[_T]:
             yield from pool.map(work, parts[start : start + 4 * count()])
 
 
+@contextlib.contextmanager
+def meanwhile(work: Callable[[], _T]) -> Iterator[Callable[[], _T]]:
+    """Gives a function that waits for the result. An error of `work` comes before any of the block's."""
+    if count() == 1:
+        result = work()
+        yield lambda: result
+        return
+    with ThreadPoolExecutor(1, HELPER, _step_aside) as pool:
+        future = pool.submit(work)
+        try:
+            yield future.result
+        except Exception:
+            future.result()
+            raise
+
+
 def _step_aside() -> None:
     thread = calls.local.thread
     thread.aside = "rewriting"

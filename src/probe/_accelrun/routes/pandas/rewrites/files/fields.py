@@ -66,7 +66,10 @@ class Reader:
 
     def _with_gaps(self, text: Any) -> Any:
         is_missing = text.isin(self._missing_words) if self._missing_words else None
-        return text.where(~is_missing) if is_missing is not None and is_missing.any() else text
+        if is_missing is None or not is_missing.any():
+            return text
+        # Beside pandas 2, cuDF's `where` refuses to put a gap among text.
+        return text[~is_missing].reindex(text.index) if text.dtype == object else text.where(~is_missing)
 
     def column(self, text: Any, like: Any) -> Any:
         """`like` is what pandas makes of the column's first rows."""

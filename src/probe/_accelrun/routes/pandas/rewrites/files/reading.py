@@ -9,7 +9,7 @@ import numpy as np
 from .....base.traits import as_list, is_on_gpu
 from .....request import Request
 from .....route import Kept, Rewritten
-from .. import sides
+from .. import cores, sides
 from ..sides import pd
 from . import fields, rows, unzipping
 from .chunks import Chunks
@@ -87,11 +87,15 @@ class File:
         if found is None:
             source.skip(0 if self._rows_read else self._options.get("skiprows") or 0)
             found = source.rest() if count is None else source.take(count + header)
-        if found.length <= header:
+        may_be_empty = not is_whole or self._first_rows.index.empty
+        if may_be_empty and (length := found.counted()) <= header:
             if not self._rows_read:
                 raise Kept("the file has no rows")
             return None
-        frame = self._converted(self._text(found, header))
+        with cores.meanwhile((lambda: length) if may_be_empty else found.counted) as counted:
+            frame = self._converted(self._text(found.file, header))
+            if len(frame) + header != counted():
+                raise Kept("the GPU finds other rows in this file")
         frame.index = sides.library_of(frame).RangeIndex(self._rows_read, self._rows_read + len(frame))
         if self._index:
             frame = frame.set_index(self._index)
@@ -102,11 +106,11 @@ class File:
         self._rows_read += len(frame)
         return frame
 
-    def _text(self, found: rows.Rows, header: int) -> dict[Any, Any]:
+    def _text(self, file: Any, header: int) -> dict[Any, Any]:
         names = [f"c{position}" for position in range(len(self._labels))]
         wanted = {label: names[self._labels.index(label)] for label in self._wanted}
         text = self._library.read_csv(
-            found.file,
+            file,
             sep=self._separator,
             header=None,
             names=names,
@@ -115,8 +119,6 @@ class File:
             na_filter=False,
             compression=None,
         )
-        if len(text) != found.length:
-            raise Kept("the GPU finds other rows in this file")
         text = sides.unlabelled(text.iloc[header:]) if header else text
         return {
             label: text[name].fillna("") if text[name].hasnans else text[name]

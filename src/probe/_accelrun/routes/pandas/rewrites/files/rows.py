@@ -5,8 +5,10 @@ doubles another. Anything else is left to pandas, wherever in the file it is.
 """
 
 import codecs
+import functools
 import io
 import mmap
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,8 +80,8 @@ class Rows(NamedTuple):
 
     #: A path, or a file in memory.
     file: Any
-    #: How many are not blank.
-    length: int
+    #: Checks them, and says how many are not blank. The GPU need not wait for that.
+    counted: Callable[[], int]
 
 
 class Source:
@@ -131,7 +133,7 @@ class Source:
         end = ends[-1] + 1 if len(ends) else len(self._held)
         content = io.BytesIO(memoryview(self._held)[:end])
         self._held = self._held[end:]
-        return Rows(content, len(ends))
+        return Rows(content, ends.__len__)
 
     def rest(self) -> Rows:
         content = io.BytesIO()
@@ -140,7 +142,7 @@ class Source:
         while not self.has_ended:
             content.write(self._read())
         content.seek(0)
-        return Rows(content, self._count(content.getbuffer()))
+        return Rows(content, functools.partial(self._count, content.getbuffer()))
 
     def _count(self, content: Any) -> int:
         return len(self._ends_of_rows(content, scan(content, self._separator, is_whole=True), None))
@@ -160,7 +162,7 @@ class Source:
             if highest > 127 or self._decoder.getstate()[0]:
                 self._decoder.decode(part.tobytes(), final=part is parts[-1])
         self.has_ended = True
-        return Rows(path or self._file, self._count(content))
+        return Rows(path or self._file, functools.partial(self._count, content))
 
     def _ends_of_rows(self, content: Any, found: Scan, wanted: int | None) -> Any:
         data, ends = np.frombuffer(content, "uint8"), found.ends

@@ -105,7 +105,7 @@ class _Table:
         ]
 
     def _of_column(self, column: Any) -> Speller:
-        if sides.is_text(column):
+        if sides.is_text(column) or isinstance(column.dtype, pd.StringDtype):
             text = (
                 column.to_arrow()
                 if is_on_gpu(column)

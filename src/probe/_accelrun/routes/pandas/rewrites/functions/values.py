@@ -24,6 +24,8 @@ TRIAL_ROWS = 24
 SECONDS_OF_A_ROW = 5e-6
 #: The GPU takes about so long to number rows and hand out results. If the calls take less, it has the work.
 SECONDS_OF_THE_GPU = 0.02
+#: A function's seconds are estimated for text of so many characters.
+USUAL_LENGTH = 30
 _OWN_OPTIONS = {"func", "arg", "args", "axis", "na_action"}
 
 
@@ -80,6 +82,7 @@ class _Job:
 
     def __init__(self, call: Request) -> None:
         self._call, self._extras = call, extras(call)
+        self._seconds_each: float = call.noted["examined"]
 
     def infer(self, values: list[Any]) -> Any:
         """The column that pandas makes of these results."""
@@ -100,7 +103,7 @@ class _Job:
         each = (lambda value: function(value, *args, **kwargs)) if args or kwargs else function
         if self._call.arg("na_action") == "ignore":
             each = functools.partial(_unless_a_gap, each)
-        forks = cores.forks_for(count * self._call.noted["examined"])
+        forks = cores.forks_for(count * self._seconds_each)
         parts = cores.in_forks(lambda part: _shared(map(each, arguments(part))), cores.slices(count, forks))
         typed = self.infer([value for part in parts for value in part])
         return sides.spread(typed, codes, self._call.data), how if forks == 1 else CORES
@@ -134,7 +137,9 @@ class _Values(_Job):
             if result is not None:
                 return result, COLUMNS, is_gpus and column.is_text
         codes, values = column.distinct
-        is_gpus &= is_numbered and len(values) * self._call.noted["examined"] < SECONDS_OF_THE_GPU
+        lengths = [len(each) for each in values[:TRIAL_ROWS] if type(each) is str]
+        self._seconds_each *= max(sum(lengths) / TRIAL_ROWS / USUAL_LENGTH, 1)
+        is_gpus &= is_numbered and len(values) * self._seconds_each < SECONDS_OF_THE_GPU
         return *self.by_calls(values.__getitem__, len(values), codes, DISTINCT), is_gpus
 
 
