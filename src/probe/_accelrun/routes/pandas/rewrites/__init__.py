@@ -4,6 +4,7 @@ The code that makes a call is loaded only once a call is large enough for it.
 """
 
 import importlib
+import re
 from typing import Any
 
 from ....base.traits import as_list, is_frame, is_function, is_list, is_on_gpu, is_table, kind
@@ -156,10 +157,12 @@ class Dates(Rewrite):
         column, options = request.first, {"arg", "format", "errors", "dayfirst", "yearfirst", "utc", "cache"}
         is_text = is_ordinary(column) and column.ndim == 1 and kind(column.dtype) == "text"
         is_plain = len(request.args) < 2 and request.kwargs.keys() <= options
+        if not (is_text and is_plain and len(column) >= LEAST_ROWS) or request.arg("errors") == "ignore":
+            return False
+        if request.is_assumed_on_gpu or is_on_gpu(column):
+            return True
         # On the host, pandas's own parser of ISO dates is the quickest.
-        is_slow = str(request.arg("format") or "%Y-%m-%d")[:8] not in ("%Y-%m-%d", "ISO8601")
-        is_there = request.is_assumed_on_gpu or is_on_gpu(column)
-        return is_text and is_plain and request.arg("errors") != "ignore" and (is_there or is_slow)
+        return not re.match(r"%Y-%m-%d|ISO8601|\d{4}-\d\d-", str(request.arg("format") or column.array[0]))
 
     def work(self, request: Request) -> Work:
         return Work("dates", len(request.first))
