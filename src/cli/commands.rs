@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::words::ProgramArgs;
-use super::{slurm, spark};
+use super::{kernel, slurm, spark};
 use crate::config::cluster::{ChannelOptions, SetupOptions};
 use crate::config::options::{
     DisplayOptions, EnvOptions, GateOptions, JsonOption, OutputOptions, RunOptions,
@@ -104,6 +104,9 @@ pub enum Command {
         #[command(flatten)]
         outputs: OutputOptions,
     },
+    /// Add or remove a Jupyter kernel
+    #[command(subcommand)]
+    Kernel(kernel::KernelCommand),
     /// See or stop the servers behind --warm
     #[command(subcommand)]
     Warm(WarmCommand),

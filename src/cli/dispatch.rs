@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::commands::{Command, EnvCommand, RunArgs, WarmCommand};
-use super::{Invocation, completions, slurm, spark};
+use super::{Invocation, completions, kernel, slurm, spark};
 use crate::config::Layers;
 use crate::discover::script::Program;
 use crate::launch::Status;
@@ -84,6 +84,7 @@ pub fn command(command: Command, invocation: &Invocation) -> Result<Status> {
             outputs.deliver(&diff, &diff.page())?;
             Ok(Status::Code(if diff.regression { GATE_FAILED } else { 0 }))
         }
+        Command::Kernel(command) => kernel::dispatch(command, &explicit, invocation),
         Command::Warm(WarmCommand::Status(_)) => done(stored::list_servers(&explicit)),
         Command::Warm(WarmCommand::Stop) => done(stored::stop_servers()),
         Command::Env(EnvCommand::List(_)) => done(stored::list(&explicit)),

@@ -5,6 +5,7 @@ mod completions;
 mod dispatch;
 #[cfg(test)]
 mod generated;
+mod kernel;
 mod slurm;
 mod spark;
 mod words;

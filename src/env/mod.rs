@@ -113,6 +113,10 @@ impl Environment {
         }
     }
 
+    pub fn lease_file(&self) -> Option<PathBuf> {
+        self.folder.as_ref().map(|folder| folder.join(store::LEASE))
+    }
+
     /// The lock of every package that the run rests on, whichever layer it is in, and of the project's `own`.
     pub fn lock(
         &self,

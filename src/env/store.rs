@@ -24,7 +24,7 @@ pub const FORMAT: u32 = 1;
 const IMAGE_STORES: &str = "containers-v1";
 const MANIFEST: &str = "accelrun-env.json";
 /// Locked while the entry is in use. It holds the builder's host name, and its time is the last use.
-const LEASE: &str = "accelrun-env.lease";
+pub(super) const LEASE: &str = "accelrun-env.lease";
 /// Another host's lock may be invisible here, so its unfinished entry is left alone for this long.
 const FOREIGN_BUILD: Duration = Duration::from_secs(86_400);
 

@@ -41,6 +41,8 @@ pub struct Launch<'a> {
     pub obstacles: &'a [(Accelerator, String)],
     /// For a comparison: time estimators on the CPU too, and wait for the GPU before reading the clock.
     pub stopwatch: bool,
+    /// Where the program is a live kernel or a server of those, what each is told, as JSON.
+    pub kernels: Option<String>,
 }
 
 /// `_accelrun.base.config.Config`.
@@ -84,7 +86,16 @@ pub fn cores() -> usize {
 
 impl Launch<'_> {
     pub fn has_probe(&self) -> bool {
-        self.plan.device == Device::Gpu || self.stopwatch || self.options.forecast || self.only_rewrites()
+        self.has_calls_to_see() || self.kernels.is_some()
+    }
+
+    fn has_calls_to_see(&self) -> bool {
+        self.plan.watches_calls() || self.stopwatch || self.options.forecast
+    }
+
+    /// Whether the probe runs the program. A server of kernels only hands it on to those.
+    pub fn has_entry(&self) -> bool {
+        self.has_probe() && self.kernels.is_none()
     }
 
     fn only_rewrites(&self) -> bool {
@@ -92,7 +103,7 @@ impl Launch<'_> {
     }
 
     pub fn is_fastest(&self) -> bool {
-        self.options.fastest && (self.plan.device == Device::Gpu || self.only_rewrites())
+        self.options.fastest && self.plan.watches_calls()
     }
 
     pub fn needs_runtime(&self) -> bool {
@@ -100,7 +111,7 @@ impl Launch<'_> {
     }
 
     pub fn records_calls(&self) -> bool {
-        self.has_probe() && (self.stopwatch || !self.options.no_profile)
+        self.has_calls_to_see() && (self.stopwatch || !self.options.no_profile)
     }
 
     /// False only where the store's layer adds pyarrow to a pandas of the user's that has done without.
@@ -146,7 +157,7 @@ impl Launch<'_> {
             ]);
         }
         command.extend(self.python_flags());
-        if self.has_probe() {
+        if self.has_entry() {
             // Under `--fastest` the adapters load what they need, and when.
             let rows = if self.is_fastest() || self.options.forecast { Vec::new() } else { self.rows() };
             let rows: Vec<_> = rows.into_iter().filter(|row| row.launcher.is_some()).collect();
@@ -270,10 +281,9 @@ impl Launch<'_> {
         let pythons = [self.base.prefix.as_os_str(), self.python.as_os_str()].join("\n".as_ref());
         variables.push(("_ACCELRUN_PYTHONS", is_layered.then_some(pythons)));
         // A notebook's main process is its kernel, which notebook.py marks.
-        variables.extend(
-            (!matches!(self.program.kind, ProgramKind::Notebook(..)))
-                .then(|| ("_ACCELRUN_MAIN", Some("1".into()))),
-        );
+        let is_main = self.has_entry() && !matches!(self.program.kind, ProgramKind::Notebook(..));
+        variables.extend(is_main.then(|| ("_ACCELRUN_MAIN", Some("1".into()))));
+        variables.extend(self.kernels.as_ref().map(|config| ("_ACCELRUN_KERNEL", Some(config.into()))));
         Ok(variables)
     }
 }

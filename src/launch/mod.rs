@@ -24,6 +24,7 @@ pub use runtime::write_probe_package;
 use tempfile::TempDir;
 
 use crate::discover::script::{Program, ProgramKind};
+use crate::support::error::refusal;
 use crate::support::offspring;
 use crate::support::watchdog::Watchdog;
 
@@ -47,6 +48,13 @@ pub struct Capture {
 /// Where the embedded Python files will be.
 pub fn runtime_folder() -> PathBuf {
     runtime::folder().unwrap_or_else(|| std::env::temp_dir().join("accelrun-RUN/runtime"))
+}
+
+/// The same, written. A kernel outlives the accelrun that has started it, and so needs them in the store.
+pub fn lasting_runtime() -> Result<PathBuf> {
+    provide_runtime(None).map_err(|failure| {
+        refusal(format!("{failure:#}"), "set ACCELRUN_CACHE_DIR to a folder that you can write to")
+    })
 }
 
 fn provide_runtime(scratch: Option<&Path>) -> Result<PathBuf> {
@@ -84,6 +92,7 @@ pub fn run(launch: &Launch, capture: Option<Capture>) -> Result<Finished> {
     }
     let streams = streams(launch, capture)?;
     if launch.options.warm
+        && launch.kernels.is_none()
         && let Some(ending) = warm::run(launch, &runtime, &variables, &streams)?
     {
         return Ok(Finished {

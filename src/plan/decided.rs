@@ -146,6 +146,11 @@ impl Plan {
         chosen.iter().copied().chain(self.passed_over.iter().map(|(accelerator, _)| *accelerator)).collect()
     }
 
+    /// Whether the probe has calls to route.
+    pub fn watches_calls(&self) -> bool {
+        self.device == Device::Gpu || !self.rewritten_on_cpu.is_empty()
+    }
+
     /// The same environment, with the accelerators off.
     pub fn on_cpu(&self, reason: &str) -> Self {
         Self { cpu_reason: Some(reason.to_owned()), packages: self.packages.clone(), ..Self::default() }

@@ -82,6 +82,11 @@ impl Facts<'_> {
     }
 }
 
+/// Whether the probe runs on this Python.
+pub fn has_probe(python: &Python) -> bool {
+    python.minor_version().parse::<MajorMinor>().is_ok_and(|version| version >= OLDEST_PYTHON_OF_PROBE)
+}
+
 pub fn resolve(facts: &Facts) -> Result<Plan> {
     let (chosen, reason) = imports::accelerators(facts);
     let (engines, mut accelerators): (Vec<_>, Vec<_>) =
@@ -117,13 +122,9 @@ fn plan_for(
             None
         }
         Device::Cpu => {
-            let has_probe = facts
-                .python
-                .minor_version()
-                .parse::<MajorMinor>()
-                .is_ok_and(|it| it >= OLDEST_PYTHON_OF_PROBE);
-            let may_rewrite =
-                facts.rewrites_anywhere && has_probe && facts.options.device != DeviceChoice::Cpu;
+            let may_rewrite = facts.rewrites_anywhere
+                && has_probe(facts.python)
+                && facts.options.device != DeviceChoice::Cpu;
             plan.rewritten_on_cpu =
                 accelerators.into_iter().filter(|one| may_rewrite && one.row().rewrites).collect();
             None

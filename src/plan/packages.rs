@@ -33,14 +33,12 @@ pub(super) fn packages(facts: &Facts, stack: Option<&Stack>, warnings: &mut Vec<
         let hint = "drop it: accelrun installs the build that fits when the script imports it";
         return Err(usage(format!("`{}` on PyPI is a placeholder, not RAPIDS", bare.name), hint));
     }
-    if facts.needs.is_notebook {
+    if facts.needs.is_notebook || facts.needs.is_kernel {
         let [kernel, client] = NOTEBOOK_PACKAGES.map(parse);
         let (kernel, oldest) = (kernel?, parse(OLDEST_KERNEL)?);
         let is_pinned = facts.preferred().any(|pin| pin.name == kernel.name) || facts.lock.is_some();
-        asked.extend([
-            if is_pinned || (python.has(&oldest) && !python.has(&kernel)) { oldest } else { kernel },
-            client?,
-        ]);
+        asked.push(if is_pinned || (python.has(&oldest) && !python.has(&kernel)) { oldest } else { kernel });
+        asked.extend(facts.needs.is_notebook.then_some(client?));
         asked.extend(facts.needs.reads_yaml.then(|| parse("pyyaml")).transpose()?);
     }
     let members: Vec<_> =

@@ -35,6 +35,14 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _KEEP_ALL_OUTPUT = """\
 (lambda thread: thread.schedule(lambda: thread.socket.set_hwm(0)))(get_ipython().kernel.iopub_thread)
 """
+#: With no probe in the kernel, this has accelrun's magics do nothing.
+_IGNORE_OUR_MAGICS = """\
+(lambda shell: (
+    shell.extension_manager.loaded.add("accelrun"),
+    shell.register_magic_function(lambda line: None, "line", "accelrun"),
+    shell.input_transformers_cleanup.append(lambda lines: lines["".join(lines).startswith("%%accelrun") :]),
+))(get_ipython())
+"""
 #: On a busy machine, a kernel that is ending can write to a socket that it has closed, and log that fault.
 _END_QUIETLY = f"""\
 __import__("logging").getLogger("tornado.general").addFilter(
@@ -206,7 +214,7 @@ class Client(NotebookClient):  # type: ignore[misc]
         if cell.cell_type != "code":
             return
         self.number += is_in_the_file
-        module = "__import__('_accelrun.runtime.kernel').runtime.kernel"
+        module = "__import__('_accelrun.notebooks.batch').notebooks.batch"
         code = f"{module}.enter_cell(get_ipython(), {self.number}, {cell.source!r})"
         await self.run_unseen(code if "_ACCELRUN_RUN" in os.environ else "None")
         self.cell = self.last_cell = cell
@@ -254,6 +262,8 @@ async def execute(notebook: Any, added: Any, folder: str, scratch: str) -> int:
         client.reset_execution_trackers()
         client.watch_output()
         await client.run_unseen(_KEEP_ALL_OUTPUT, _END_QUIETLY, _NUMBER_THE_STREAMS, _FLUSH_AT_EXIT)
+        if "_ACCELRUN_RUN" not in os.environ:
+            await client.run_unseen(_IGNORE_OUR_MAGICS)
         for index, cell in enumerate(notebook.cells):
             if not stopped and client.exit_status is None:
                 await client.run_cell(cell, index, cell is not added)

@@ -12,7 +12,7 @@ use super::findings::{Difference, DifferenceKind, Extent, Unchecked};
 use super::rest::{Activity, Repeated, Sampled, TinyCalls};
 use super::{Call, Counts, Engine, Origin, Place, Profile, Site, Tally, add_distinct};
 use crate::config::accelerators::Accelerator;
-use crate::support::files;
+use crate::support::{files, text};
 
 const CHUNK: usize = 1 << 16;
 const HEADER: usize = 24;
@@ -250,21 +250,75 @@ fn records(file: &[u8]) -> impl Iterator<Item = (Option<Record>, f64, f64)> {
     })
 }
 
+/// Those that the kernels of a Jupyter server have made within its run's folder.
+pub(super) fn folders_of_kernels(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_a_kernels =
+        |entry: &std::fs::DirEntry| text::lossy(entry.file_name()).starts_with("accelrun-kernel-");
+    files::entries(folder).filter(is_a_kernels).map(|entry| entry.path())
+}
+
 /// `end` is when the run ended. A call that was still under way is counted until then.
 pub fn read(folder: Option<&Path>, end: SystemTime) -> Journal {
+    read_since(folder, None, Some(end))
+}
+
+/// For a live kernel. `earlier` has copies of its journals, whose counts are left out.
+pub fn read_so_far(folder: &Path, earlier: Option<&Path>) -> Journal {
+    read_since(Some(folder), earlier, None)
+}
+
+/// What a file's records have gained on an earlier copy of it. A file is only ever added to.
+fn records_since<'a>(
+    file: &'a [u8],
+    earlier: Option<&'a [u8]>,
+) -> impl Iterator<Item = (Option<Record>, f64, f64)> {
+    let mut old = records(earlier.unwrap_or_default());
+    records(file).filter_map(move |(record, count, seconds)| match (&record, old.next()) {
+        // A peak can't be told apart by cell.
+        (Some(Record::GpuMemory), _) if earlier.is_some() => None,
+        (Some(Record::Gpu { .. } | Record::NoCuda { .. } | Record::Incomplete { .. }), _) | (_, None) => {
+            Some((record, count, seconds))
+        }
+        (_, Some((_, old_count, old_seconds))) => {
+            let gained = (count - old_count, seconds - old_seconds);
+            (gained != (0.0, 0.0)).then_some((record, gained.0, gained.1))
+        }
+    })
+}
+
+impl Record {
+    /// To the run of a Jupyter server, a kernel is a worker, whose time is no part of the wall time.
+    fn of_a_worker(mut self) -> Option<Self> {
+        match &mut self {
+            Self::Sample { .. } => return None,
+            Self::Call(call) | Self::Stopped(call) | Self::Running(call) => call.worker = true,
+            Self::LateStart { worker, .. } => *worker = true,
+            _ => {}
+        }
+        Some(self)
+    }
+}
+
+fn read_since(folder: Option<&Path>, earlier: Option<&Path>, end: Option<SystemTime>) -> Journal {
     let mut journal = Journal {
         has_started: folder.is_none_or(|folder| !folder.join("unstarted").exists()),
         ..Journal::default()
     };
-    let mut is_intact = folder.is_some_and(|folder| folder.join("intact").exists());
-    let mut paths: Vec<_> = folder.into_iter().flat_map(files::entries).map(|entry| entry.path()).collect();
+    let folders =
+        Vec::from_iter(folder.into_iter().flat_map(|own| folders_of_kernels(own).chain([own.to_owned()])));
+    let mut is_intact = folder.is_some() && folders.iter().all(|folder| folder.join("intact").exists());
+    let mut paths: Vec<_> = folders.iter().flat_map(files::entries).map(|entry| entry.path()).collect();
     paths.sort();
     let (mut tallies, mut running) = (Tallies::default(), Vec::new());
     for path in paths {
         match (path.extension().and_then(|kind| kind.to_str()), std::fs::read(&path)) {
             (Some("journal"), Ok(bytes)) => {
-                for (record, count, seconds) in records(&bytes) {
-                    match record {
+                let copy = earlier.zip(path.file_name()).map(|(earlier, name)| earlier.join(name));
+                let copy = copy.map(|copy| std::fs::read(copy).unwrap_or_default());
+                for (record, count, seconds) in records_since(&bytes, copy.as_deref()) {
+                    is_intact &= record.is_some();
+                    match if path.parent() == folder { record } else { record.and_then(Record::of_a_worker) }
+                    {
                         Some(Record::Call(call)) => journal.count(call, count, seconds, &mut tallies),
                         Some(Record::Stopped(call)) => {
                             journal.count_stopped(call, count, seconds, &mut tallies)
@@ -274,7 +328,7 @@ pub fn read(folder: Option<&Path>, end: SystemTime) -> Journal {
                             journal.foresee(call, count, seconds, &mut tallies.calls)
                         }
                         Some(remark) => journal.take(remark, count, seconds),
-                        None => is_intact = false,
+                        None => {}
                     }
                 }
             }
@@ -285,7 +339,9 @@ pub fn read(folder: Option<&Path>, end: SystemTime) -> Journal {
             _ => {}
         }
     }
-    journal.count_running(running, end, &mut tallies);
+    if let Some(end) = end {
+        journal.count_running(running, end, &mut tallies);
+    }
     if !is_intact || tallies.calls.overflowed {
         journal.profile.gaps.push("the probe's records are not whole: the temporary folder was full, unwritable or removed (TMPDIR moves it)".to_owned());
     }

@@ -1,5 +1,6 @@
 //! Each source of evidence, read into one `Profile`.
 
+pub mod cells;
 pub mod crash;
 mod endings;
 pub mod findings;
@@ -298,11 +299,11 @@ impl Call {
 /// A line of the user's code.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Place {
-    /// Relative to the working folder, where it lies below that.
+    /// Relative to the working folder, where it lies below that. Empty for a cell of a live kernel.
     pub file: String,
     /// In a notebook, the line within the cell.
     pub line: u32,
-    /// In a notebook, which code cell, counting from 1.
+    /// In a notebook, which code cell, counting from 1. In a live kernel, the number of its prompt.
     pub cell: Option<u32>,
     pub text: Option<String>,
 }
@@ -322,6 +323,7 @@ impl Place {
 impl std::fmt::Display for Place {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.cell {
+            Some(cell) if self.file.is_empty() => write!(f, "cell {cell}, line {}", self.line),
             Some(cell) => write!(f, "{}, cell {cell}, line {}", self.file, self.line),
             None => write!(f, "{}:{}", self.file, self.line),
         }

@@ -74,6 +74,9 @@ impl Report {
     pub(super) fn note_on_speed(&self) -> Option<String> {
         let time =
             self.time.filter(|_| self.totals.has_gpu() && !self.is_fastest() && self.forecast.is_none())?;
+        if self.whose_time.is_some() {
+            return None;
+        }
         let warm = if self.warm == Some(true) { "" } else { "--warm cuts it, and " };
         let start = (time.startup_seconds > time.main_thread.total() + time.other_seconds).then(|| {
             format!("start-up ({}) outweighed the work: {warm}", text::seconds(time.startup_seconds))

@@ -127,8 +127,10 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         .values_mut()
         .flat_map(BTreeMap::values_mut)
         .for_each(|line| line.fraction = seconds(line) / longest);
-    let title = |(file, cell): (String, Option<u32>)| {
-        cell.map_or_else(|| file.clone(), |cell| format!("{file}, cell {cell}"))
+    let title = |(file, cell): (String, Option<u32>)| match cell {
+        Some(cell) if file.is_empty() => format!("Cell {cell}"),
+        Some(cell) => format!("{file}, cell {cell}"),
+        None => file,
     };
     files.into_iter().map(|(key, lines)| Block::Source(title(key), lines.into_values().collect())).collect()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::discover::script::{Program, ProgramKind, SOURCE_LIMIT, notebook};
+use crate::profile::cells::Cell;
 use crate::profile::{Call, Place, Tally};
 use crate::support::{files, text};
 
@@ -15,7 +16,9 @@ pub fn source_lines(source: &str) -> Vec<String> {
 }
 
 pub struct Locator<'a> {
-    program: &'a Program,
+    /// None in a live kernel.
+    program: Option<&'a Program>,
+    cells: BTreeMap<String, Cell>,
     here: PathBuf,
     main_file: Option<PathBuf>,
     /// The lines of each file and cell that has been looked at.
@@ -23,11 +26,12 @@ pub struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(program: Option<&'a Program>, cells: BTreeMap<String, Cell>) -> Self {
         let here = std::env::current_dir().unwrap_or_default();
         Self {
             program,
-            main_file: program.path().map(|path| here.join(path)),
+            cells,
+            main_file: program.and_then(Program::path).map(|path| here.join(path)),
             here,
             sources: BTreeMap::new(),
         }
@@ -39,8 +43,8 @@ impl<'a> Locator<'a> {
         let is_library = ["/site-packages/", "/dist-packages/", "/lib/python3.", "/lib64/python3."]
             .iter()
             .any(|folder| file.contains(folder));
-        match (file, &self.program.kind) {
-            ("<string>", ProgramKind::Code(_)) | ("<stdin>", ProgramKind::Stdin(_)) => true,
+        match (file, self.program.map(|program| &program.kind)) {
+            ("<string>", Some(ProgramKind::Code(_))) | ("<stdin>", Some(ProgramKind::Stdin(_))) => true,
             _ if Some(path) == self.main_file.as_deref() => true,
             _ => {
                 !file.starts_with('<') && !is_library && !tools.iter().any(|folder| path.starts_with(folder))
@@ -51,9 +55,13 @@ impl<'a> Locator<'a> {
     pub fn locate(&mut self, place: &mut Place) {
         let path = PathBuf::from(&place.file);
         let is_program = place.file.starts_with('<') || Some(&path) == self.main_file.as_ref();
-        let mut known = self.program.source.as_ref().filter(|_| is_program);
-        if let (ProgramKind::Notebook(file, notebook), Some((cell, line))) =
-            (&self.program.kind, notebook::place(&place.file, place.line))
+        let mut known = self.program.and_then(|program| program.source.as_ref()).filter(|_| is_program);
+        if let Some(cell) = self.cells.get(&place.file) {
+            known = Some(&cell.source);
+            (place.file, place.cell) = (cell.notebook.clone(), Some(cell.number));
+            place.line = place.line.saturating_add(cell.skipped);
+        } else if let (Some(ProgramKind::Notebook(file, notebook)), Some((cell, line))) =
+            (self.program.map(|program| &program.kind), notebook::place(&place.file, place.line))
         {
             known = (cell as usize).checked_sub(1).and_then(|index| notebook.code_cells.get(index));
             (place.file, place.cell, place.line) = (text::lossy(self.here.join(file)), Some(cell), line);

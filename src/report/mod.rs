@@ -14,6 +14,8 @@ mod journal_tests;
 mod listing;
 pub mod load;
 mod locate;
+pub mod of_cells;
+mod of_journal;
 mod of_run;
 pub mod output;
 pub mod page;
@@ -28,6 +30,7 @@ mod verify;
 use std::collections::BTreeMap;
 
 pub use locate::source_lines;
+pub use of_journal::Circumstances;
 pub use of_run::RunFacts;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -136,6 +139,9 @@ pub struct Report {
     /// The lines of the files and cells that it names. Only a run has them.
     #[serde(skip)]
     pub sources: BTreeMap<(String, Option<u32>), Vec<String>>,
+    /// In a live kernel, the words that stand for "the run's".
+    #[serde(skip)]
+    pub whose_time: Option<&'static str>,
 }
 
 /// Both `code` and `signal` are null where the ending is unknown.

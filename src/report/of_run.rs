@@ -5,21 +5,18 @@ use std::path::PathBuf;
 use super::locate::Locator;
 use super::summary::at;
 use super::verdict::signal_name;
-use super::{Exit, Report, Time};
+use super::{Circumstances, Exit, Report, Time};
 use crate::config::accelerators::{AccelChoice, Accelerator};
 use crate::config::options::RunOptions;
 use crate::discover::script::{Program, package_of};
 use crate::env::Environment;
 use crate::launch::{Ending, Finished, Status};
-use crate::plan::{Device, Plan, family};
+use crate::plan::{Device, Plan};
 use crate::profile::crash::Crash;
 use crate::profile::journal::Journal;
-use crate::profile::rest::{self, Activity, Sampled};
-use crate::profile::{Counts, add_distinct};
+use crate::profile::rest::{Activity, Sampled};
+use crate::profile::{Counts, add_distinct, cells};
 use crate::support::text;
-
-const RECORDED_VERSIONS: [&str; 8] =
-    ["hdbscan", "numpy", "pandas", "polars", "scikit-learn", "scipy", "umap-learn", "xgboost"];
 
 pub struct RunFacts<'a> {
     pub plan: &'a Plan,
@@ -51,31 +48,12 @@ impl From<&Ending> for Exit {
 impl Report {
     pub fn of_run(facts: &RunFacts, mut journal: Journal) -> Self {
         let RunFacts { plan, environment, program, options, finished, .. } = facts;
-        let ending = &finished.ending;
-        let mut locator = Locator::new(program);
-        let mut profile = std::mem::take(&mut journal.profile);
-        for calls in [&mut profile.calls, &mut profile.cpu_only] {
-            *calls = locator.locate_calls(std::mem::take(calls));
-        }
-        let mut findings = std::mem::take(&mut profile.findings);
-        findings.places_mut().flatten().for_each(|place| locator.locate(place));
-        let places = journal.samples.iter_mut().flat_map(|sample| &mut sample.place);
-        let repeated =
-            journal.tiny_calls.iter_mut().map(|tiny| &mut tiny.calls).chain(&mut journal.round_trips);
-        places.chain(repeated.map(|one| &mut one.place)).for_each(|place| locator.locate(place));
-        let python = &environment.python;
-        let is_recorded = |name: &str| {
-            RECORDED_VERSIONS.contains(&name) || family::is_cupy(name) || family::is_accelerator(name)
-        };
-        let packages = python
-            .packages
-            .iter()
-            .filter(|(name, _)| is_recorded(name))
-            .map(|(name, package)| (name.clone(), package.version.clone()));
-        let own =
-            [("accelrun", env!("CARGO_PKG_VERSION").to_owned()), ("python", python.version().to_string())];
+        let (ending, python) = (&finished.ending, &environment.python);
+        let cells = finished.scratch.as_ref().map(|folder| cells::read(folder.path()));
+        let mut locator = Locator::new(Some(program), cells.unwrap_or_default());
+        let circumstances = Circumstances::new(plan, environment, options, facts.accel);
+        let (located, findings) = Self::located(circumstances, &mut journal, &mut locator);
         let wall = ending.wall.as_secs_f64();
-        journal.estimate.take_if(|_| options.stock || options.fastest);
         let time = journal
             .started
             .filter(|_| facts.recorded_calls)
@@ -88,71 +66,27 @@ impl Report {
             place: None,
             seconds: exit.as_secs_f64(),
         }));
-        rest::join(&mut journal.samples);
         let mut report = Self {
-            device: Some(plan.device),
-            cpu_reason: plan.cpu_reason.clone(),
             exit: Exit { exception: journal.exception.take(), ..Exit::from(ending) },
             wall_seconds: Some(wall),
             time,
-            rest: std::mem::take(&mut journal.samples),
-            peak_gpu_bytes: journal.gpu_bytes.filter(|_| !options.forecast),
-            gpus: plan.gpus.clone(),
-            driver: plan.driver.clone(),
-            cuda: plan.cuda,
-            release: plan.release.map(String::from),
-            accelerators: plan.accelerators.clone(),
-            named_accelerators: match facts.accel {
-                AccelChoice::Only(named) => named.clone(),
-                AccelChoice::Auto => Vec::new(),
-            },
-            versions: own
-                .into_iter()
-                .map(|(name, version)| (name.to_owned(), version))
-                .chain(packages)
-                .collect(),
-            shadowed: environment.shadowed.clone(),
             program: Some(program.words().iter().map(text::lossy).collect()),
             command: Some(finished.command.iter().map(text::lossy).collect()),
             warm: Some(finished.warm),
-            stock: Some(options.stock),
-            fastest: Some(options.fastest),
-            ..Self::new(profile)
+            ..located
         };
         if options.verify {
             report.add_findings(findings);
         }
+        let tools = [&python.script_folders[..], std::slice::from_ref(&finished.runtime)].concat();
+        report.add_crashes(std::mem::take(&mut journal.crashes), &tools, &mut locator);
+        let wanted = std::mem::take(&mut journal.wanted);
         if options.forecast {
+            // It reads the samples, which are otherwise added last.
+            report.rest.clone_from(&journal.samples);
             report.add_forecast(&journal);
         }
-        let tools = [&python.script_folders[..], std::slice::from_ref(&finished.runtime)].concat();
-        report.add_crashes(journal.crashes, &tools, &mut locator);
-        for (name, mut place) in journal.stopped_calls {
-            place.iter_mut().for_each(|place| locator.locate(place));
-            let note = format!(
-                "{name}{} was stopped before its end, and is counted where it was running",
-                at(&place)
-            );
-            add_distinct(&mut report.notes, [note]);
-        }
-        // These allocate by themselves, so the figure would be too low.
-        if report.calls.iter().any(|call| call.accelerator.is_optional() && call.counts.has_gpu()) {
-            report.peak_gpu_bytes = None;
-        }
-        report.sources = locator.sources;
-        report.find_changes(&journal.tiny_calls, &journal.round_trips);
-        if let Some(name) = journal.gpu {
-            // CUDA has the last word on which GPU is its first.
-            report.gpus.sort_by_key(|gpu| !name.starts_with(&gpu.name));
-            if report.gpus.first().is_some_and(|gpu| !name.starts_with(&gpu.name)) {
-                report.notes.push(format!("CUDA's first device was the {name}"));
-            }
-        }
-        if let Some(error) = journal.cuda_error {
-            report
-                .notes
-                .insert(0, format!("CUDA could not start, so nothing could run on the GPU ({error})"));
-        }
+        report.complete_from(journal, locator);
         if plan.rewritten_on_cpu.is_empty() {
             report.note_accelerators_that_were_off(&plan.accelerators_watched());
         }
@@ -161,7 +95,7 @@ impl Report {
             report.notes.push("to have a missing module installed, name its package with --with".to_owned());
         }
         report.admit_blind_spots(facts);
-        report.add_left_off(facts.left_off, &journal.wanted);
+        report.add_left_off(facts.left_off, &wanted);
         report
     }
 

@@ -96,13 +96,16 @@ impl Outputs {
             shown = ui::answer(&Terminal { width: ui::width(std::io::stdout()), everything }.render(page));
         }
         github::append_summary(page);
-        let written = self.write(|option| match option {
+        self.save(document, page).and(shown.map_err(Into::into))
+    }
+
+    pub fn save(&self, document: &impl Serialize, page: &Page) -> Result<()> {
+        self.write(|option| match option {
             "--json" => json(document),
             "--junit" => junit::render(page),
             "--markdown" => Ok(markdown::render(page)),
             _ => html::render(page),
-        });
-        written.and(shown.map_err(Into::into))
+        })
     }
 
     /// For a result that has no form but JSON and its own text.

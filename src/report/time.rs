@@ -131,6 +131,20 @@ impl Report {
         ]
     }
 
+    /// As in `4.2 s (GPU calls 3.1 s, your own code 1.1 s)`, with what `--verify` has come to.
+    pub(super) fn in_one_line(&self) -> Option<String> {
+        let wall = self.wall_seconds?;
+        let Some(Block::Shares(_, mut shares)) = self.time_blocks().into_iter().nth(1) else { return None };
+        let named = self.parts_of_the_rest(self.time?.other_seconds);
+        shares.retain(|share| share.kind != "rest" || named.is_empty());
+        shares.extend(named);
+        let notable = shares.iter().filter(|share| share.seconds >= wall / 100.0);
+        let parts =
+            Vec::from_iter(notable.map(|share| format!("{} {}", share.label, text::seconds(share.seconds))));
+        let verification = self.verification().map(|(_, words)| format!("; {words}"));
+        Some(format!("{} ({}){}", text::seconds(wall), parts.join(", "), verification.unwrap_or_default()))
+    }
+
     fn parts_of_the_rest(&self, whole: f64) -> Vec<Share> {
         let mut labels: BTreeMap<&str, f64> = BTreeMap::new();
         self.rest.iter().for_each(|one| *labels.entry(one.label()).or_default() += one.seconds);

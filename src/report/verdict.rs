@@ -63,7 +63,8 @@ impl Report {
         if let Some(share) = self.own_gpu_share().filter(|_| totals.has_gpu()) {
             let memory = self.peak_gpu_bytes.map(|size| format!(", in {} of GPU memory", text::bytes(size)));
             let counts = counts + &memory.unwrap_or_default();
-            return (tone, format!("{} of the run's own time was on the GPU", percent(share)), Some(counts));
+            let whose = self.whose_time.unwrap_or("the run's");
+            return (tone, format!("{} of {whose} own time was on the GPU", percent(share)), Some(counts));
         }
         if self.time.is_some() && totals.has_cpu() && totals.gpu_calls == Some(0) {
             return (Tone::Bad, "Nothing of yours ran on the GPU".to_owned(), Some(counts));

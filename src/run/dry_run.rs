@@ -99,6 +99,7 @@ pub fn show(prepared: &Prepared, run: Option<&Program>) -> Result<Status> {
             ahead: &[],
             obstacles: &plan.obstacles(effective, options.stock),
             stopwatch: false,
+            kernels: None,
         };
         let runtime = launch::runtime_folder();
         let cold = options.warm.then(|| launch::warm::obstacle(&launch));

@@ -7,6 +7,7 @@ pub mod dry_run;
 pub mod handover;
 pub mod install;
 pub mod job_files;
+pub mod kernel;
 mod memory;
 pub mod prepare;
 pub mod setup;
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use conclude::Delivery;
 use job_files::JobFiles;
+use kernel::KernelConfig;
 use memory::{Learnt, Memory};
 use prepare::{Prepared, Purpose};
 
@@ -83,13 +85,13 @@ pub fn execute(spec: &RunSpec) -> Result<Status> {
             let (status, report) = once()?;
             let is_as_asked =
                 prepared.plan.cpu_reason.is_some() && !prepared.plan.warns_of_cpu && !settings.run.forecast;
-            if is_as_asked
+            if (is_as_asked || program.serves_kernels())
                 && report.notes.is_empty()
                 && delivery.gates.is_empty()
                 && !ui::is_verbose()
                 && !report.exit.timed_out
             {
-                // The user asked for the CPU and got it, so there is nothing to report.
+                // The user asked for the CPU and got it, or has seen each report under its cell.
                 ui::set_verbosity(true, false);
             }
             Ok(delivery.conclude(report, status))
@@ -108,11 +110,16 @@ impl ReadyRun<'_> {
     /// Runs it once, up to its report. A run whose output is captured is one of a comparison.
     fn launch(&self, plan: &Plan, capture: Option<Capture>) -> Result<(Status, Report)> {
         let Self { prepared, environment, program } = *self;
-        let is_fastest = prepared.settings.run.fastest && plan.device == Device::Gpu;
+        let is_fastest =
+            prepared.settings.run.fastest && plan.device == Device::Gpu && !program.serves_kernels();
         let memory = is_fastest.then(|| Memory::of(program, &prepared.needs, plan)).flatten();
         let Learnt { unused: mut left_off, ahead, .. } =
             memory.as_ref().map(Memory::recall).unwrap_or_default();
         left_off.retain(|accelerator| plan.accelerators.contains(accelerator));
+        let has_kernels = program.serves_kernels()
+            && crate::plan::has_probe(&prepared.base)
+            && !prepared.settings.run.forecast;
+        let kernels = has_kernels.then(|| KernelConfig::new(prepared, environment)).transpose()?;
         let launch = Launch {
             plan,
             python: &environment.python.executable,
@@ -127,6 +134,7 @@ impl ReadyRun<'_> {
             ahead: &ahead,
             obstacles: &plan.obstacles(&environment.python, prepared.settings.run.stock),
             stopwatch: capture.is_some(),
+            kernels: kernels.map(|config| serde_json::to_string(&config)).transpose()?,
         };
         let finished = launch::run(&launch, capture)?;
         let ending = &finished.ending;
@@ -140,7 +148,7 @@ impl ReadyRun<'_> {
         let is_stop = |signal| signal == libc::SIGKILL || signals::STOPPING.contains(&signal);
         let was_stopped =
             ending.timed_out || matches!(ending.status, Status::Signal(signal) if is_stop(signal));
-        let failed_to_start = launch.has_probe() && !journal.has_started && !was_stopped;
+        let failed_to_start = launch.has_entry() && !journal.has_started && !was_stopped;
         if let Some(cause) = journal.cuda_error.as_ref().filter(|_| failed_to_start && launch.check_cuda) {
             return Err(launch::cuda_refusal(cause));
         }

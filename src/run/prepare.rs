@@ -5,7 +5,6 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use crate::config::Settings;
-use crate::config::accelerators::AccelChoice;
 use crate::config::cluster::INSIDE_CONTAINER;
 use crate::config::options::EnvOptions;
 use crate::config::values::DeviceChoice;
@@ -99,12 +98,37 @@ impl<'a> Prepared<'a> {
         Self::from_facts(settings, program, purpose, &hardware, found?)
     }
 
+    /// For a live kernel, which has no program to read.
+    pub fn for_needs(
+        settings: &'a Settings,
+        purpose: Purpose,
+        needs: fn(&Settings, &Python) -> Needs,
+    ) -> Result<Self> {
+        let (hardware, found) = survey(&settings.env, None);
+        Self::with_needs(settings, None, purpose, &hardware, found?, |python, _| needs(settings, python))
+    }
+
     pub fn from_facts(
         settings: &'a Settings,
         program: Option<&Program>,
         purpose: Purpose,
         hardware: &Hardware,
         found: UserEnvironment,
+    ) -> Result<Self> {
+        Self::with_needs(settings, program, purpose, hardware, found, |python, own| match program {
+            Some(program) => program.needs(python, own),
+            None => Needs::of_any_script(&settings.env.accel),
+        })
+    }
+
+    /// `needs` is given the user's interpreter, and the folders of their own packages.
+    fn with_needs(
+        settings: &'a Settings,
+        program: Option<&Program>,
+        purpose: Purpose,
+        hardware: &Hardware,
+        found: UserEnvironment,
+        needs: impl FnOnce(&Python, &[std::path::PathBuf]) -> Needs,
     ) -> Result<Self> {
         let (options, python) = (&settings.env, &found.interpreter.python);
         let base = if options.isolated { python.without_packages() } else { python.clone() };
@@ -117,8 +141,7 @@ impl<'a> Prepared<'a> {
                 .filter(|pin| pin.editable)
                 .filter_map(Requirement::folder),
         );
-        let needs =
-            program.map_or_else(|| needs_of_any_script(&options.accel), |program| program.needs(&base, &own));
+        let needs = needs(&base, &own);
         let hardware = hardware.clone();
         let mut prepared = Self {
             settings,
@@ -319,10 +342,4 @@ impl<'a> Prepared<'a> {
             }
         }
     }
-}
-
-/// With no script to read: the libraries of the chosen accelerators.
-fn needs_of_any_script(accel: &AccelChoice) -> Needs {
-    let imports = accel.candidates().iter().map(|accelerator| accelerator.row().imports[0].clone()).collect();
-    Needs { imports, hidden: Some("no script was named".to_owned()), ..Needs::default() }
 }

@@ -20,6 +20,7 @@ mod formats;
 mod gates;
 mod install;
 mod installers;
+mod kernel;
 mod layers;
 mod logs;
 mod manual;

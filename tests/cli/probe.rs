@@ -303,9 +303,10 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
             }
         }
     }
-    // Most hooks of these two modules run only on a GPU, or under pandas 2.
-    let is_out_of_reach =
-        |hook: &String| hook.contains("polars.corrections:") || hook.contains("pandas.views:");
+    // Most hooks of these modules run only on a GPU, under pandas 2, or in a live kernel.
+    let is_out_of_reach = |hook: &String| {
+        ["polars.corrections:", "pandas.views:", "notebooks.live:"].iter().any(|module| hook.contains(module))
+    };
     let missed: Vec<_> = (&names("all") - &tried).into_iter().filter(|hook| !is_out_of_reach(hook)).collect();
     assert_eq!(missed, [""; 0]);
 }

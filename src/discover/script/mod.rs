@@ -17,6 +17,7 @@ use anyhow::Result;
 pub use metadata::Metadata;
 use notebook::Notebook;
 
+use crate::config::accelerators::AccelChoice;
 use crate::discover::python::Python;
 use crate::support::error::usage;
 use crate::support::files::{self, MIB};
@@ -84,8 +85,23 @@ pub struct Needs {
     /// The folders on `sys.path` that they were found in.
     pub roots: BTreeSet<PathBuf>,
     pub is_notebook: bool,
+    /// Whether it is a live kernel, which another program drives.
+    pub is_kernel: bool,
     /// Whether the notebook is given parameters in YAML.
     pub reads_yaml: bool,
+}
+
+impl Needs {
+    /// With no script to read: the libraries of the chosen accelerators.
+    pub fn of_any_script(accel: &AccelChoice) -> Self {
+        let libraries =
+            accel.candidates().into_iter().map(|accelerator| accelerator.row().imports[0].clone());
+        Self {
+            imports: libraries.collect(),
+            hidden: Some("no script was named".to_owned()),
+            ..Self::default()
+        }
+    }
 }
 
 impl Program {
@@ -142,6 +158,18 @@ impl Program {
             ProgramKind::File(path) | ProgramKind::Notebook(path, _) => Some(path),
             _ => None,
         }
+    }
+
+    /// Whether it is a Jupyter front end, in whose kernels somebody works cell by cell.
+    pub fn serves_kernels(&self) -> bool {
+        const FRONT_ENDS: [&str; 6] = ["lab", "notebook", "nbclassic", "server", "console", "qtconsole"];
+        let (ProgramKind::Command(name) | ProgramKind::Module(name)) = &self.kind else { return false };
+        let front_end = match name.strip_prefix("jupyter") {
+            Some("") => self.args.first().map(text::lossy).unwrap_or_default(),
+            Some(rest) => rest.trim_start_matches(['-', '_']).to_owned(),
+            None => return ["notebook", "nbclassic", "qtconsole"].contains(&name.as_str()),
+        };
+        FRONT_ENDS.contains(&front_end.as_str())
     }
 
     /// The folder that Python puts first on `sys.path`.

@@ -12,7 +12,7 @@ use crate::support::files::{self, MIB};
 /// Outputs make up nearly all of a large notebook.
 pub const LIMIT: u64 = 512 * MIB;
 /// Cell magics whose body is Python.
-const PYTHON_MAGICS: [&str; 4] = ["%%time", "%%capture", "%%prun", "%%cu"];
+const PYTHON_MAGICS: [&str; 5] = ["%%accelrun", "%%time", "%%capture", "%%prun", "%%cu"];
 
 #[derive(Clone, Debug)]
 pub struct Notebook {
@@ -124,7 +124,7 @@ impl Notebook {
     }
 }
 
-/// The cell and the line in it, for a line of code that `kernel.py` named.
+/// The cell and the line in it, for a line of code that `notebooks/cells.py` named.
 pub fn place(file: &str, line: u32) -> Option<(u32, u32)> {
     let (cell, skipped) = file.strip_suffix(".py")?.rsplit_once("_cell")?.1.split_once("_after")?;
     Some((cell.parse().ok()?, line.checked_add(skipped.parse().ok()?)?))

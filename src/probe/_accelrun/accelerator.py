@@ -67,6 +67,9 @@ class Accelerator:
     def set_up_memory(self) -> None:
         """CUDA has started by now."""
 
+    def give_back_memory(self) -> None:
+        """Between a live kernel's cells: let go of the GPU's memory that holds no data."""
+
     def bare(self, value: Any) -> Any:
         """The data behind one of this accelerator's proxies. Any other value passes through."""
         return value

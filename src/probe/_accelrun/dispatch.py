@@ -74,6 +74,8 @@ def dispatch(request: Request) -> Outcome:
 def _open(request: Request, caller: FrameType | None) -> _Call | None:
     if calls.local.thread.aside or not calls.has_begun():
         return None
+    if config.current.in_kernel and not calls.in_main_process():
+        policy.follow_the_cell()
     if config.current.synchronize and not request.is_frame_call:
         cuda.synchronize()
     call = _Call(request, sites.of_caller(caller))

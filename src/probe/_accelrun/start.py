@@ -30,11 +30,11 @@ def prepare() -> None:
     global _is_prepared
     if _is_prepared:
         return
-    _is_prepared, settings, corrects = True, config.current, policy.current.corrects
+    _is_prepared, settings = True, config.current
     other_libraries.attach()
-    if corrects:
+    if corrects():
         saving.attach()
-    if settings.profile and corrects:
+    if settings.profile and corrects():
         gpu_memory.turn_on()
     if settings.profile:
         children.attach()
@@ -43,7 +43,7 @@ def prepare() -> None:
         # Their calls also tell whether an estimator is used inside another.
         timed.attach()
     for each in accelerator.chosen():
-        each.add_routes(corrects)
+        each.add_routes(corrects())
         if not _replaces_its_library(each):
             each.watch_library()
         if policy.current.runs_routes:
@@ -60,6 +60,10 @@ def _measured_gpu() -> str:
 def starts_gpu_first() -> bool:
     """Whether upstream's launchers run the script, with the GPU started before it."""
     return policy.current.starts_gpu_first
+
+
+def corrects() -> bool:
+    return policy.current.corrects
 
 
 def _replaces_its_library(each: Accelerator) -> bool:

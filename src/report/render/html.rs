@@ -1,4 +1,4 @@
-//! One HTML page that needs nothing else, and runs no script.
+//! HTML that needs nothing else, and runs no script: a whole page, or the output of a notebook's cell.
 
 use anyhow::Result;
 use askama::Template;
@@ -11,6 +11,14 @@ use crate::support::text::seconds;
 #[template(path = "page.html")]
 struct Html<'a> {
     page: &'a Page,
+}
+
+#[derive(Template)]
+#[template(path = "cell.html")]
+struct CellOutput<'a> {
+    page: &'a Page,
+    line: &'a str,
+    is_open: bool,
 }
 
 fn class(tone: &Tone) -> &'static str {
@@ -32,4 +40,9 @@ fn time(value: impl std::borrow::Borrow<f64>) -> String {
 
 pub fn render(page: &Page) -> Result<String> {
     Ok(Html { page }.render()?)
+}
+
+/// `line` is all that shows until the user opens it.
+pub fn render_for_a_cell(page: &Page, line: &str, is_open: bool) -> Result<String> {
+    Ok(CellOutput { page, line, is_open }.render()?)
 }

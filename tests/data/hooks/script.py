@@ -101,7 +101,7 @@ def use_the_rest():
     print(treelite.sklearn.export_model(forest).predict([[1]]))
     shell = type("Shell", (), {"compile": CachingCompiler()})
     if "_accelrun" in sys.modules:
-        importlib.import_module("_accelrun.runtime.kernel").enter_cell(shell, 1, "pass")
+        importlib.import_module("_accelrun.notebooks.cells").Cells(shell, renames=True)
         with importlib.import_module("_accelrun.record.gpu_memory").counted_afterwards():
             settings = os.environ["_ACCELRUN_RUN"]
         importlib.import_module("_accelrun.start").late(settings)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Row(NamedTuple):
@@ -65,9 +65,11 @@ class Config(NamedTuple):
     visible: str | None = None
     #: Installed packages that count as the user's code.
     own: Sequence[str] = ()
+    #: Whether the run is that of a live kernel, which lasts for hours and is idle for most of them.
+    in_kernel: bool = False
 
 
-#: Only `load` sets this.
+#: Only the functions below set this.
 current = Config()
 
 
@@ -76,3 +78,8 @@ def load(text: str, **changes: object) -> None:
     fields = {**json.JSONDecoder().decode(text), **changes}
     fields["accelerators"] = [Row(*(row[name] for name in Row._fields)) for row in fields["accelerators"]]
     current = Config(**fields)
+
+
+def change(**fields: Any) -> None:
+    global current
+    current = current._replace(**fields)

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 #: The reason for a fallback in a child that `is_lost_to_fork`.
 FORKED = "the process was forked after CUDA had started"
+#: The driver's numbers for an attribute of a device, and for one of a pointer.
+_MEMORY_POOLS_SUPPORTED, _MEMPOOL_HANDLE = 115, 17
 
 
 class Device(NamedTuple):
@@ -91,6 +93,28 @@ def is_left_to_children() -> bool:
 def synchronize() -> None:
     if _driver is not None:
         _driver.cuCtxSynchronize()
+
+
+def has_memory_pools() -> bool:
+    """Whether the driver has pools of its own, which can shrink. Some virtual GPUs have none."""
+    answer = ctypes.c_int()
+    return (
+        _driver is not None
+        and not _driver.cuDeviceGetAttribute(ctypes.byref(answer), _MEMORY_POOLS_SUPPORTED, 0)
+        and bool(answer)
+    )
+
+
+def trim_pool_of(address: int) -> None:
+    """Hand back the unused memory of the driver's pool that this allocation is from, if it is from one."""
+    pool = ctypes.c_void_p()
+    if (
+        _driver
+        and not _driver.cuPointerGetAttribute(ctypes.byref(pool), _MEMPOOL_HANDLE, ctypes.c_uint64(address))
+        and pool
+    ):
+        synchronize()
+        _driver.cuMemPoolTrimTo(pool, ctypes.c_size_t(0))
 
 
 def _after_fork() -> None:

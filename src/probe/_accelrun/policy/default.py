@@ -139,6 +139,19 @@ class Stock(Policy):
         pass
 
 
+class OnCpu(Policy):
+    """For a notebook's cell that asks for the CPU."""
+
+    def __init__(self, of_the_run: Policy) -> None:
+        super().__init__()
+        self.corrects, self.starts_gpu_first = of_the_run.corrects, of_the_run.starts_gpu_first
+
+    def decide(self, route: Route, request: Request) -> Decision:
+        if request.names_gpu:
+            return super().decide(route, request)
+        return Decision(KEPT, "its cell asks for the CPU")
+
+
 def by_guards(route: Route, request: Request) -> Decision:
     taking_part = []
     for guard in route.guards_for(request.function):

@@ -9,7 +9,7 @@ from ..record import calls
 from ..request import FALLBACK, GPU, KEPT, Request
 from ..route import Route
 from .default import Decision, Policy, by_guards
-from .placement import FRESH, IS_SMALL, IS_UNKNOWN, History, choose
+from .placement import FRESH, IS_SMALL, IS_UNKNOWN, STARTED, History, choose
 
 
 class Fastest(Policy):
@@ -64,3 +64,15 @@ class Fastest(Policy):
 
     def note_costs(self, call: calls.Call, route: Route, decision: Decision) -> None:
         pass
+
+
+class FastestCell(Fastest):
+    """For one cell of a kernel that has started the GPU, and whose models may have been fitted there."""
+
+    starts_gpu_first = True
+
+    def history(self, library: str) -> History:
+        return self._histories.get(library, STARTED)
+
+    def judge(self, route: Route, request: Request) -> Decision:
+        return self.weigh(route, request, lambda: Policy.judge(self, route, request))

@@ -250,6 +250,10 @@ def make_main() -> None:
     local.thread = Thread()
 
 
+def count_as_a_worker(is_one: bool) -> None:
+    local.thread.worker = is_one
+
+
 def begin() -> None:
     """From now on, calls are the script's. Those that RAPIDS made while it loaded were start-up."""
     global _has_begun

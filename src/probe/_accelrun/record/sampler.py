@@ -71,6 +71,11 @@ class Sampler:
         patch(sys, "_current_exceptions", after=self._leave_out_own_thread)
         self._resume()
 
+    def resume(self) -> None:
+        """After `stop`. The time in between belongs to nothing."""
+        self._last = self._uncounted_seconds()
+        self._resume()
+
     @hook
     def _leave_out_own_thread(
         self, _given: object, by_thread: dict[int, object] | None, _error: object

@@ -1,4 +1,4 @@
-"""A child process's first import of a library that the probe waits for."""
+"""A child process's or a live kernel's first import of a library that the probe waits for."""
 
 import functools
 import sys
@@ -13,7 +13,8 @@ from . import stack
 def import_accelerated(module: ModuleType, settings: str, first_pid: int) -> None:
     name = module.__name__
     # The journal needs the settings to tell of a fault, even one in importing the rest of the probe.
-    config.load(settings)
+    if config.current == config.Config():
+        config.load(settings)
     # The accelerators import this very library, so its empty module has to make way for them.
     registered = sys.modules.pop(name, None)
     _accelerate(name, settings, first_pid)

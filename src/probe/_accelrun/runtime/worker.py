@@ -1,4 +1,4 @@
-"""Accelerates a child process, at its first import of an accelerated library."""
+"""Accelerates a child process or a live kernel, at its first import of an accelerated library."""
 
 import atexit
 import functools
@@ -15,7 +15,6 @@ from . import open_files
 
 
 def accelerate(module: str, settings: str, first_pid: int) -> None:
-    """Load the accelerator that `module` calls for, after those that come before it in the parent."""
     if not calls.has_begun():
         start.configure(settings)
         start.prepare()
@@ -24,15 +23,22 @@ def accelerate(module: str, settings: str, first_pid: int) -> None:
         atexit.register(open_files.call_on_each, "flush")
         # Here the script's own modules are frozen too, and have to be released as usual.
         atexit.register(gc.unfreeze)
+    load_for(module)
+
+
+def load_for(module: str) -> None:
+    """Load the accelerator that `module` calls for, after those that come before it."""
     chosen = accelerator.chosen()
-    last = next((at for at, each in enumerate(chosen) if module in _triggers(each)), -1)
+    last = next((at for at, each in enumerate(chosen) if module in triggers_of(each)), -1)
     wanted = [each for each in chosen[: last + 1] if each.has_proxies and not each.is_loaded]
-    for name in (name for each in wanted for name in _triggers(each)):
+    for name in (name for each in wanted for name in triggers_of(each)):
         imports.cancel(name)
     for each in filter(start.early().__contains__, wanted):
         with calls.starting_up(), accelerator.collector_held():
             _load(each)
-            gc.freeze()
+            # A kernel's own objects would be frozen too, and would then never give their memory back.
+            if not calls.in_main_process():
+                gc.freeze()
 
 
 def begin(words: list[str]) -> None:
@@ -44,7 +50,7 @@ def begin(words: list[str]) -> None:
     calls.begin()
 
 
-def _triggers(each: Accelerator) -> list[str]:
+def triggers_of(each: Accelerator) -> list[str]:
     return [*each.row.imports, *filter(None, [each.row.package])]
 
 
@@ -55,9 +61,8 @@ def _load(each: Accelerator) -> None:
         each.load()
     except Exception as error:
         why = journal.describe(error)
-        journal.tell(
-            "incomplete", f"a child process ({sys.executable}) could not load {each.row.name}: {why}"
-        )
+        who = "the kernel" if calls.in_main_process() else f"a child process ({sys.executable})"
+        journal.tell("incomplete", f"{who} could not load {each.row.name}: {why}")
         return
     if not cuda.is_left_to_children():
         start.start_gpu([each])

@@ -1,12 +1,14 @@
 """pandas, which runs on the GPU through cudf.pandas."""
 
 import importlib
+import os
+import sys
 from contextlib import AbstractContextManager
 from typing import Any
 
 from ... import imports, route
 from ...accelerator import Accelerator, chosen
-from ...base import config, journal
+from ...base import config, cuda, interruptions, journal
 from ...base.hooks import Instead, hook, patch
 from ...base.traits import is_pandas_2
 from ...entries import cudf as entry
@@ -17,6 +19,7 @@ from . import (
     callbacks,
     chained,
     compiler,
+    display,
     narrowing,
     objects,
     obstacles,
@@ -69,10 +72,22 @@ class Adapter(Accelerator):
             compiler.postpone(self.release())
 
     def import_upstream(self) -> None:
-        self.set_up_memory()
+        importlib.import_module("cudf.pandas").install()
 
     def set_up_memory(self) -> None:
-        importlib.import_module("cudf.pandas").install()
+        is_chosen = (
+            os.environ.get("CUDF_PANDAS_RMM_MODE") not in (None, "pool") or not config.current.small_pool
+        )
+        if config.current.in_kernel and not is_chosen:
+            # Upstream's own pool never shrinks.
+            os.environ["CUDF_PANDAS_RMM_MODE"] = "async" if cuda.has_memory_pools() else "cuda"
+        self.import_upstream()
+
+    def give_back_memory(self) -> None:
+        if self.is_loaded and cuda.usable():
+            with interruptions.errors_ignored():
+                one_byte = sys.modules["rmm"].DeviceBuffer(size=1)
+                cuda.trim_pool_of(one_byte.ptr)
 
     def bare(self, value: Any) -> Any:
         return entry.bare(value) if entry.proxies and entry.is_proxy(value) else value
@@ -106,6 +121,7 @@ class Adapter(Accelerator):
             transfers.attach(wrappers)
         if self._corrects:
             objects.attach(wrappers)
+            display.attach(wrappers)
             pickling.attach(wrappers)
             unpickling.attach()
             if is_pandas_2():

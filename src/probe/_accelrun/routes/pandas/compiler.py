@@ -12,7 +12,6 @@ from typing import Any
 from ... import imports
 from ...accelerator import collector_held
 from ...base import quiet
-from ...base.hooks import hook
 from ...record import calls
 
 #: The first and the last release whose imports are known to be these.
@@ -69,7 +68,6 @@ def _import_with_stand_ins(cudf: ModuleType, execute: Callable[[ModuleType], Non
     imports.after("cudf.core.udf", _share_memory)
 
 
-@hook
 def _share_memory(_compiler: ModuleType) -> None:
     """cuDF has asked a stand-in for this."""
     manager = importlib.import_module("rmm.allocators.numba").RMMNumbaManager

@@ -14,7 +14,7 @@ from ...base.hooks import Arguments, hook
 from .operations import as_typed
 
 PYTHON_FUNCTION = "it calls a Python function, which the GPU can't run"
-#: Between queries, the engine holds on to at most this share of the GPU's memory.
+#: Between queries, the engine holds on to at most this share of the GPU's memory. In a kernel it holds none.
 KEPT_SHARE = 0.25
 
 #: The engine's messages in plain words. After a pattern's groups come the same names as users type them.
@@ -39,7 +39,7 @@ _local = threading.local()
 def choose_memory() -> None:
     """Upstream's default is a pool of managed memory, which takes 80% of the GPU from all else."""
     global _memory
-    kept = int((config.current.gpu_bytes or 0) * KEPT_SHARE)
+    kept = 1 if config.current.in_kernel else int((config.current.gpu_bytes or 0) * KEPT_SHARE)
     _memory = importlib.import_module("rmm.mr").CudaAsyncMemoryResource(release_threshold=kept)
 
 

@@ -95,7 +95,7 @@ class Adapter(Accelerator):
         if self._route.off_because:
             return
         entry.attach(has_proxies=not self.is_watching)
-        if config.current.verify:
+        if config.current.verify or config.current.in_kernel:
             verifying.check_attributes(module.ProxyBase)
         if self._corrects:
             pickling.attach(module)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ....base.traits import columns, has, has_frequency, is_frame, is_table, on_host
+from ....base.traits import columns, has, has_frequency
 from ....guards import Guard
 from ....request import Request
+from .. import display
 
 _PRINTING = "{Series,DataFrame,Index}.{__repr__,__str__,__format__}"
 
@@ -24,19 +25,6 @@ def _becomes_text(call: Request) -> list[Any]:
     return [column for label in is_text for column in columns(call.data, label)]
 
 
-def _printed_by_pandas(call: Request, _text: str) -> str:
-    """pandas prints only the ends of a long frame, so only those are fetched."""
-    import pandas
-
-    data, shown = call.data, pandas.get_option("display.max_rows")
-    if not (is_table(data) and shown and len(data) > 2 * shown):
-        return repr(on_host(data))
-    ends = on_host(data.iloc[[*range(shown), *range(len(data) - shown, len(data))]])
-    footer = "[{} rows x " if is_frame(data) else "Length: {}, "
-    start, found, end = repr(ends).rpartition(footer.format(len(ends)))
-    return start + footer.format(len(data)) + end if found else repr(on_host(data))
-
-
 GUARDS = [
     Guard(
         _PRINTING,
@@ -46,7 +34,7 @@ GUARDS = [
     ),
     Guard(
         _PRINTING,
-        mend=_printed_by_pandas,
+        mend=lambda call, _text: display.as_text(call.data),
         why="the GPU prints gaps, times and categories in another way",
         example="repr(c)",
     ),
