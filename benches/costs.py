@@ -225,6 +225,8 @@ def rewritten_calls(rows: int) -> Iterator[tuple[str, Callable[[], object], floa
     yield "bins", lambda: table.groupby(daily)["x"].sum(), rows
     yield "broadcast", lambda: table.groupby("name")["x"].transform("mean"), rows
     yield "moments", table["x"].skew, rows
+    wide = pd.DataFrame(random.random((rows // 4, 20))).mask(lambda values: values < 0.1)
+    yield "correlations", wide.corr, wide.size * wide.shape[1]
     yield "describe", table.describe, table.size
     yield "write rows", table.to_csv, table.size
 

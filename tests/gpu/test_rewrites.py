@@ -16,6 +16,8 @@ ON_THE_GPU = """
     df.groupby(«'k'¦'i'¦k2»)«.g¦['x']».transform(«'mean'¦'count'¦'max'»)
     df.set_index('k2').groupby('k').g.transform(«'mean'¦'min'»)
     «x¦g¦i¦x.astype('f4')¦(x + 1e9)¦(x * 0)».«skew()¦corr(x * i)¦corr(i[::-1])»
+    hard.corr(numeric_only=True)
+    wrote(lambda path: (hard[['n', 'pos', 'k']].to_csv(path, sep='\\t'), print(pd.read_table(path))))
     df.join(lk.set_index('k').w, on='k')
     df.groupby(«['k', pd.Grouper(key='t', freq='W')]¦pd.Grouper(key='t', freq='6h')»)«.g¦[['i', 'x']]».«sum¦mean¦count¦max»()
     df.set_index('t').groupby(['k2', pd.Grouper(freq='D')])['x'].sum().unstack('k2')

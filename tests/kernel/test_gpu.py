@@ -1,7 +1,18 @@
 """What only a real GPU shows of a live kernel."""
 
+import time
+
 IS_ON_GPU = "type(frame._fsproxy_wrapped).__module__.startswith('cudf')"
-FREE_GB = "__import__('cupy').cuda.runtime.memGetInfo()[0] / 1e9"
+#: The memory that the kernel's pool has taken from the driver. Others may use the same GPU.
+HELD_GB = """
+def held():
+    import rmm
+    from cuda.bindings import driver
+    one_byte = rmm.DeviceBuffer(size=1)
+    _, pool = driver.cuPointerGetAttribute(driver.CUpointer_attribute(17), one_byte.ptr)
+    reserved = driver.CUmemPool_attribute.CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT
+    return int(driver.cuMemPoolGetAttribute(pool, reserved)[1]) / 1e9
+"""
 
 
 def test_a_frame_stays_on_the_gpu_and_its_memory_comes_back(accelerated):
@@ -13,8 +24,11 @@ def test_a_frame_stays_on_the_gpu_and_its_memory_comes_back(accelerated):
     run("frame.x")
     assert accelerated.value(IS_ON_GPU) == "True"
     assert run("large = pd.concat([frame] * 500, ignore_index=True)").error is None
-    while_held = float(accelerated.value(FREE_GB))
+    assert accelerated.value(IS_ON_GPU.replace("frame", "large")) == "True"
+    run(HELD_GB)
+    assert float(accelerated.value("held()")) > 7
     run("del large")
-    assert float(accelerated.value(FREE_GB)) > while_held + 6
+    time.sleep(4)
+    assert float(accelerated.value("held()")) < 1
     (report,) = run("%%accelrun --device cpu\nframe.sum(); __import__('time').sleep(1.1)").reports
     assert "its cell asks for the CPU" in report["text/html"]

@@ -37,13 +37,13 @@ def test_a_pivot_is_judged_by_the_columns_that_it_will_make():
     assert reasons([(1, pivot(12)), (2, pivot(3_000))]) == [None, cliffs.IS_WIDE]
 
 
-def test_a_loop_leaves_the_gpu_once_it_has_lost_a_second_and_a_new_line_still_goes_there():
+def test_a_loop_leaves_the_gpu_once_it_has_lost_enough_and_a_new_line_still_goes_there():
     small = addition(9, 2).subject
     found = reasons(
         [(line, Request("DataFrame.__add__", small, (1,), callee=len)) for line in [1] * 1_000 + [2]]
     )
     first = found.index(cliffs.IS_REPEATED)
-    assert 100 < first < 900 and set(found[first:-1]) == {cliffs.IS_REPEATED} and found[-1] is None
+    assert 25 < first < 250 and set(found[first:-1]) == {cliffs.IS_REPEATED} and found[-1] is None
 
 
 def test_a_frame_follows_its_columns_to_the_host_and_is_seldom_uploaded_again():

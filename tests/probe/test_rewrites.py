@@ -3,7 +3,11 @@
 import os
 import sys
 
+import numpy as np
+import pandas as pd
 import pytest
+from _accelrun.request import Request
+from _accelrun.routes.pandas.rewrites import correlations
 from conftest import PROJECT
 
 sys.path.append(str(PROJECT / "tests/answers"))
@@ -92,3 +96,22 @@ def test_random_functions_give_the_same_and_most_are_rewritten(ways, seed):
     assert len(found) > len(cases) / 2
     assert found.count("column operations") > len(cases) / 4
     assert found.count("operations on all groups at once") > len(cases) / 10
+
+
+def test_correlations_are_pandass_to_rounding():
+    chance = np.random.default_rng(0)
+    frame = pd.DataFrame(chance.normal(size=(9_000, 4)), columns=list("abcd")).assign(
+        far=lambda frame: frame.a + 1e9,
+        gaps=lambda frame: frame.b.where(frame.a > 0),
+        step=lambda frame: (frame.a > 0) * 0.1,
+        wild=lambda frame: frame.c.where(frame.c < 2, np.inf) * 1e200,
+        twice=lambda frame: frame.d * -2,
+        few=lambda frame: frame.d.where(frame.index == 7),
+        flag=lambda frame: frame.b > frame.c,
+        **{"same": 0.3, "none": np.nan, "text": "x"},
+    )
+    found = correlations.rewrite(Request("DataFrame.corr", frame, (), {"numeric_only": True})).result
+    pd.testing.assert_frame_equal(found, frame.corr(numeric_only=True), rtol=0, atol=1e-13)
+    whole = frame[["a", "far", "step", "flag"]].sort_values("a")
+    found = correlations.rewrite(Request("DataFrame.corr", whole)).result
+    pd.testing.assert_frame_equal(found, whole.corr(), rtol=0, atol=1e-13)

@@ -151,7 +151,7 @@ class ProxyCall(Request):
 
     def is_worth_counting(self, side: str | None, result: Any) -> bool:
         """An attribute is counted if it falls back, or is kept and is data, as `dt.quarter` is."""
-        if self.function == "read_csv" and side == GPU and is_intermediate(result):
+        if self.function in ("read_csv", "read_table") and side == GPU and is_intermediate(result):
             # Each chunk is counted as it is read.
             return False
         return not self.is_lookup or side == FALLBACK or (side == KEPT and is_table(result))

@@ -22,7 +22,13 @@ def on_host(value: Any) -> Any:
         parts = tuple(map(on_host, value))
         return NOT_AT_HAND if any(each is NOT_AT_HAND for each in parts) else parts
     wrapped = getattr(value, "__dict__", {}).get("_fsproxy_wrapped")
-    return value._fsproxy_slow if type(wrapped).__module__.startswith("pandas") else NOT_AT_HAND
+    if not type(wrapped).__module__.startswith("pandas"):
+        return NOT_AT_HAND
+    if (made_by := value.__dict__.get("_method_chain")) is None:
+        return wrapped
+    # Upstream makes an indexer again for each use, in case its frame has moved.
+    is_current = made_by[0] is getattr and getattr(wrapped, "obj", None) is on_host(made_by[1][0])
+    return wrapped if is_current else value._fsproxy_slow
 
 
 class Repeat:

@@ -10,7 +10,7 @@ from .. import imports, policy
 from ..base import config
 from ..base.hooks import hook, patch
 from ..record import calls
-from . import installing, magics, starting
+from . import installing, magics, memory, starting
 from .cells import Cells
 from .kernel import VARIABLE, Kernel
 from .reports import Reports
@@ -85,6 +85,7 @@ class Live:
         self._is_the_users = cell.store_history
         if self._is_the_users:
             self._get_ready()
+        memory.postpone_collection()
         self._cells.enter(len(self._shell.history_manager.input_hist_raw), cell.raw_cell)
         self._mode = magics.mode_of(cell.raw_cell) or policy.CellMode()
         if self._reports is not None:
@@ -118,7 +119,7 @@ class Live:
         # What a widget's callback does between cells runs beside their time, as a worker's calls do.
         calls.count_as_a_worker(True)
         policy.enter_cell(policy.CellMode())
-        starting.give_back_memory()
+        memory.give_back()
         is_long = seconds > LEAST_SECONDS and config.current.profile and not self._is_quiet
         if was_open and self._is_the_users:
             self._reports.show_cell(seconds, self._mode.verifies, is_long)

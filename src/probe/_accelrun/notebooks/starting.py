@@ -13,7 +13,7 @@ import tempfile
 from types import ModuleType
 from typing import Any
 
-from .. import accelerator, imports, route, start
+from .. import imports, route, start
 from ..base import config, cuda, interruptions
 from ..record import calls
 from ..record.sampler import Sampler
@@ -114,8 +114,3 @@ def look_for_subclasses(source: str) -> None:
                 "on the GPU, this cell's kind of DataFrame or Series loses its type. To keep it, move the "
                 "class or the import into the first cell that imports pandas, and restart the kernel"
             )
-
-
-def give_back_memory() -> None:
-    for each in accelerator.chosen():
-        each.give_back_memory()

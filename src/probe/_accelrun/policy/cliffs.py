@@ -9,10 +9,12 @@ from ..request import Request
 from ..route import Route
 
 IS_WIDE = "the GPU goes through columns one at a time, and is slower for so many"
-IS_REPEATED = "repeated small calls had lost a second on the GPU, where each one has a fixed cost"
+IS_REPEATED = "repeated small calls had lost about a second on the GPU, where each one has a fixed cost"
 
-#: The seconds that one call may lose to its frame's width, and that all repeated calls may lose together.
-MOST_LOSS_OF_A_CALL, MOST_LOSS_OF_LOOPS = 0.25, 1.0
+#: The seconds that one call may lose to its frame's width.
+MOST_LOSS_OF_A_CALL = 0.25
+#: And all repeated calls together. The curves are of the simplest calls, so a real loop loses 3.5 times that.
+MOST_LOSS_OF_LOOPS = 0.25
 #: So many of a line's calls of one function go to the GPU whatever they lose, so that a smoke test sees it.
 FIRST_CALLS = 10
 

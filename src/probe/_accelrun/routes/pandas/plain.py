@@ -19,7 +19,7 @@ from .sizes import HEAVY
 
 #: Beside the heavy calls, those that a rewrite needs to see.
 REWRITTEN = spelt_out(
-    "Series.{apply,map,to_csv} DataFrame.{apply,describe,iterrows,itertuples}"
+    "Series.{apply,map,to_csv} DataFrame.{apply,corr,describe,iterrows,itertuples}"
     " GroupBy.{__getitem__,agg,aggregate,apply,filter,nlargest,nsmallest,transform}"
 )
 #: The call that made each group-by, window and resampler.

@@ -10,7 +10,7 @@ from ...request import Request
 HEAVY = {
     name: curve
     for curve, names in {
-        "read text": "read_csv read_json",
+        "read text": "read_csv read_json read_table",
         "read columns": "read_parquet read_orc",
         "write text": "DataFrame.to_csv",
         "write columns": "DataFrame.to_parquet",
@@ -49,7 +49,7 @@ STEPS_OF_A_NEW_COLUMN, ROWS_SEEN = 60, 200_000
 _LIGHT = {"match": "median mode nunique quantile unique", "statistic": "corr fillna clip kurt skew std var"}
 _LIGHT = {name: curve for curve, names in _LIGHT.items() for name in names.split()}
 #: The calls that take several times as long as the one that their curve was measured with.
-_TIMES = {"GroupBy.transform": 3, "Series.corr": 6, "Series.skew": 5}
+_TIMES = {"GroupBy.transform": 3, "Series.corr": 6, "Series.skew": 5, "loc.__setitem__": 4}
 
 
 def _input_of(call: Request) -> str | None:

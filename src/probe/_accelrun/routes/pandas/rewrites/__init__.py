@@ -257,6 +257,18 @@ class Moments(Rewrite):
         return Work("moments", len(request.data), cells_on_gpu=4 * len(request.data))
 
 
+class Correlations(Rewrite):
+    functions, module, rewrites_as = "DataFrame.corr", "correlations", "products of matrices"
+
+    def is_for(self, request: Request) -> bool:
+        is_plain = not request.args and request.kwargs.keys() <= {"method", "numeric_only"}
+        is_pearsons = is_plain and request.arg("method") == "pearson"
+        return is_pearsons and is_ordinary(request.data) and request.data.columns.is_unique
+
+    def work(self, request: Request) -> Work:
+        return _with_data("correlations", request.data.size * request.data.shape[1], request.data)
+
+
 class Describing(Rewrite):
     functions, module, rewrites_as = "DataFrame.describe", "describing", "one column on each core"
 
@@ -280,5 +292,6 @@ ROUTES = (
     Bins,
     Broadcasts,
     Moments,
+    Correlations,
     Describing,
 )

@@ -2,12 +2,16 @@
 
 import contextlib
 import importlib
+import itertools
+import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from typing import Any
 
 from .... import verify
-from ....base import quiet
+from ....base import journal, quiet
+from ....base.hooks import UNSEEN_FILE
 from ....base.traits import is_on_gpu, is_table, major_and_minor, pandas_itself
 from ....entries import cudf as entry
 from ....record import calls, sites
@@ -39,7 +43,7 @@ class Rewrite(Route):
             result: Rewritten = importlib.import_module(f"{__package__}.{self.module}").rewrite(request)
         if not all(message.startswith(self.warnings_of_the_call) for message in messages):
             # The call as written then gives it, as often and at the line that pandas would.
-            raise Refused("it gives a warning")
+            raise Refused(f"it gives a warning ({journal.shorten(min(messages))})")
         for message in messages:
             sites.warn_the_caller(message, UserWarning)
         return result
@@ -70,19 +74,32 @@ class Warned:
     #: scikit-learn reads this as it hands the filters to its workers.
     pattern = ""
 
-    def __init__(self) -> None:
-        self.messages: set[str] = set()
-        self._thread = threading.get_ident()
+    def __init__(self, messages: set[str] | None) -> None:
+        """With no set, it hides only those of a module that is being imported."""
+        self._messages, self._thread = messages, threading.get_ident()
 
     def match(self, message: str) -> bool:
         is_ours = threading.get_ident() == self._thread or threading.current_thread().name.startswith(HELPER)
-        if is_ours:
-            self.messages.add(message)
-        return is_ours
+        if is_ours and self._messages is not None:
+            self._messages.add(message)
+        return is_ours and (self._messages is not None or _is_importing())
+
+
+def _is_importing() -> bool:
+    """Whether the rewrite is, as against the script, which may itself be a module that is being imported."""
+    files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
+    within = itertools.takewhile(lambda file: file != UNSEEN_FILE, files)
+    return any(file.startswith("<frozen importlib") for file in within)
 
 
 @contextlib.contextmanager
 def warnings_noted() -> Iterator[set[str]]:
-    warned = Warned()
-    with quiet.ignoring(warned, RuntimeWarning), quiet.ignoring(warned, UserWarning):
-        yield warned.messages
+    """What a package says as the rewrite first imports it is no warning of the call's."""
+    messages: set[str] = set()
+    noting = Warned(messages)
+    with (
+        quiet.ignoring(noting, RuntimeWarning),
+        quiet.ignoring(noting, UserWarning),
+        quiet.ignoring(Warned(None)),
+    ):
+        yield messages

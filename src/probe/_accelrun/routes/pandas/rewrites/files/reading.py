@@ -28,6 +28,8 @@ def rewrite(call: Request) -> Rewritten:
     if call.subject is not None:
         return Rewritten(vars(call.subject)[CHUNKS].answer(call), HOW, True)
     options = {name: value for name, value in call.kwargs.items() if name != "filepath_or_buffer"}
+    if call.function == "read_table" and options.keys().isdisjoint(("sep", "delimiter")):
+        options["sep"] = "\t"
     return Rewritten(read(call.first, options, sys.modules["cudf"]), HOW, True)
 
 

@@ -66,7 +66,7 @@ def _unknown_option(request: Request) -> str | None:
 class Reading(Rewrite):
     """It takes the place of cuDF's own reader, which misreads an odd row without a word."""
 
-    functions, module = "read_csv TextFileReader.{__next__,get_chunk,read}", "files.reading"
+    functions, module = "read_csv read_table TextFileReader.{__next__,get_chunk,read}", "files.reading"
     rewrites_as = "a reading as text, and pandas's conversions"
     needs = {"pandas.io.common": "get_handle", "pandas.io.parsers.readers": "STR_NA_VALUES"}
     needs_gpu = keeps_data_on_gpu = True
@@ -81,7 +81,9 @@ class Reading(Rewrite):
 
     def guards(self) -> Sequence[Guard]:
         return [
-            Guard("read_csv", "the GPU's reader has no exact form of `{}`", "", when=_unknown_option),
+            Guard(
+                "read_csv read_table", "the GPU's reader has no exact form of `{}`", "", when=_unknown_option
+            ),
         ]
 
     def work(self, request: Request) -> Work | None:
@@ -107,6 +109,6 @@ def has_chunks(request: Request) -> bool:
 
 
 def is_of_a_file(request: Request) -> bool:
-    path: Any = request.first if request.function == "read_csv" else None
+    path: Any = request.first if request.function in ("read_csv", "read_table") else None
     is_a_path = isinstance(path, str | os.PathLike) and len(request.args) < 2
     return is_a_path and os.path.isfile(os.path.expanduser(path))
