@@ -65,6 +65,16 @@ pub enum Command {
         #[command(flatten)]
         channels: ChannelOptions,
     },
+    /// Write a lock file of exact versions and hashes, and install nothing
+    Lock {
+        #[command(flatten)]
+        program: ProgramArgs,
+        /// Move to the newest versions that fit. Otherwise those in the file are kept where they can be
+        #[arg(long)]
+        upgrade: bool,
+        #[command(flatten)]
+        env: EnvOptions,
+    },
     /// Check the GPU, the driver and the packages
     Doctor {
         #[command(flatten)]

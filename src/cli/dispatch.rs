@@ -46,6 +46,10 @@ pub fn command(command: Command, invocation: &Invocation) -> Result<Status> {
                 None => install::run(settings, program.as_ref()),
             }
         }
+        Command::Lock { program, upgrade, .. } => {
+            let program = program.read_to_prepare(&invocation.script_args)?;
+            run::lock::run(invocation.settings(program.as_ref())?, program.as_ref(), upgrade)
+        }
         Command::Doctor { .. } => doctor::run(&invocation.settings(None)?),
         Command::Compare { .. } if explicit.is_typed("verify") => Err(usage(
             "--verify would spoil the times that `compare` takes",

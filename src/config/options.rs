@@ -42,7 +42,7 @@ pub struct EnvOptions {
     #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().map(InputPath), value_hint = ValueHint::FilePath)]
     pub requirements: Vec<InputPath>,
 
-    /// A file of exact versions. `install` writes it, and a run installs only what it lists
+    /// A file of exact versions, which `accelrun lock` writes. Only what it lists is installed
     #[arg(long, value_name = "FILE", value_parser = input_path(), value_hint = ValueHint::FilePath, hide_short_help = true)]
     pub lock: Option<InputPath>,
 

@@ -20,6 +20,8 @@ const ROUNDS: usize = 3;
 /// How many requirements the progress line names.
 const NAMED: usize = 6;
 
+type Attempt<'a> = &'a dyn Fn(&Installer, &Step) -> Result<Result<(), InstallerFailure>>;
+
 pub struct Attempts<'a> {
     provision: &'a Provision<'a>,
     pub installer: Installer<'a>,
@@ -36,6 +38,7 @@ impl Attempts<'_> {
     pub fn run<T>(
         provision: &Provision,
         folder: &Path,
+        instead_of_installing: Option<&str>,
         work: impl FnOnce(&mut Attempts) -> Result<T>,
     ) -> Result<T> {
         let packages = provision.packages();
@@ -51,7 +54,10 @@ impl Attempts<'_> {
             _ => packages.missing.join(" "),
         };
         let size = if packages.gpu_modules.is_empty() { "" } else { " (a few GB, once)" };
-        let progress = ui::Progress::start(&format!("installing {what} with {}{size}", tool.name()));
+        let progress = ui::Progress::start(&match instead_of_installing {
+            Some(step) => format!("{step} with {}", tool.name()),
+            None => format!("installing {what} with {}{size}", tool.name()),
+        });
         let mut installer = Installer::new(tool, provision, scratch.path(), &progress)?;
         installer.nvidia_index = nvidia_index;
         work(&mut Attempts { provision, installer })
@@ -107,7 +113,9 @@ impl Attempts<'_> {
         repairs: &Repairs,
         fresh: &dyn Fn() -> Result<()>,
     ) -> Result<()> {
-        self.install_somehow(python, repairs, fresh)?;
+        self.until_it_works(python, repairs, &|installer, step| {
+            fresh().and_then(|()| installer.install(step))
+        })?;
         self.keep_nccl_whole(python)
     }
 
@@ -126,23 +134,18 @@ impl Attempts<'_> {
     }
 
     /// Takes a pre-release only where nothing else will do, and NVIDIA's index only where the user's fail.
-    fn install_somehow(
-        &mut self,
-        python: &Path,
-        repairs: &Repairs,
-        fresh: &dyn Fn() -> Result<()>,
-    ) -> Result<()> {
+    pub fn until_it_works(&mut self, python: &Path, repairs: &Repairs, attempt: Attempt) -> Result<()> {
         let provision = self.provision;
-        let Err(mut failure) = self.keeping_most(python, repairs, fresh)? else { return Ok(()) };
+        let Err(mut failure) = self.keeping_most(python, repairs, attempt)? else { return Ok(()) };
         if failure.lacks_prerelease() && !std::mem::replace(&mut self.installer.may_take_prereleases, true) {
-            let Err(again) = self.keeping_most(python, repairs, fresh)? else { return Ok(()) };
+            let Err(again) = self.keeping_most(python, repairs, attempt)? else { return Ok(()) };
             failure = again;
         }
         if self.installer.nvidia_index.is_none() && (failure.is_unsolvable() || failure.blames_network()) {
             self.installer.nvidia_index = super::nvidia::index(provision)?;
             if self.installer.nvidia_index.is_some() {
                 ui::status("your indexes did not suffice; trying NVIDIA's beside them");
-                if self.keeping_most(python, repairs, fresh)?.is_ok() {
+                if self.keeping_most(python, repairs, attempt)?.is_ok() {
                     return Ok(());
                 }
             }
@@ -155,7 +158,7 @@ impl Attempts<'_> {
         &self,
         python: &Path,
         repairs: &Repairs,
-        fresh: &dyn Fn() -> Result<()>,
+        attempt: Attempt,
     ) -> Result<Result<(), InstallerFailure>> {
         let packages = self.provision.packages();
         let mut kept = KeptVersions::everything(self.provision, &repairs.copies);
@@ -163,17 +166,16 @@ impl Attempts<'_> {
             kept.release_installed();
         }
         loop {
-            fresh()?;
             let preferred =
                 packages.preferred.iter().map(|pin| match kept.preferred().any(|held| held == pin) {
-                    true => pin.clone(),
+                    true => pin.as_its_file(self.provision.base),
                     false => pin.in_any_version(),
                 });
             let named: Vec<_> =
                 packages.named.iter().chain(&repairs.copies).cloned().chain(preferred).collect();
             let held = if packages.exact { Vec::new() } else { kept.constraints() };
             let constraints = [&packages.constraints[..], &packages.limits, &repairs.bounds, &held].concat();
-            match self.installer.install(&Step { python, named: &named, constraints: &constraints })? {
+            match attempt(&self.installer, &Step { python, named: &named, constraints: &constraints })? {
                 Err(failure) if failure.is_unsolvable() && !packages.exact && kept.loosen(&failure) => {}
                 outcome => return Ok(outcome),
             }

@@ -62,7 +62,7 @@ pub fn in_place(provision: &Provision, store: &Store) -> Result<Python> {
     check_space(provision, &base.prefix)?;
     // An entry that is never published is scratch space that the next install clears away.
     let (scratch, lease) = store.begin("scratch")?;
-    let result = Attempts::run(provision, &scratch.folder, |attempts| {
+    let result = Attempts::run(provision, &scratch.folder, None, |attempts| {
         attempts.install(&base.executable, &Repairs::default(), &|| Ok(()))
     });
     drop(lease);
@@ -100,7 +100,7 @@ fn fill(provision: &Provision, entry: &Entry) -> Result<Manifest> {
     let (base, packages) = (provision.base, provision.packages());
     let fresh = || layer::create(&entry.folder, base);
     let install = |is_self_contained| {
-        Attempts::run(provision, &entry.folder, |attempts| {
+        Attempts::run(provision, &entry.folder, None, |attempts| {
             attempts.installer.is_self_contained = is_self_contained;
             attempts.install_without_clashes(entry, &fresh)
         })

@@ -131,7 +131,7 @@ impl CondaCommand {
         if let Some(version) = &self.driver {
             install = install.env("CONDA_OVERRIDE_CUDA", version);
         }
-        command::follow(&install, &progress)?.map_err(|said| {
+        command::follow(&install, &progress, &std::convert::identity)?.map_err(|said| {
             refusal(
                 format!("{} failed:\n{}", self.words[0], command::abridged(&said)),
                 "--conda-channel names a mirror, --rapids another release, and --dry-run prints the command",

@@ -12,11 +12,12 @@ mod kept;
 mod layer;
 mod nvidia;
 mod pip_config;
+pub mod resolve;
+mod sharing;
 pub mod store;
 mod tool;
 mod uv_config;
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -30,9 +31,7 @@ pub use tool::Tool;
 use crate::config::options::EnvOptions;
 use crate::discover::python::requirement::Requirement;
 use crate::discover::python::{self, Cache, Python};
-use crate::discover::script::lock::Lock;
-use crate::discover::script::requirements::Requested;
-use crate::plan::{Packages, Plan, Rejected, family};
+use crate::plan::{Packages, Plan, Rejected};
 use crate::support::error::{refusal, usage};
 use crate::support::files;
 
@@ -80,8 +79,6 @@ pub struct Environment {
     /// Its folder, where it is in the store.
     pub folder: Option<PathBuf>,
     pub shadowed: Vec<Shadowed>,
-    /// What was installed there.
-    added: Vec<String>,
     /// Keeps `env prune` away.
     _lease: Option<Lease>,
 }
@@ -98,7 +95,7 @@ impl Environment {
     fn own(python: Python, cache: Cache) -> Self {
         match Entry::at(python.prefix.clone()) {
             entry if entry.manifest.is_some() => Self::stored(&entry, python, cache),
-            _ => Self { python, folder: None, shadowed: Vec::new(), added: Vec::new(), _lease: None },
+            _ => Self { python, folder: None, shadowed: Vec::new(), _lease: None },
         }
     }
 
@@ -108,31 +105,12 @@ impl Environment {
             python,
             folder: Some(entry.folder.clone()),
             shadowed: manifest.map(|manifest| manifest.shadowed.clone()).unwrap_or_default(),
-            added: manifest.map(|manifest| manifest.installed.keys().cloned().collect()).unwrap_or_default(),
             _lease: (cache == Cache::ReadWrite).then(|| entry.lease()).flatten(),
         }
     }
 
     pub fn lease_file(&self) -> Option<PathBuf> {
         self.folder.as_ref().map(|folder| folder.join(store::LEASE))
-    }
-
-    /// The lock of every package that the run rests on, whichever layer it is in, and of the project's `own`.
-    pub fn lock(
-        &self,
-        packages: &Packages,
-        requested: &Requested,
-        own: impl Iterator<Item = String>,
-    ) -> Lock {
-        let by_name =
-            |names: Vec<String>| names.into_iter().filter_map(|name| Requirement::parse(&name).ok());
-        let roots: Vec<_> = packages.roots.iter().cloned().chain(by_name(own.collect())).collect();
-        let all = self.python.closure(roots.iter().cloned().chain(by_name(self.added.clone())));
-        let without_rapids =
-            self.python.closure(roots.into_iter().filter(|root| !family::needs_gpu(&root.name)));
-        let also_on_cpu: BTreeSet<_> =
-            without_rapids.into_iter().filter(|name| family::needs_gpu(name)).collect();
-        Lock { also_on_cpu, ..Lock::of_installed(&self.python, &all, requested) }
     }
 
     /// Notes that this environment serves the runs whose first plan has this key.
@@ -210,7 +188,20 @@ impl Provision<'_> {
         if self.options.in_place {
             return Ok(None);
         }
-        Ok(Store::open()?.entries_for(&self.key()).iter().find_map(|entry| self.reuse(entry)))
+        let store = Store::open()?;
+        let own = store.entries_for(&self.key()).iter().find_map(|entry| self.reuse(entry));
+        Ok(own.or_else(|| store.entries_for("").iter().find_map(|entry| self.share(entry))))
+    }
+
+    fn share(&self, entry: &Entry) -> Option<Environment> {
+        let python = sharing::python_that_serves(self, entry)?;
+        if self.cache() == Cache::ReadWrite {
+            // A store that cannot be written only lacks the user's newest console scripts.
+            let _ = layer::adopt_scripts(&entry.folder, self.base);
+        }
+        let shadowed = clash::shadowed(self.base, &python);
+        let environment = Environment { shadowed, ..Environment::stored(entry, python, self.cache()) };
+        entry.is_published().then_some(environment)
     }
 
     fn reuse(&self, entry: &Entry) -> Option<Environment> {

@@ -36,6 +36,8 @@ pub struct Plan {
     pub cpu_reason: Option<String>,
     /// Whether the user would have expected a GPU, and so has to be told.
     pub warns_of_cpu: bool,
+    /// Whether a GPU would have been used, had there been one.
+    pub lacks_a_gpu: bool,
     pub cuda: Option<Cuda>,
     pub release: Option<Release>,
     pub accelerators: Vec<Accelerator>,

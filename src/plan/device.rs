@@ -47,7 +47,10 @@ pub(super) fn choose(facts: &Facts, has_gpu_work: bool, plan: &mut Plan) -> Resu
             );
         }
         None if options.device == DeviceChoice::Gpu => return Err(no_gpu(facts, &lacking)),
-        None => return Ok(use_cpu(plan, lacking, true)),
+        None => {
+            plan.lacks_a_gpu = has_gpu_work;
+            return Ok(use_cpu(plan, lacking, true));
+        }
     }
     plan.device = Device::Gpu;
     Ok(Device::Gpu)

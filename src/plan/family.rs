@@ -8,6 +8,7 @@ use crate::config::values::{Cuda, Release};
 use crate::discover::python::Python;
 use crate::discover::python::requirement::Requirement;
 use crate::discover::script::KNOWN_IMPORTS;
+use crate::discover::script::lock::Lock;
 
 /// CUDA 12's run-time compiler.
 pub const NVRTC: &str = "nvidia-cuda-nvrtc-cu12";
@@ -139,6 +140,10 @@ pub struct Family {
 }
 
 impl Family {
+    pub fn of_lock(lock: &Lock) -> Self {
+        Self::among(lock.versions().iter().map(|(name, version)| (*name, version.as_str())))
+    }
+
     pub fn among<'a>(packages: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let mut family = Self::default();
         for (name, version) in packages {

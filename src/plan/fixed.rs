@@ -22,7 +22,7 @@ pub(super) fn fixed(
     missing: &[&str],
 ) -> Result<(Fixed<Cuda>, Fixed<Release>)> {
     let (holder, way_out) = match facts.lock {
-        Some(lock) => ("the lock file's", how_to_write_again(lock, facts.options)),
+        Some(lock) => ("the lock file's", how_to_write_again(lock, facts.options, None, "")),
         None => (
             "the installed",
             "leave the installed packages aside with --isolated; `accelrun doctor` says how to repair them"
@@ -86,9 +86,14 @@ pub(super) fn fixed(
     Ok((agree(cudas.chain(named), way_out)?, agree(releases, way_out)?))
 }
 
-/// The command keeps the lock's CUDA, since a machine with no GPU would otherwise write one for the CPU.
-pub(super) fn how_to_write_again(lock: &Lock, options: &EnvOptions) -> String {
-    let cuda = options.cuda.or_else(|| lock.pins.iter().find_map(|pin| family::suffix(&pin.name)));
+/// `cuda` is the build that is wanted in place of the lock's, and `more` are further flags.
+pub(super) fn how_to_write_again(
+    lock: &Lock,
+    options: &EnvOptions,
+    cuda: Option<Cuda>,
+    more: &str,
+) -> String {
+    let cuda = options.cuda.or(cuda).or_else(|| lock.pins.iter().find_map(|pin| family::suffix(&pin.name)));
     let file =
         options.lock.as_deref().map_or("FILE".to_owned(), |path| text::quote(&text::lossy(path)).to_string());
     let words = [
@@ -97,7 +102,7 @@ pub(super) fn how_to_write_again(lock: &Lock, options: &EnvOptions) -> String {
         options.rapids.map(|release| format!(" --rapids {release}")),
     ];
     format!(
-        "write the lock again with `accelrun install{} --lock {file} SCRIPT`, and each -r and --with that it needs",
+        "write the lock again with `accelrun lock{more}{} --lock {file} SCRIPT`, and each -r and --with that it needs",
         String::from_iter(words.into_iter().flatten())
     )
 }

@@ -26,9 +26,10 @@ use crate::config::values::DeviceChoice;
 use crate::discover::gpu::{Hardware, MajorMinor};
 use crate::discover::python::Python;
 use crate::discover::python::requirement::Requirement;
-use crate::discover::script::Needs;
-use crate::discover::script::lock::Lock;
+use crate::discover::script::lock::{self, Lock};
 use crate::discover::script::requirements::Requested;
+use crate::discover::script::{Needs, package_of};
+use crate::support::error::refusal;
 
 const OLDEST_PYTHON_OF_PROBE: MajorMinor = MajorMinor(3, 10);
 
@@ -54,6 +55,8 @@ pub struct Facts<'a> {
     pub compares: bool,
     pub in_slurm_job: bool,
     pub rejected: &'a [Rejected],
+    /// Whether RAPIDS is installed for all of the user's libraries, so that a project's scripts can share it.
+    pub for_whole_project: bool,
     /// Why nothing may be installed for an optional accelerator, in words that follow its name.
     pub extras_refused: Option<&'a str>,
 }
@@ -88,6 +91,7 @@ pub fn has_probe(python: &Python) -> bool {
 }
 
 pub fn resolve(facts: &Facts) -> Result<Plan> {
+    check_lock_fits(facts)?;
     let (chosen, reason) = imports::accelerators(facts);
     let (engines, mut accelerators): (Vec<_>, Vec<_>) =
         chosen.into_iter().partition(|one| one.row().optional && one.package().is_some());
@@ -102,6 +106,24 @@ pub fn resolve(facts: &Facts) -> Result<Plan> {
     plan_for(facts, accelerators, reason, passed_over)
 }
 
+fn check_lock_fits(facts: &Facts) -> Result<()> {
+    let own = lock::target_of(facts.python);
+    let Some((lock, made_for)) = facts.lock.and_then(|lock| Some((lock, lock.made_for.as_ref()?))) else {
+        return Ok(());
+    };
+    if *made_for == own {
+        return Ok(());
+    }
+    let python = format!(" --python {}", facts.python.minor_version());
+    Err(refusal(
+        format!("the lock file is for {made_for}, and this is {own}"),
+        format!(
+            "name that Python with --python, or {}",
+            fixed::how_to_write_again(lock, facts.options, None, &python)
+        ),
+    ))
+}
+
 fn plan_for(
     facts: &Facts,
     accelerators: Vec<Accelerator>,
@@ -111,6 +133,14 @@ fn plan_for(
     let mut plan = Plan { passed_over, unfit: imports::unfit(facts, &accelerators), ..Plan::default() };
     let mut wanted: Vec<_> = accelerators.iter().filter_map(|accelerator| accelerator.package()).collect();
     wanted.extend(Accelerator::gpu_modules().filter(|module| facts.needs.imports.contains(*module)));
+    if facts.for_whole_project && !wanted.is_empty() {
+        let rows = Accelerator::all().map(Accelerator::row).filter(|row| !row.optional);
+        let is_users = |name: &String| {
+            facts.python.modules.contains(name)
+                || facts.requested.all_named().any(|it| it.name == package_of(name))
+        };
+        wanted.extend(rows.filter(|row| is_users(&row.imports[0])).filter_map(|row| row.package.as_deref()));
+    }
     wanted.sort_unstable();
     wanted.dedup();
     let names: Vec<_> = accelerators.iter().map(ToString::to_string).collect();

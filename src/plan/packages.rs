@@ -228,7 +228,7 @@ fn locked(
         .map(ToString::to_string)
         .chain(unnamed.cloned());
     if let Some(wanted) = unpinned.next() {
-        let hint = super::fixed::how_to_write_again(lock, facts.options);
+        let hint = super::fixed::how_to_write_again(lock, facts.options, None, "");
         return Err(usage(format!("the lock file does not pin {wanted}, which this run needs"), hint));
     }
     let is_needed =

@@ -28,7 +28,7 @@ pub(super) struct Stack {
 
 pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) -> Result<Stack> {
     let present = match facts.lock {
-        Some(lock) => Family::among(lock.versions().iter().map(|(name, version)| (*name, version.as_str()))),
+        Some(lock) => Family::of_lock(lock),
         None => Family::installed(facts.python),
     };
     let missing: Vec<_> = wanted.iter().copied().filter(|module| !present.has(module)).collect();
@@ -105,6 +105,12 @@ pub(super) fn choose(facts: &Facts, wanted: &[&'static str], plan: &mut Plan) ->
         .flatten()
         .collect();
         let context = if fixers.is_empty() { String::new() } else { format!(" ({})", fixers.join("; ")) };
+        let hint = match facts.lock {
+            Some(lock) => {
+                super::fixed::how_to_write_again(lock, facts.options, plan.newest_cuda, " --upgrade")
+            }
+            None => hint,
+        };
         let isolate = if present.suffixes.is_empty() || facts.lock.is_some() {
             ""
         } else {

@@ -69,6 +69,7 @@ impl Case {
             requested,
             lock: lock.as_ref(),
             installing: *installing,
+            for_whole_project: false,
             forecasts: false,
             rewrites_anywhere: false,
             compares: false,

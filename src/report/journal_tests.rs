@@ -172,7 +172,11 @@ fn crashed(kind: ProgramKind, signal: Option<i32>, files: &[(&str, Vec<u8>)]) ->
     let mut report = Report::default();
     report.exit.signal = signal;
     let program = Program::new(kind, Vec::new()).unwrap();
-    report.add_crashes(read(files).crashes, &["/store/runtime".into()], &mut Locator::new(&program));
+    report.add_crashes(
+        read(files).crashes,
+        &["/store/runtime".into()],
+        &mut Locator::new(Some(&program), Default::default()),
+    );
     report
 }
 

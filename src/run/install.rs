@@ -9,13 +9,14 @@ use super::prepare::{Prepared, Purpose};
 use super::{dry_run, setup};
 use crate::config::Settings;
 use crate::config::values::DeviceChoice;
-use crate::discover::python::Python;
+use crate::discover::gpu;
 use crate::discover::script::Program;
 use crate::discover::script::lock::Lock;
 use crate::env::conda::{self, CondaCommand};
 use crate::launch::Status;
+use crate::plan::family::Family;
 use crate::support::error::refusal;
-use crate::support::{files, text, ui};
+use crate::support::ui;
 
 pub fn run(mut settings: Settings, program: Option<&Program>) -> Result<Status> {
     let active = setup::load_modules(&settings.setup)?;
@@ -30,48 +31,29 @@ pub fn run(mut settings: Settings, program: Option<&Program>) -> Result<Status> 
         }
         active.activate_conda(&setup::find_conda(&wanted)?)?;
     }
+    if let Some(path) = settings.env.lock.as_deref().filter(|path| path.symlink_metadata().is_err()) {
+        let prepared = Prepared::new(&settings, program, Purpose::Lock)?;
+        if settings.env.dry_run {
+            return dry_run::show(&prepared, None);
+        }
+        Lock::check_replaceable(path)?;
+        super::lock::write(&prepared, program, path, &[])?;
+    }
+    // With no GPU here, as in the build of an image, the lock's RAPIDS is installed all the same.
+    if let Some(path) = settings.env.lock.as_deref().filter(|_| settings.env.device != DeviceChoice::Cpu) {
+        let locked = Family::of_lock(&Lock::read(path)?).suffixes.first().copied();
+        settings.env.cuda = settings.env.cuda.or_else(|| locked.filter(|_| gpu::detect().gpus().is_none()));
+    }
     let mut prepared = Prepared::new(&settings, program, Purpose::Install)?;
     if settings.env.dry_run {
         return dry_run::show(&prepared, None);
     }
-    settings.env.lock.as_deref().map(Lock::check_replaceable).transpose()?;
     let environment = prepared.environment()?;
-    if let Some(program) = program.filter(|_| settings.env.isolated) {
-        warn_of_imports_left_out(program, &prepared, &environment.python);
-    }
-    if let Some(path) = settings.env.lock.as_deref() {
-        let lock = prepared.lock_of(&environment);
-        files::write_atomic(path, lock.text(Some(&environment.python), files::folder_of(path)).as_bytes())?;
-        ui::status(&format!("wrote {} to {}", text::count(lock.pins.len() as u64, "pin"), path.display()));
-    }
     if settings.explicit_outputs().json.json.is_some() {
         return dry_run::show(&Prepared::new(&settings, program, Purpose::Install)?, None);
     }
     ui::answer(&format!("{}\n", environment.python.executable.display()))?;
     Ok(Status::SUCCESS)
-}
-
-/// A lock that lacks one of the user's packages would otherwise fail only in the job that reads it.
-fn warn_of_imports_left_out(program: &Program, prepared: &Prepared, isolated: &Python) {
-    let (own, needs) = (&prepared.found.interpreter.python, &prepared.needs);
-    // The imports of an editable package were followed into its source, and so are not among `imports`.
-    let is_from_source = |name: &String| {
-        let roots = needs.roots.iter().filter(|root| **root != program.folder());
-        roots
-            .map(|root| root.join(name))
-            .any(|start| needs.files.iter().any(|file| file.with_extension("").starts_with(&start)))
-    };
-    let left_out = own.modules.difference(&isolated.modules);
-    let left_out = Vec::from_iter(
-        left_out.filter(|name| needs.imports.contains(*name) || is_from_source(name)).cloned(),
-    );
-    if !left_out.is_empty() {
-        ui::warn(&format!(
-            "--isolated leaves out {}, which the script imports. Name your packages with --with, \
-             or with -r and a file such as uv.lock",
-            left_out.join(", ")
-        ));
-    }
 }
 
 /// None where the conda environment is ready as it is.

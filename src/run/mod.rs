@@ -8,6 +8,7 @@ pub mod handover;
 pub mod install;
 pub mod job_files;
 pub mod kernel;
+pub mod lock;
 mod memory;
 pub mod prepare;
 pub mod setup;

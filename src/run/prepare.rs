@@ -5,6 +5,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use crate::config::Settings;
+use crate::config::accelerators::AccelChoice;
 use crate::config::cluster::INSIDE_CONTAINER;
 use crate::config::options::EnvOptions;
 use crate::config::values::DeviceChoice;
@@ -17,7 +18,7 @@ use crate::discover::python::{Cache, Python};
 use crate::discover::script::lock::Lock;
 use crate::discover::script::requirements::Requested;
 use crate::discover::script::{Needs, Program};
-use crate::env::{Environment, Misfit, Provision};
+use crate::env::{Environment, Misfit, Provision, resolve};
 use crate::launch;
 use crate::plan::{Choice, Device, Facts, Plan, Rejected};
 use crate::support::ui;
@@ -28,8 +29,9 @@ const MOST_FAILED_IMPORTS: usize = 3;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Run,
-    /// The lock file is written and not read.
     Install,
+    /// The lock file is written and not read.
+    Lock,
     /// A run on a cluster's node, which is prepared on the login node.
     Job,
     /// Only the environment's folder is wanted.
@@ -56,22 +58,32 @@ pub struct Prepared<'a> {
     lock: Option<Lock>,
     /// As in `Facts`.
     extras_refused: Option<String>,
+    is_for_whole_project: bool,
 }
 
 pub fn find(options: &EnvOptions, program: Option<&Program>) -> Result<UserEnvironment> {
     let metadata = program.map(|program| program.metadata.clone()).unwrap_or_default();
     let mut requested = Requested::of_options(&metadata.dependencies, options)?;
     requested.require_python(metadata.requires_python);
+    requested.options.extend(metadata.indexes);
     // A script that lists its own packages stands alone, and an image brings its own.
     let stands_alone = !metadata.dependencies.is_empty() || std::env::var_os(INSIDE_CONTAINER).is_some();
     let folder = program.map_or_else(|| std::env::current_dir().unwrap_or_default(), Program::folder);
     let project = (!stands_alone).then(|| Project::above(&folder)).flatten();
+    let names_packages = !requested.is_empty() || options.lock.is_some() || options.isolated;
+    requested.options.extend(
+        project
+            .iter()
+            .flat_map(Project::indexes)
+            .filter(|line| !requested.options.contains(line))
+            .collect::<Vec<_>>(),
+    );
     let interpreter = interpreter::choose(&InterpreterQuery {
         asked: options.python.as_deref(),
         required: requested.requires_python.as_ref(),
         program,
         project: project.as_ref(),
-        names_packages: !requested.is_empty() || options.lock.is_some() || options.isolated,
+        names_packages,
         cache: if options.dry_run { Cache::ReadOnly } else { Cache::ReadWrite },
     })?;
     Ok(UserEnvironment { interpreter, requested, project: project.map(Into::into) })
@@ -133,7 +145,7 @@ impl<'a> Prepared<'a> {
         let (options, python) = (&settings.env, &found.interpreter.python);
         let base = if options.isolated { python.without_packages() } else { python.clone() };
         let lock =
-            options.lock.as_deref().filter(|_| purpose != Purpose::Install).map(Lock::read).transpose()?;
+            options.lock.as_deref().filter(|_| purpose != Purpose::Lock).map(Lock::read).transpose()?;
         let mut own = found.requested.editable_folders();
         own.extend(
             lock.iter()
@@ -141,7 +153,11 @@ impl<'a> Prepared<'a> {
                 .filter(|pin| pin.editable)
                 .filter_map(Requirement::folder),
         );
-        let needs = needs(&base, &own);
+        let needs = match (program, &lock) {
+            (None, Some(lock)) if options.accel == AccelChoice::Auto => needs(&base, &own).within(lock),
+            _ => needs(&base, &own),
+        };
+        found.requested.check_environments(&base)?;
         let hardware = hardware.clone();
         let mut prepared = Self {
             settings,
@@ -153,6 +169,7 @@ impl<'a> Prepared<'a> {
             needs,
             lock,
             extras_refused: None,
+            is_for_whole_project: false,
         };
         prepared.plan = prepared.plan_without(&[])?;
         // A mistyped command must not cost an install.
@@ -163,10 +180,36 @@ impl<'a> Prepared<'a> {
                 .inspect_err(|_| prepared.announce_interpreter())?;
         }
         prepared.skip_earlier_failures();
-        if options.no_install && prepared.provision().find().is_ok_and(|found| found.is_none()) {
+        prepared.widen_to_the_project();
+        if options.no_install
+            && purpose != Purpose::Lock
+            && prepared.provision().find().is_ok_and(|found| found.is_none())
+        {
             prepared.do_without_extras("is not installed, and this run installs nothing".to_owned());
         }
         Ok(prepared)
+    }
+
+    fn runs_nothing(&self) -> bool {
+        matches!(self.purpose, Purpose::Install | Purpose::Lock)
+    }
+
+    /// Where RAPIDS has yet to be installed, it is planned for all of a project's scripts.
+    fn widen_to_the_project(&mut self) {
+        let is_open = self.lock.is_none()
+            && self.settings.env.accel == AccelChoice::Auto
+            && !self.settings.env.in_place;
+        if !is_open || self.found.project.is_none() || self.plan.packages.gpu_modules.is_empty() {
+            return;
+        }
+        if self.purpose == Purpose::Lock || self.provision().find().is_ok_and(|found| found.is_none()) {
+            self.is_for_whole_project = true;
+            match self.plan_without(&[]) {
+                Ok(plan) => self.plan = plan,
+                Err(_) => self.is_for_whole_project = false,
+            }
+            self.skip_earlier_failures();
+        }
     }
 
     fn skip_earlier_failures(&mut self) {
@@ -212,7 +255,8 @@ impl<'a> Prepared<'a> {
             needs,
             requested: &self.found.requested,
             lock: self.lock.as_ref(),
-            installing: self.purpose == Purpose::Install,
+            installing: self.runs_nothing(),
+            for_whole_project: self.is_for_whole_project,
             forecasts: self.settings.run.forecast,
             rewrites_anywhere: self.settings.run.fastest && !self.settings.run.stock,
             compares: self.settings.is_set_by("device", "compare"),
@@ -228,7 +272,7 @@ impl<'a> Prepared<'a> {
         };
         let value = format!("{} at {}", python.version(), python.executable.display());
         plan.choices.insert(1, Choice { what: "python", value, reason });
-        if plan.device == Device::Gpu && self.purpose != Purpose::Install {
+        if plan.device == Device::Gpu && !self.runs_nothing() {
             plan.warnings.extend(
                 launch::harmful_variables().map(|(name, effect)| format!("{name} is set, which {effect}")),
             );
@@ -264,11 +308,17 @@ impl<'a> Prepared<'a> {
             && !self.settings.env.isolated
     }
 
-    /// The lock of an environment. In a project's own, it covers all of the project's packages.
-    pub fn lock_of(&self, environment: &Environment) -> Lock {
+    /// The lock of all that the run needs. In a project's own environment, it has all of that one's packages.
+    pub fn resolve(&self, kept: &[Requirement]) -> Result<Lock> {
+        self.announce();
         let own =
             self.base.packages.keys().filter(|name| self.is_in_projects_environment() && *name != "accelrun");
-        environment.lock(&self.plan.packages, &self.found.requested, own.cloned())
+        let lock =
+            resolve::lock(&self.provision(), &self.found.requested, &Vec::from_iter(own.cloned()), kept)?;
+        drift::of_new_lock(&self.found.requested, &lock, &self.base)
+            .iter()
+            .for_each(|warning| ui::warn(warning));
+        Ok(lock)
     }
 
     fn announce_interpreter(&self) {
@@ -290,7 +340,7 @@ impl<'a> Prepared<'a> {
             (Some(reason), Purpose::Run | Purpose::Job | Purpose::LookUp) => {
                 ui::warn(&format!("running on the CPU: {reason}"))
             }
-            (Some(reason), Purpose::Install) => ui::warn(&format!(
+            (Some(reason), Purpose::Install | Purpose::Lock) => ui::warn(&format!(
                 "preparing for the CPU: {reason}. --cuda prepares for another machine's GPU"
             )),
             (None, _) => {}

@@ -71,19 +71,26 @@ pub fn abridged(output: &str) -> String {
 }
 
 /// Runs a long job, and shows its output as progress. Where it fails, gives all of that output.
-pub fn follow(command: &duct::Expression, progress: &Progress) -> io::Result<Result<(), String>> {
+/// `hide` takes the secrets out of each line.
+pub fn follow(
+    command: &duct::Expression,
+    progress: &Progress,
+    hide: &dyn Fn(String) -> String,
+) -> io::Result<Result<(), String>> {
     // What it starts in turn, such as a build, would outlive an accelrun that is killed.
     let watchdog = Watchdog::start(None);
     let reader = bound(command)
         .env(MARK, &watchdog.mark)
         .env("NO_COLOR", "1")
+        // uv would break a long address in two, and so hide a secret in it from `hide`.
+        .env("UV_NO_WRAP", "1")
         .stdin_null()
         .stderr_to_stdout()
         .unchecked()
         .reader()?;
     let mut lines = Vec::new();
     for line in BufReader::new(&reader).split(b'\n') {
-        let line = String::from_utf8_lossy(&line?).trim_end().to_owned();
+        let line = hide(String::from_utf8_lossy(&line?).trim_end().to_owned());
         progress.update(&line);
         lines.extend(Some(line).filter(|line| !line.is_empty()));
     }

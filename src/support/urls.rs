@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use url::Url;
 
 pub const PYPI: &str = "https://pypi.org/simple";
+pub const PYPIS_FILES: &str = "https://files.pythonhosted.org/";
 
 /// Query values that are plainly no secret, as in `?raw=true`.
 const HARMLESS: [&str; 3] = ["", "1", "true"];

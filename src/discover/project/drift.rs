@@ -2,6 +2,7 @@
 
 use super::ProjectLock;
 use crate::discover::python::Python;
+use crate::discover::script::lock::Lock;
 use crate::discover::script::requirements::Requested;
 use crate::support::text;
 
@@ -36,6 +37,23 @@ pub fn warnings(
         warnings.extend(sentence(&name, &differences).map(|sentence| sentence + &advice));
     }
     warnings
+}
+
+/// The same for a lock of accelrun's that has just been worked out.
+pub fn of_new_lock(requested: &Requested, lock: &Lock, python: &Python) -> Option<String> {
+    let versions = lock.versions();
+    let unmet = requested.preferred.iter().filter(|pin| pin.applies(python, &[])).filter_map(|pin| {
+        let (_, used) = versions
+            .iter()
+            .find(|(name, used)| *name == pin.name && !used.is_empty() && !pin.accepts(used))?;
+        Some((
+            pin.name.as_str(),
+            used.as_str(),
+            pin.version().or_else(|| Some(pin.specifiers()?.to_string()))?,
+        ))
+    });
+    let files: Vec<_> = requested.project_files.iter().map(text::lossy).collect();
+    Some(sentence(&files.join(" and "), &Vec::from_iter(unmet))?.replacen("this run", "the lock", 1))
 }
 
 /// A package, the version that is installed, and what was asked for.

@@ -6,8 +6,9 @@ use anyhow::Result;
 use pep440_rs::VersionSpecifiers;
 
 use super::Project;
+use crate::config::accelerators::Accelerator;
 use crate::discover::python::{self, Cache, Python};
-use crate::discover::script::{Program, ProgramKind, package_of};
+use crate::discover::script::{KNOWN_IMPORTS, Program, ProgramKind, package_of};
 use crate::support::error::refusal;
 use crate::support::text;
 
@@ -48,7 +49,7 @@ pub fn choose(question: &InterpreterQuery) -> Result<Interpreter> {
     let with = |(python, reason), project_env| Interpreter { python, reason, project_env };
     let Some(project) = project else { return Ok(with(usual?, ProjectEnvUse::Plain)) };
     let is_chosen = asked.is_some() || python::active_environment();
-    let environment = if is_chosen { Some(project.folder.join(".venv")) } else { project.environment(cache) };
+    let environment = if is_chosen { Some(project.usual_environment()) } else { project.environment(cache) };
     let is_it = |python: &Python| {
         environment
             .as_ref()
@@ -62,7 +63,8 @@ pub fn choose(question: &InterpreterQuery) -> Result<Interpreter> {
         return Ok(with(usual, notice.map_or(ProjectEnvUse::Plain, ProjectEnvUse::PassedOver)));
     }
     let Some(environment) = environment else {
-        let usual = usual?;
+        let of_both = required.into_iter().chain(project.requires_python()).cloned().flatten();
+        let usual = python::find(None, Some(&of_both.collect()), cache)?;
         check_has_pinned(&usual.0, project, question, "no environment")?;
         let notice = project.lock.as_ref().filter(|_| !question.names_packages).map(|lock| {
             let (folder, python) = (project.folder.display(), usual.0.executable.display());
@@ -73,21 +75,9 @@ pub fn choose(question: &InterpreterQuery) -> Result<Interpreter> {
         });
         return Ok(with(usual, notice.map_or(ProjectEnvUse::Plain, ProjectEnvUse::PassedOver)));
     };
-    match usual {
-        Ok(usual) if lacking(&usual.0, project, question.program).is_empty() => {
-            let notice = format!(
-                "using {}, which has all that the script imports. `--python {}` uses the project's environment",
-                usual.0.executable.display(),
-                text::quote(&text::lossy(&environment))
-            );
-            Ok(with(usual, ProjectEnvUse::PassedOver(notice)))
-        }
-        _ => {
-            let (python, _) = python::find(Some(&environment), required, cache)?;
-            check_has_pinned(&python, project, question, "its environment is not filled")?;
-            Ok(with((python, "the project's environment".to_owned()), ProjectEnvUse::Found))
-        }
-    }
+    let (python, _) = python::find(Some(&environment), required, cache)?;
+    check_has_pinned(&python, project, question, "its environment is not filled")?;
+    Ok(with((python, "the project's environment".to_owned()), ProjectEnvUse::Found))
 }
 
 /// An environment may be active only because accelrun is installed in it.
@@ -122,8 +112,20 @@ fn check_has_pinned(
     };
     let is_own_command =
         |name: &String| project.pyproject.project.iter().any(|own| own.scripts.contains_key(name));
-    let is_pinned = |name: &String| lock.versions.contains_key(&package_of(name)) || is_own_command(name);
-    let Some(name) = imports_lacking(python, program).into_iter().find(is_pinned) else { return Ok(()) };
+    let is_rapids = |name: &String| Accelerator::gpu_modules().any(|module| module == name);
+    let is_pinned = |name: &String| {
+        let may_be = lock.path.ends_with("pixi.lock") && !is_rapids(name);
+        may_be || lock.versions.contains_key(&package_of(name)) || is_own_command(name)
+    };
+    let mut lacking = imports_lacking(python, program);
+    if lacking.iter().any(is_rapids) {
+        // RAPIDS would bring these, in other versions than the lock's.
+        let brought = KNOWN_IMPORTS.iter().filter(|(_, package)| lock.versions.contains_key(*package));
+        lacking.extend(
+            brought.map(|(module, _)| (*module).to_owned()).filter(|name| !python.modules.contains(name)),
+        );
+    }
+    let Some(name) = lacking.into_iter().find(is_pinned) else { return Ok(()) };
     let (folder, python) = (project.folder.display(), python.executable.display());
     Err(refusal(
         format!("the project in {folder} has a lock file, and {state}: {python} lacks {name}"),
@@ -133,25 +135,6 @@ fn check_has_pinned(
             lock.command
         ),
     ))
-}
-
-/// What an interpreter lacks for a program. Where imports can't all be seen, the project's list counts too.
-fn lacking(python: &Python, project: &Project, program: Option<&Program>) -> Vec<String> {
-    let mut lacking = program.map(|program| imports_lacking(python, program)).unwrap_or_default();
-    let is_opaque =
-        |program: &Program| program.source.is_none() && program.needs(python, &[]).hidden.is_some();
-    if program.is_none_or(is_opaque) {
-        let mut listed: Vec<_> = project
-            .dependencies()
-            .filter(|wanted| wanted.applies(python, &[]))
-            .map(|wanted| wanted.name)
-            .collect();
-        if listed.is_empty() {
-            listed.extend(project.lock.iter().flat_map(|lock| lock.versions.keys().cloned()));
-        }
-        lacking.extend(listed.into_iter().filter(|name| !python.packages.contains_key(name)));
-    }
-    lacking
 }
 
 fn imports_lacking(python: &Python, program: &Program) -> Vec<String> {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use pep440_rs::VersionSpecifiers;
 use serde::{Deserialize, Serialize};
 
 use crate::discover::python::Cache;
@@ -15,12 +16,15 @@ use crate::discover::script::requirements::{FILE_LIMIT, Pyproject};
 use crate::support::{command, files, text, ui};
 
 /// Each kind of lock file, with the command that makes its environment.
-const LOCKS: [(&str, &str); 4] = [
+const LOCKS: [(&str, &str); 5] = [
     ("uv.lock", "uv sync"),
     ("poetry.lock", "poetry install"),
     ("pdm.lock", "pdm install"),
+    ("pixi.lock", "pixi install"),
     ("pylock.toml", "uv venv --allow-existing && uv pip sync pylock.toml"),
 ];
+
+const MANIFESTS: [&str; 2] = ["pyproject.toml", "pixi.toml"];
 
 pub struct Project {
     /// Where its environment and its lock file belong. For a member of a workspace, that is the root.
@@ -33,7 +37,7 @@ pub struct ProjectLock {
     pub path: PathBuf,
     /// The command that makes the environment, for the working folder.
     pub command: String,
-    /// By name. A lock may hold a version for each Python.
+    /// By name. A lock may hold a version for each Python. It is empty for one that is not read, as pixi's is not.
     pub versions: BTreeMap<String, Vec<String>>,
 }
 
@@ -45,9 +49,10 @@ struct Remembered {
 }
 
 impl Project {
-    /// The project of the nearest pyproject.toml.
+    /// The project of the nearest pyproject.toml or pixi.toml.
     pub fn above(start: &Path) -> Option<Self> {
-        let nearest = start.ancestors().find(|folder| folder.join("pyproject.toml").is_file())?;
+        let nearest =
+            start.ancestors().find(|folder| MANIFESTS.iter().any(|name| folder.join(name).is_file()))?;
         let folder = Pyproject::workspace_of(nearest).map_or(nearest, |(root, _)| root).to_owned();
         // The user is never told to run a command on files that another could have put there.
         let locks = LOCKS.into_iter().filter(|(name, _)| !files::others_can_replace(&folder.join(name)));
@@ -56,21 +61,35 @@ impl Project {
         Some(Self { pyproject: Pyproject::in_folder(nearest).unwrap_or_default(), folder, lock })
     }
 
-    /// The packages that it says it depends on.
-    pub fn dependencies(&self) -> impl Iterator<Item = Requirement> {
-        let listed = self.pyproject.project.iter().flat_map(|project| &project.dependencies);
-        listed.filter_map(|text| Requirement::parse(text).ok())
+    /// Those that uv would use here, wherever accelrun is started. Another user's file is not trusted.
+    pub fn indexes(&self) -> Vec<String> {
+        let is_trusted = !files::others_can_replace(&self.folder.join("pyproject.toml"));
+        let root = Pyproject::in_folder(&self.folder).filter(|_| is_trusted).unwrap_or_default();
+        root.tool.uv.general_indexes(&self.folder)
+    }
+
+    pub fn requires_python(&self) -> Option<&VersionSpecifiers> {
+        self.pyproject.project.as_ref()?.requires_python.as_ref()
+    }
+
+    /// The folder that its own tool would make the environment in, where that is known without asking.
+    pub fn usual_environment(&self) -> PathBuf {
+        let is_pixis = self.pyproject.tool.pixi.is_some() || self.folder.join("pixi.toml").is_file();
+        self.folder.join(if is_pixis { ".pixi/envs/default" } else { ".venv" })
     }
 
     /// Its virtual environment, where it has one that no other user could have planted.
     pub fn environment(&self, cache: Cache) -> Option<PathBuf> {
-        let is_environment = |folder: &PathBuf| folder.join("pyvenv.cfg").is_file();
+        let mark_of = |folder: &PathBuf| {
+            ["pyvenv.cfg", "conda-meta"].map(|name| folder.join(name)).into_iter().find(|mark| mark.exists())
+        };
+        let is_environment = |folder: &PathBuf| mark_of(folder).is_some();
         let named = files::path_variable("UV_PROJECT_ENVIRONMENT").map(|name| self.folder.join(name));
-        let own = named.into_iter().chain([self.folder.join(".venv")]).find(is_environment);
+        let own = named.into_iter().chain([self.usual_environment()]).find(is_environment);
         let is_poetrys = self.pyproject.tool.poetry.is_some() || self.folder.join("poetry.lock").exists();
-        let steering =
-            [Some(self.folder.join("pyproject.toml")), own.as_ref().map(|own| own.join("pyvenv.cfg"))];
-        match steering.into_iter().flatten().find(|file| files::others_can_replace(file)) {
+        let mut steering =
+            MANIFESTS.map(|name| self.folder.join(name)).into_iter().chain(own.iter().filter_map(mark_of));
+        match steering.find(|file| files::others_can_replace(file)) {
             Some(file) if own.is_some() || is_poetrys => {
                 let instead = "Name the environment with --python";
                 ui::warn_of_shared_file("the project's environment", file.display(), instead);

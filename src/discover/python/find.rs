@@ -20,7 +20,7 @@ pub fn active_environment() -> bool {
         || files::path_variable("CONDA_PREFIX").is_some_and(|prefix| !prefix.join("condabin").exists())
 }
 
-/// The interpreter, and why it is this one. `required` is the script's `requires-python`.
+/// The interpreter, and why it is this one. `required` is the `requires-python` of the script or its project.
 pub fn find(
     asked: Option<&Path>,
     required: Option<&VersionSpecifiers>,
@@ -35,13 +35,12 @@ pub fn find(
     let mut minors = (OLDEST_MINOR..=NEWEST_MINOR).rev().filter(|_| asked.is_none());
     let from_uv = || asked.is_none().then(|| known_to_uv(&required.to_string().replace(' ', ""), cache))?;
     match minors.find_map(|minor| by_minor(&format!("3.{minor}"), &fits, cache)).or_else(from_uv) {
-        Some(other) => Ok((
-            other,
-            format!("the script requires Python {required}, and the active one is {}", python.version()),
-        )),
+        Some(other) => {
+            Ok((other, format!("Python {required} is required, and the active one is {}", python.version())))
+        }
         None => Err(refusal(
             format!(
-                "the script requires Python {required}, and {} is {}",
+                "Python {required} is required, and {} is {}",
                 python.executable.display(),
                 python.version()
             ),

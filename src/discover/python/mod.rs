@@ -4,6 +4,7 @@ mod facts;
 mod find;
 pub mod requirement;
 pub mod uv;
+pub mod wheels;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -144,6 +145,25 @@ impl Python {
             }
         }
         seen.into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Whether an installed package has this top-level module.
+    pub fn provides_module(&self, name: &str, module: &str) -> bool {
+        let Some(package) = self.packages.get(name) else { return false };
+        let start = format!("{}-", name.replace('-', "_"));
+        let is_its_own =
+            |entry: &std::fs::DirEntry| text::lossy(entry.file_name()).to_lowercase().starts_with(&start);
+        let lists =
+            files::entries(&package.location).filter(is_its_own).map(|entry| entry.path().join("RECORD"));
+        let mut lists = lists.filter_map(|list| std::fs::read_to_string(list).ok());
+        let is_listed =
+            lists.any(|list| list.lines().any(|line| line.split(['/', '.']).next() == Some(module)));
+        let has_source = |folder: PathBuf| {
+            [folder.join("src"), folder]
+                .iter()
+                .any(|root| root.join(module).is_dir() || root.join(format!("{module}.py")).exists())
+        };
+        is_listed || package.folder().is_some_and(has_source)
     }
 
     /// The command with which the user changes this environment's packages. `uv venv` brings no pip.

@@ -28,6 +28,8 @@ pub struct Requirement {
     /// The only index that it may come from.
     pub index: Option<Index>,
     pub editable: bool,
+    /// The addresses of its version's files, where a lock has those in place of an index.
+    pub files: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +54,7 @@ impl Requirement {
             hashes: Vec::new(),
             index: None,
             editable: false,
+            files: Vec::new(),
         })
     }
 
@@ -71,13 +74,24 @@ impl Requirement {
 
     /// Any version of the same package, with the same extras.
     pub fn in_any_version(&self) -> Self {
-        Self { target: None, marker: MarkerTree::TRUE, text: self.head(), hashes: Vec::new(), ..self.clone() }
+        let (hashes, files) = (Vec::new(), Vec::new());
+        Self { target: None, marker: MarkerTree::TRUE, text: self.head(), hashes, files, ..self.clone() }
     }
 
     /// The same package, from a URL.
     pub fn at(&self, url: &str, editable: bool) -> Result<Self, String> {
         let moved = Self::parse(&format!("{} @ {url}", self.head()))?;
         Ok(Self { editable, ..moved.under(self.marker.clone()) })
+    }
+
+    /// The same, from that of its `files` which fits.
+    pub fn as_its_file(&self, python: &Python) -> Self {
+        let moved = super::wheels::fitting(&self.files, python).and_then(|url| self.at(url, false).ok());
+        moved.map_or_else(|| self.clone(), |moved| moved.with_hashes(self.hashes.clone()))
+    }
+
+    pub fn with_hashes(self, hashes: Vec<String>) -> Self {
+        Self { hashes, ..self }
     }
 
     pub fn on_index(self, index: Option<Index>) -> Self {

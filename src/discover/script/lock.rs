@@ -3,7 +3,7 @@
 //! Format 1.1 lets a pin have hashes, an index of its own, `-e`, and a path from the lock's folder.
 //! A lock that needs none of these is written in format 1.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Result;
@@ -27,12 +27,19 @@ pub struct Lock {
     pub also_on_cpu: BTreeSet<String>,
     /// Changes when the source of a pin in a local folder does.
     pub stamps: Vec<String>,
+    /// The Python that it was written for, as in `Python 3.12 on x86_64`.
+    pub made_for: Option<String>,
+}
+
+/// As a lock's second line names it.
+pub fn target_of(python: &Python) -> String {
+    format!("Python {} on {}", python.minor_version(), python.markers.platform_machine())
 }
 
 impl Lock {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display();
-        let rewrite = format!("write it with `accelrun install --lock {name}`");
+        let rewrite = format!("write it with `accelrun lock --lock {name} SCRIPT`");
         if !path.exists() {
             return Err(usage(format!("there is no lock file {name}"), rewrite));
         }
@@ -43,7 +50,8 @@ impl Lock {
         if let Some(format) = format.filter(|format| !FORMATS.contains(&format.trim())) {
             return Err(usage(format!("{name} is a lock file in format {format}"), "upgrade accelrun"));
         }
-        let mut lock = Self::default();
+        let made_for = lines.get(1).and_then(|line| line.strip_prefix("# for ")).filter(|_| format.is_some());
+        let mut lock = Self { made_for: made_for.map(|target| target.trim().to_owned()), ..Self::default() };
         for (number, line) in logical_lines(&text) {
             let pin = read_pin(&line, files::folder_of(path))
                 .map_err(|problem| usage(format!("{name}, line {number}: {problem}"), &rewrite))?;
@@ -57,10 +65,8 @@ impl Lock {
     /// Only a lock file is overwritten by one.
     pub fn check_replaceable(path: &Path) -> Result<()> {
         check_not_a_projects(path)?;
-        if path.is_file()
-            && files::read_text(path, FILE_LIMIT)
-                .is_ok_and(|text| !text.is_empty() && !text.starts_with(HEADER))
-        {
+        let is_ours = |text: String| text.is_empty() || text.contains(HEADER);
+        if path.is_file() && !files::read_text(path, FILE_LIMIT).is_ok_and(is_ours) {
             return Err(usage(
                 format!("{} is not accelrun's lock file, and would be overwritten", path.display()),
                 "give --lock a file of its own; requirements are read with -r",
@@ -69,21 +75,26 @@ impl Lock {
         files::check_writable(path, "--lock")
     }
 
-    /// The lock of these installed packages, with what the user's files say of their sources.
-    pub fn of_installed(python: &Python, names: &BTreeSet<String>, requested: &Requested) -> Self {
-        let installed = names.iter().filter_map(|name| python.packages.get_key_value(name));
-        let pins = installed.filter_map(|(name, package)| pin_of(name, package, requested));
-        Self { pins: pins.collect(), ..Self::default() }
+    /// The lock of these packages and hashes, with what the user's files say of their sources.
+    pub fn of_resolved(
+        python: &Python,
+        found: &BTreeMap<String, (Package, Vec<String>)>,
+        requested: &Requested,
+    ) -> Self {
+        let pins = found.iter().filter_map(|(name, (package, hashes))| {
+            let pin = pin_of(name, package, requested)?;
+            // The user's own hashes are to be trusted before the index's.
+            Some(if pin.hashes.is_empty() { pin.with_hashes(hashes.clone()) } else { pin })
+        });
+        Self { pins: pins.collect(), made_for: Some(target_of(python)), ..Self::default() }
     }
 
     /// The text of the file, which is to be in `folder`.
-    pub fn text(&self, python: Option<&Python>, folder: &Path) -> String {
+    pub fn text(&self, folder: &Path) -> String {
         let lines: Vec<_> = self.pins.iter().map(|pin| write_pin(pin, folder)).collect();
         let is_plain = self.pins.iter().zip(&lines).all(|(pin, line)| pin.to_string() == *line);
         let mut text = format!("{HEADER}{}\n", FORMATS[usize::from(!is_plain)]);
-        text.extend(python.map(|python| {
-            format!("# for Python {} on {}\n", python.minor_version(), python.markers.platform_machine())
-        }));
+        text.extend(self.made_for.as_ref().map(|target| format!("# for {target}\n")));
         for (pin, line) in self.pins.iter().zip(lines) {
             text +=
                 &format!("{line}{}\n", if self.also_on_cpu.contains(&pin.name) { ALSO_ON_CPU } else { "" });
@@ -200,7 +211,7 @@ mod tests {
             let hashed = read_pin("a==1.0 --hash=sha256:00 --index=own=https://h/simple", root).unwrap();
             vec![hashed, member("mine", root), member("lib", &root.join("libs/my lib"))]
         };
-        let text = Lock { pins: pins(&old), ..Lock::default() }.text(None, &old.join("ci"));
+        let text = Lock { pins: pins(&old), ..Lock::default() }.text(&old.join("ci"));
         assert!(
             text.starts_with("# accelrun lock, format 1.1\n")
                 && text.ends_with("-e lib @ ./../libs/my%20lib\n"),
@@ -223,7 +234,7 @@ mod tests {
                 && let Ok(lock) = Lock::read(path)
             {
                 // Whatever is read can be written, and then reads the same.
-                std::fs::write(path, lock.text(None, Path::new("/"))).unwrap();
+                std::fs::write(path, lock.text(Path::new("/"))).unwrap();
                 assert_eq!(Lock::read(path).unwrap().pins, lock.pins);
             }
         });

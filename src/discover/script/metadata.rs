@@ -20,6 +20,8 @@ const CLOSING: &str = "# ///";
 pub struct Metadata {
     pub dependencies: Vec<Requirement>,
     pub requires_python: Option<VersionSpecifiers>,
+    /// As in `Requested::options`.
+    pub indexes: Vec<String>,
     /// The block itself, for its `[tool.accelrun]`.
     pub toml_file: Option<TomlFile>,
 }
@@ -58,7 +60,13 @@ impl Metadata {
             fields.tool.uv.redirect(wanted, files::folder_of(path)).map_err(invalid)
         };
         let dependencies = fields.dependencies.iter().map(parse).collect::<Result<Vec<_>>>()?.concat();
-        Ok(Self { dependencies, requires_python: fields.requires_python, toml_file: Some(toml_file) })
+        let indexes = fields.tool.uv.general_indexes(files::folder_of(path));
+        Ok(Self {
+            dependencies,
+            indexes,
+            requires_python: fields.requires_python,
+            toml_file: Some(toml_file),
+        })
     }
 }
 
@@ -68,16 +76,16 @@ fn block(source: &str) -> Result<Option<String>, (usize, &'static str, &'static 
         return Ok(None);
     }
     let lines: Vec<_> = source.lines().map(str::trim_end).collect();
-    let Some(start) = lines.iter().position(|line| *line == OPENING) else { return Ok(None) };
-    let comments: Vec<_> =
-        lines[start + 1..].iter().take_while(|line| **line == "#" || line.starts_with("# ")).collect();
-    let length = comments.iter().rposition(|line| **line == CLOSING).ok_or((
-        start + 1,
-        "the inline metadata is not closed",
-        "begin each of its lines with `# `, and end it with a line `# ///`",
-    ))?;
-    if let Some(second) = lines[start + 1..].iter().position(|line| *line == OPENING) {
-        return Err((start + second + 2, "a second block of inline metadata", "merge the two blocks"));
+    // One that is not closed is no block.
+    let openings = lines.iter().enumerate().filter(|(_, line)| **line == OPENING);
+    let mut blocks = openings.filter_map(|(start, _)| {
+        let comments = lines[start + 1..].iter().take_while(|line| **line == "#" || line.starts_with("# "));
+        let comments = Vec::from_iter(comments);
+        Some((start, comments.iter().rposition(|line| **line == CLOSING)?, comments))
+    });
+    let Some((start, length, comments)) = blocks.next() else { return Ok(None) };
+    if let Some((second, ..)) = blocks.next() {
+        return Err((second + 1, "a second block of inline metadata", "merge the two blocks"));
     }
     let body: Vec<_> = comments[..length].iter().map(|line| line.get(2..).unwrap_or_default()).collect();
     Ok(Some("\n".repeat(start + 1) + &body.join("\n")))

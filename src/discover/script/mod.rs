@@ -17,7 +17,7 @@ use anyhow::Result;
 pub use metadata::Metadata;
 use notebook::Notebook;
 
-use crate::config::accelerators::AccelChoice;
+use crate::config::accelerators::{AccelChoice, Accelerator};
 use crate::discover::python::Python;
 use crate::support::error::usage;
 use crate::support::files::{self, MIB};
@@ -101,6 +101,18 @@ impl Needs {
             hidden: Some("no script was named".to_owned()),
             ..Self::default()
         }
+    }
+
+    /// With no script to read, a lock file says which libraries are meant.
+    pub fn within(self, lock: &lock::Lock) -> Self {
+        let is_pinned = |start: &str| lock.pins.iter().any(|pin| pin.name.starts_with(start));
+        let rows = Accelerator::all().map(Accelerator::row).filter(|row| match &row.package {
+            Some(package) => is_pinned(&format!("{}-cu", package.replace('_', "-"))),
+            None => true,
+        });
+        let libraries =
+            rows.map(|row| row.imports[0].clone()).filter(|library| is_pinned(&package_of(library)));
+        Self { imports: libraries.collect(), hidden: None, ..self }
     }
 }
 

@@ -5,10 +5,12 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
+use serde_json::Value;
 
-use super::{InstallOutcome, Installer, Step};
+use super::{InstallOutcome, Installer, Outcome, Resolved, Step};
 use crate::discover::python::requirement::{Requirement, allows};
 use crate::env::Tool;
+use crate::support::error::refusal;
 
 /// Older ones stumble over a yanked release of CUDA's compiler.
 const GOOD_PIP: &str = ">=25.1";
@@ -92,6 +94,56 @@ impl Installer<'_> {
         let may_ignore = self.is_self_contained && !step.named.iter().any(|wanted| is_apart(&wanted));
         flags.extend(may_ignore.then(|| "--ignore-installed".into()));
         install(&flags, [self.index_options(), lines].concat())
+    }
+
+    /// pip gives the hash of the one file that it would install here.
+    pub(super) fn resolve_with_pip(
+        &self,
+        pip: &[OsString],
+        step: &Step,
+        wanted: &[String],
+        preferred: &[String],
+    ) -> Outcome<Vec<Resolved>> {
+        if let Some(tied) = step.named.iter().find(|wanted| wanted.index.is_some()) {
+            let message = format!("{} is tied to an index, and pip can't lock that", tied.name);
+            return Err(refusal(message, "install uv (`pip install uv`), and leave --installer at auto"));
+        }
+        let (report, mut head) = (self.scratch.join("report.json"), self.install_command(pip, step.python));
+        head.extend([
+            "--dry-run".into(),
+            "--ignore-installed".into(),
+            "--report".into(),
+            report.clone().into(),
+        ]);
+        head.extend(["-r".into(), self.write("wanted.txt", self.index_options().iter().chain(wanted))?]);
+        let within = |more: &[String]| {
+            let constraints = self.write("constraints.txt", step.constraints.iter().chain(more))?;
+            self.pip([&head[..], &["-c".into(), constraints]].concat())
+        };
+        if (preferred.is_empty() || within(preferred)?.is_err())
+            && let Err(failure) = within(&[])?
+        {
+            return Ok(Err(failure));
+        }
+        let read = |item: &Value| {
+            let (text, source) = (|value: &Value| value.as_str().map(str::to_owned), &item["download_info"]);
+            let url = match (text(&source["url"])?, &source["vcs_info"]) {
+                (url, Value::Null) => url,
+                (url, vcs) => format!("{}+{url}@{}", text(&vcs["vcs"])?, text(&vcs["commit_id"])?),
+            };
+            let inner = text(&source["subdirectory"]).map(|inner| format!("#subdirectory={inner}"));
+            Some(Resolved {
+                name: Requirement::parse(item["metadata"]["name"].as_str()?).ok()?.name,
+                version: text(&item["metadata"]["version"])?,
+                url: (item["is_direct"] == true).then(|| url + &inner.unwrap_or_default()),
+                hashes: Vec::from_iter(
+                    text(&source["archive_info"]["hashes"]["sha256"]).map(|hash| format!("sha256:{hash}")),
+                ),
+            })
+        };
+        let report: Value = serde_json::from_slice(&fs_err::read(report)?)?;
+        let all = report["install"].as_array().and_then(|items| items.iter().map(read).collect());
+        Ok(Ok(all.ok_or_else(|| anyhow::anyhow!("cannot read pip's answer"))?))
     }
 
     fn pip(&self, args: Vec<OsString>) -> InstallOutcome {

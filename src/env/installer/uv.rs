@@ -3,11 +3,13 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use toml::{Table, Value};
 
-use super::{InstallOutcome, Installer, Step};
+use super::{InstallOutcome, Installer, Outcome, Resolved, Step};
 use crate::discover::python::requirement::Requirement;
+use crate::discover::script::requirements::UV_INDEX;
+use crate::discover::script::requirements::text::{Checks, logical_lines};
 use crate::env::pip_config::PipConfig;
 use crate::env::uv_config;
 use crate::plan::family;
@@ -53,7 +55,12 @@ impl Installer<'_> {
             lacking.extend(step.named.iter().map(Requirement::line));
         } else if !step.named.is_empty() || !packages.unnamed.is_empty() {
             let local = self.kept_folders(step);
-            let pins = match self.resolve(&shared, step, &local)? {
+            let named = step
+                .named
+                .iter()
+                .map(|wanted| if wanted.editable { wanted.line() } else { wanted.to_string() });
+            let wanted = Vec::from_iter(named.chain(packages.unnamed.iter().cloned()));
+            let pins = match self.resolve(&shared, step, &wanted, None)? {
                 Ok(pins) => pins,
                 Err(failure) => return Ok(Err(failure)),
             };
@@ -96,31 +103,55 @@ impl Installer<'_> {
         self.uv(&shared, "install", flags.into_iter().chain(self.breaks_system_packages()).collect())
     }
 
+    pub(super) fn resolve_with_uv(
+        &self,
+        uv: &Path,
+        step: &Step,
+        wanted: &[String],
+        preferred: &[String],
+    ) -> Outcome<Vec<Resolved>> {
+        let read = |(_, line): (usize, String)| {
+            let (line, Checks { hashes, .. }) = Checks::split(&line);
+            let pin =
+                Requirement::parse(line).map_err(|problem| anyhow!("cannot read uv's answer: {problem}"))?;
+            Ok(Resolved {
+                version: pin.version().unwrap_or_default(),
+                url: pin.url(),
+                name: pin.name,
+                hashes,
+            })
+        };
+        Ok(match self.resolve(&self.shared(uv, step.python)?, step, wanted, Some(preferred))? {
+            Ok(pins) => Ok(logical_lines(&pins).into_iter().map(read).collect::<Result<_>>()?),
+            Err(failure) => Err(failure),
+        })
+    }
+
     /// The pins of all that is needed. uv prefers the versions that it finds in its output file.
+    /// For a lock, which gets hashes too, those are first of all the `earlier` lock's.
     fn resolve(
         &self,
         shared: &Shared,
         step: &Step,
-        local: &[String],
-    ) -> Result<Result<String, super::InstallerFailure>> {
-        let (base, packages) = (self.provision.base, self.provision.packages());
+        wanted: &[String],
+        earlier: Option<&[String]>,
+    ) -> Outcome<String> {
+        let (base, packages, local) =
+            (self.provision.base, self.provision.packages(), self.kept_folders(step));
         let installed = base.packages.iter().filter(|(name, _)| {
             !self.is_self_contained && !packages.preferred.iter().any(|pin| pin.name == **name)
         });
         let own = installed.map(|(name, package)| format!("{name}=={}", package.public_version()));
         let locked =
             packages.preferred.iter().filter_map(|pin| Some(format!("{}=={}", pin.name, pin.version()?)));
-        let pins = self.write("pins.txt", own.chain(locked))?;
-        let named =
-            step.named.iter().map(|wanted| if wanted.editable { wanted.line() } else { wanted.to_string() });
-        let wanted = self.write(
-            "wanted.txt",
-            shared.options.iter().cloned().chain(named).chain(packages.unnamed.iter().cloned()),
-        )?;
+        let pins =
+            self.write("pins.txt", earlier.unwrap_or_default().iter().cloned().chain(own).chain(locked))?;
+        let wanted = self.write("wanted.txt", shared.options.iter().chain(wanted))?;
         let mut args = ["--no-header", "--no-annotate", "--quiet"].map(OsString::from).to_vec();
         args.extend([wanted, "-o".into(), pins.clone()]);
+        args.extend(earlier.map(|_| "--generate-hashes".into()));
         args.extend(self.index_file(step.named.iter())?);
-        args.extend(["-c".into(), self.write("constraints.txt", step.constraints.iter().chain(local))?]);
+        args.extend(["-c".into(), self.write("constraints.txt", step.constraints.iter().chain(&local))?]);
         // PyTorch pins one version of nvJitLink, and any later one of the same CUDA serves it.
         let linker: Vec<_> = packages
             .bounds()
@@ -172,8 +203,11 @@ impl Installer<'_> {
         }
         flags.extend(pip.list("trusted-host").map(|host| format!("--allow-insecure-host={host}").into()));
         // Otherwise uv takes a package from the first index that has any version of it.
-        flags.extend(self.nvidia_index.iter().map(|_| "--index-strategy=unsafe-first-match".into()));
-        let mut variables = Vec::new();
+        // With a project's own index that stays so, since the name may be a stranger's on any other.
+        let mut variables = self.projects_indexes();
+        let may_look_further = self.nvidia_index.is_some() && variables.is_empty();
+        flags.extend(may_look_further.then(|| "--index-strategy=unsafe-first-match".into()));
+        let has_own_default = variables.iter().any(|(name, _)| *name == "UV_DEFAULT_INDEX");
         if let Some(proxy) = pip.value("proxy") {
             variables.extend(
                 ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"].map(|name| (name, proxy.into())),
@@ -189,9 +223,24 @@ impl Installer<'_> {
         let is_for_pip = |line: &String| PIPS_OWN.iter().any(|option| line.starts_with(option));
         let own: Vec<_> = self.index_options().into_iter().filter(|line| !is_for_pip(line)).collect();
         let names_index = own.iter().any(|line| line.starts_with("-i") || line.starts_with("--index-url"));
-        let mut lines = if settings.indexes().is_empty() { pip.index_lines() } else { Vec::new() };
+        let mut lines =
+            if settings.indexes().is_empty() && !has_own_default { pip.index_lines() } else { Vec::new() };
         lines.retain(|line| !(names_index && line.starts_with("--index-url")));
         Ok(Shared { uv, flags, variables, options: [lines, own].concat() })
+    }
+
+    /// As variables, which keep a password off the command line. The user's own come first, as in uv.
+    fn projects_indexes(&self) -> Vec<(&'static str, OsString)> {
+        let lines = &self.provision.packages().options;
+        let variables =
+            [("UV_INDEX", " "), ("UV_DEFAULT_INDEX", "-default ")].into_iter().filter_map(|(name, kind)| {
+                let listed = lines.iter().filter_map(|line| line.strip_prefix(UV_INDEX)?.strip_prefix(kind));
+                let (own, listed) =
+                    (std::env::var(name).unwrap_or_default(), Vec::from_iter(listed).join(" "));
+                let is_wanted = !listed.is_empty() && (name == "UV_INDEX" || own.is_empty());
+                is_wanted.then(|| (name, format!("{own} {listed}").trim().into()))
+            });
+        variables.collect()
     }
 
     /// A pyproject.toml is the only way to tie one package to one index.

@@ -76,7 +76,7 @@ impl RemoteRun {
             ),
             preferred: portable(&mut requested.preferred.iter().map(Requirement::line_with_index)),
             constraints: portable(&mut requested.constraints.iter().map(ToString::to_string)),
-            lock: lock.map(|lock| lock.text(None, "/".as_ref())),
+            lock: lock.map(|lock| lock.text("/".as_ref())),
             saves_notebook: spec.notebook_copy().is_some(),
             ..Self::default()
         };

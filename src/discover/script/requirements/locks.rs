@@ -13,7 +13,7 @@ use super::text::Role;
 use super::{FILE_LIMIT, Pyproject, Requested};
 use crate::config::TomlFile;
 use crate::discover::python::requirement::{Index, Requirement};
-use crate::discover::python::uv;
+use crate::discover::python::{uv, wheels};
 use crate::support::error::{refusal, usage};
 use crate::support::{command, files, text, urls};
 
@@ -39,6 +39,7 @@ struct Pylock {
     requires_python: Option<VersionSpecifiers>,
     #[serde(default)]
     default_groups: Vec<String>,
+    environments: Option<Vec<String>>,
     #[serde(default)]
     packages: Vec<PylockPackage>,
 }
@@ -149,6 +150,12 @@ impl Requested {
             self.options.extend(local.map(|url| format!("--find-links {url}")));
             self.prefer(pin);
         }
+        if let Some(markers) = lock.environments {
+            let machines = markers.iter().map(|marker| Requirement::parse(&format!("any ; {marker}")));
+            let invalid =
+                |problem| usage(format!("{}: cannot use its `environments`", path.display()), problem);
+            self.environments.push((path.to_owned(), machines.collect::<Result<_, _>>().map_err(invalid)?));
+        }
         self.require_python(lock.requires_python);
         Ok(())
     }
@@ -161,19 +168,29 @@ impl PylockPackage {
 
     fn pin(&self, folder: &Path, groups: &[String]) -> Result<Requirement, String> {
         let marker = self.marker.as_ref().map(|marker| format!(" ; {}", settle_groups(marker, groups)));
-        let version = self.version.as_ref().map(|version| format!("=={version}"));
+        let of_a_file =
+            |file: &Place| wheels::version(&file.url.clone().or(file.path.as_ref().map(text::lossy))?);
+        let version = self.version.clone().or_else(|| self.files().find_map(of_a_file));
+        let version = version.map(|version| format!("=={version}"));
         let mut pin = Requirement::parse(
             &[Some(self.name.clone()), version, marker].into_iter().flatten().collect::<String>(),
         )?;
         if let Some(place) = self.directory.as_ref().or(self.vcs.as_ref()).or(self.archive.as_ref()) {
             pin = pin.at(&place.url(folder)?, place.editable)?;
         }
-        let hashes = self.files().chain(&self.archive).flat_map(|file| &file.hashes);
-        pin.hashes = hashes
-            .filter(|(kind, _)| kind.starts_with("sha"))
-            .map(|(kind, value)| format!("{kind}:{value}"))
-            .collect();
+        let hash_of = |file: &Place| {
+            ["sha256", "sha384", "sha512"]
+                .iter()
+                .find_map(|kind| Some(format!("{kind}:{}", file.hashes.get(*kind)?)))
+        };
+        pin.hashes = self.files().chain(&self.archive).filter_map(hash_of).collect();
         pin.check_hashes()?;
+        // For PyPI's own files, the user may have a mirror.
+        let urls = self
+            .files()
+            .filter_map(|file| file.url.clone())
+            .filter(|url| !url.starts_with(urls::PYPIS_FILES));
+        pin.files = urls.filter(|_| self.index.is_none()).collect();
         Ok(pin.on_index(self.index.as_ref().and_then(|url| other_index(url, None))))
     }
 }

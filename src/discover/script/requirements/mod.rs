@@ -11,12 +11,15 @@ use pep440_rs::VersionSpecifiers;
 pub use pyproject::{Pyproject, UvTable};
 
 use crate::config::options::EnvOptions;
+use crate::discover::python::Python;
 use crate::discover::python::requirement::Requirement;
 use crate::support::error::usage;
 use crate::support::files::{self, MIB};
 use crate::support::{text::lossy, text::quote, urls};
 
 pub const FILE_LIMIT: u64 = 16 * MIB;
+/// Begins a line of `options` that names one of a project's `[[tool.uv.index]]`, or with `-default` its main one.
+pub const UV_INDEX: &str = "--uv-index";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Requested {
@@ -36,6 +39,8 @@ pub struct Requested {
     /// Changes when a local folder or archive does.
     pub stamps: Vec<String>,
     pub requires_python: Option<VersionSpecifiers>,
+    /// Each lock that is only for some machines, with a requirement that applies on each of those.
+    environments: Vec<(PathBuf, Vec<Requirement>)>,
     files_read: usize,
 }
 
@@ -101,6 +106,15 @@ impl Requested {
     pub fn require_python(&mut self, versions: Option<VersionSpecifiers>) {
         let all: Vec<_> = self.requires_python.take().into_iter().chain(versions).flatten().collect();
         self.requires_python = (!all.is_empty()).then(|| all.into_iter().collect());
+    }
+
+    pub fn check_environments(&self, python: &Python) -> Result<()> {
+        let fits = |machines: &[Requirement]| machines.iter().any(|machine| machine.applies(python, &[]));
+        let Some((file, _)) = self.environments.iter().find(|(_, machines)| !fits(machines)) else {
+            return Ok(());
+        };
+        let message = format!("{} has `environments`, and this one is not among them", file.display());
+        Err(usage(message, format!("write it again for {}", super::lock::target_of(python))))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use wildmatch::WildMatch;
 
-use super::Requested;
 use super::text::Role;
+use super::{Requested, UV_INDEX};
 use crate::config::TomlFile;
 use crate::discover::python::requirement::{Index, Requirement};
 use crate::support::error::usage;
@@ -39,6 +39,7 @@ pub struct ProjectTable {
 pub struct Tools {
     pub uv: UvTable,
     pub poetry: Option<IgnoredAny>,
+    pub pixi: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -79,6 +80,10 @@ pub struct IndexTable {
     pub name: Option<String>,
     pub url: String,
     pub format: Option<String>,
+    #[serde(default)]
+    explicit: bool,
+    #[serde(default)]
+    default: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -122,6 +127,19 @@ impl UvTable {
         self.workspace
             .as_ref()
             .is_some_and(|workspace| matches(&workspace.members) && !matches(&workspace.exclude))
+    }
+
+    /// The indexes that any package may come from, as lines of `Requested::options`. Paths start from `folder`.
+    pub fn general_indexes(&self, folder: &Path) -> Vec<String> {
+        let line = |index: &IndexTable| {
+            let url = urls::of_path(&folder.join(&index.url)).unwrap_or_else(|| index.url.clone());
+            let name = index.name.as_ref().map(|name| format!("{name}=")).unwrap_or_default();
+            match index.format.as_deref() {
+                Some("flat") => format!("--find-links {url}"),
+                _ => format!("{UV_INDEX}{} {name}{url}", if index.default { "-default" } else { "" }),
+            }
+        };
+        self.index.iter().filter(|index| !index.explicit).map(line).collect()
     }
 
     /// The requirement as its sources redirect it: once for each, under that source's marker.
@@ -221,6 +239,8 @@ impl Requested {
         seen: &mut Vec<PathBuf>,
     ) -> Result<(), String> {
         let workspace = Pyproject::workspace_of(folder).filter(|(root, _)| *root != folder);
+        self.options.extend(pyproject.tool.uv.general_indexes(folder));
+        self.options.extend(workspace.iter().flat_map(|(root, outer)| outer.tool.uv.general_indexes(root)));
         for text in pyproject.project.iter().flat_map(|project| &project.dependencies) {
             let wanted = Requirement::parse(text).map_err(|problem| format!("`{text}`: {problem}"))?;
             let mut redirected = pyproject.tool.uv.redirect(wanted.clone(), folder)?;

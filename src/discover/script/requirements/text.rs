@@ -11,7 +11,9 @@ use crate::support::{files, text, urls};
 
 const DEEPEST: usize = 16;
 const MOST_FILES: usize = 256;
-const PASSED_ON: [&str; 10] = [
+const PASSED_ON: [&str; 12] = [
+    "--uv-index",
+    "--uv-index-default",
     "-i",
     "--index-url",
     "--extra-index-url",
