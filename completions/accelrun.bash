@@ -34,6 +34,12 @@ _accelrun() {
             accelrun,install)
                 cmd="accelrun__subcmd__install"
                 ;;
+            accelrun,kernel)
+                cmd="accelrun__subcmd__kernel"
+                ;;
+            accelrun,lock)
+                cmd="accelrun__subcmd__lock"
+                ;;
             accelrun,report)
                 cmd="accelrun__subcmd__report"
                 ;;
@@ -66,6 +72,24 @@ _accelrun() {
                 ;;
             accelrun__subcmd__env,remove)
                 cmd="accelrun__subcmd__env__subcmd__remove"
+                ;;
+            accelrun__subcmd__kernel,install)
+                cmd="accelrun__subcmd__kernel__subcmd__install"
+                ;;
+            accelrun__subcmd__kernel,prepare)
+                cmd="accelrun__subcmd__kernel__subcmd__prepare"
+                ;;
+            accelrun__subcmd__kernel,remove)
+                cmd="accelrun__subcmd__kernel__subcmd__remove"
+                ;;
+            accelrun__subcmd__kernel,report)
+                cmd="accelrun__subcmd__kernel__subcmd__report"
+                ;;
+            accelrun__subcmd__kernel,runtime)
+                cmd="accelrun__subcmd__kernel__subcmd__runtime"
+                ;;
+            accelrun__subcmd__kernel,start)
+                cmd="accelrun__subcmd__kernel__subcmd__start"
                 ;;
             accelrun__subcmd__slurm,cancel)
                 cmd="accelrun__subcmd__slurm__subcmd__cancel"
@@ -110,7 +134,7 @@ _accelrun() {
 
     case "${cmd}" in
         accelrun)
-            opts="-m -c -r -u -i -O -B -X -W -q -v -h -V --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --report-to --quiet --verbose --color --help --version run install doctor compare report diff warm env slurm ssh skyward spark completions"
+            opts="-m -c -r -u -i -O -B -X -W -q -v -h -V --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --record-arguments --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --report-to --quiet --verbose --color --help --version run install lock doctor compare report diff kernel warm env slurm ssh skyward spark completions"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -370,7 +394,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__compare)
-            opts="-m -c -r -u -i -O -B -X -W -q -v -h --runs --warmup --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --quiet --verbose --color --help"
+            opts="-m -c -r -u -i -O -B -X -W -q -v -h --runs --warmup --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --record-arguments --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1124,6 +1148,734 @@ _accelrun() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        accelrun__subcmd__kernel)
+            opts="-q -v -h --quiet --verbose --color --help install remove start prepare runtime report"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        accelrun__subcmd__kernel__subcmd__install)
+            opts="-r -u -i -O -B -X -W -q -v -h --name --user --prefix --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --record-arguments --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --module --conda --container --container-runtime --mount --quiet --verbose --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --prefix)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -W "auto gpu cpu" -- "${cur}"))
+                    return 0
+                    ;;
+                --accel)
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    return 0
+                    ;;
+                --python)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --with)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --requirements)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                -r)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --lock)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --cuda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --rapids)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --installer)
+                    COMPREPLY=($(compgen -W "auto uv pip" -- "${cur}"))
+                    return 0
+                    ;;
+                --nvidia-index)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --own)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --save-notebook)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --xoption)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --warnings)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -W)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --module)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --conda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --container)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --container-runtime)
+                    COMPREPLY=($(compgen -W "auto apptainer pyxis podman charliecloud" -- "${cur}"))
+                    return 0
+                    ;;
+                --mount)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        accelrun__subcmd__kernel__subcmd__prepare)
+            opts="-r -u -i -O -B -X -W -q -v -h --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --record-arguments --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --module --conda --container --container-runtime --mount --flags-only --quiet --verbose --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --device)
+                    COMPREPLY=($(compgen -W "auto gpu cpu" -- "${cur}"))
+                    return 0
+                    ;;
+                --accel)
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    return 0
+                    ;;
+                --python)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --with)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --requirements)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                -r)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --lock)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --cuda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --rapids)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --installer)
+                    COMPREPLY=($(compgen -W "auto uv pip" -- "${cur}"))
+                    return 0
+                    ;;
+                --nvidia-index)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --own)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --save-notebook)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --xoption)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --warnings)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -W)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --module)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --conda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --container)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --container-runtime)
+                    COMPREPLY=($(compgen -W "auto apptainer pyxis podman charliecloud" -- "${cur}"))
+                    return 0
+                    ;;
+                --mount)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        accelrun__subcmd__kernel__subcmd__remove)
+            opts="-q -v -h --name --user --prefix --quiet --verbose --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --prefix)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        accelrun__subcmd__kernel__subcmd__report)
+            opts="-q -v -h --json --html --junit --markdown --quiet --verbose --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --json)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --html)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --junit)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --markdown)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        accelrun__subcmd__kernel__subcmd__runtime)
+            opts="-q -v -h --quiet --verbose --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        accelrun__subcmd__kernel__subcmd__start)
+            opts="-r -u -i -O -B -X -W -q -v -h --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --record-arguments --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --module --conda --container --container-runtime --mount --quiet --verbose --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --device)
+                    COMPREPLY=($(compgen -W "auto gpu cpu" -- "${cur}"))
+                    return 0
+                    ;;
+                --accel)
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    return 0
+                    ;;
+                --python)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --with)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --requirements)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                -r)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --lock)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --cuda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --rapids)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --installer)
+                    COMPREPLY=($(compgen -W "auto uv pip" -- "${cur}"))
+                    return 0
+                    ;;
+                --nvidia-index)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --own)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --save-notebook)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --xoption)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -X)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --warnings)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -W)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --module)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --conda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --container)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --container-runtime)
+                    COMPREPLY=($(compgen -W "auto apptainer pyxis podman charliecloud" -- "${cur}"))
+                    return 0
+                    ;;
+                --mount)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        accelrun__subcmd__lock)
+            opts="-m -c -r -q -v -h --upgrade --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --quiet --verbose --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -c)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -W "auto gpu cpu" -- "${cur}"))
+                    return 0
+                    ;;
+                --accel)
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    return 0
+                    ;;
+                --python)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --with)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --requirements)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                -r)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --lock)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --cuda)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --rapids)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --installer)
+                    COMPREPLY=($(compgen -W "auto uv pip" -- "${cur}"))
+                    return 0
+                    ;;
+                --nvidia-index)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         accelrun__subcmd__report)
             opts="-q -v -h --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1226,7 +1978,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__run)
-            opts="-m -c -r -u -i -O -B -X -W -q -v -h --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --report-to --quiet --verbose --color --help"
+            opts="-m -c -r -u -i -O -B -X -W -q -v -h --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --record-arguments --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --job-folder --job-grace --flags-only --report-to --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1486,7 +2238,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__skyward)
-            opts="-y -m -c -r -u -i -O -B -X -W -q -v -h --provider --accelerator --region --spot --max-hourly-cost --fan-out --nodes --concurrency --yes --include --fetch --fetch-to --send-binary --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
+            opts="-y -m -c -r -u -i -O -B -X -W -q -v -h --provider --accelerator --region --spot --max-hourly-cost --fan-out --nodes --concurrency --yes --include --fetch --fetch-to --send-binary --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --record-arguments --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2019,7 +2771,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__slurm__subcmd__run)
-            opts="-p -t -A -J -m -c -r -u -i -O -B -X -W -q -v -h --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --quiet --verbose --color --help"
+            opts="-p -t -A -J -m -c -r -u -i -O -B -X -W -q -v -h --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --record-arguments --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2355,7 +3107,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__slurm__subcmd__submit)
-            opts="-p -t -A -J -m -c -r -u -i -O -B -X -W -q -v -h --wait --array --log-dir --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --quiet --verbose --color --help"
+            opts="-p -t -A -J -m -c -r -u -i -O -B -X -W -q -v -h --wait --array --log-dir --partition --gpus --time --cpus --mem --account --job-name --slurm-arg --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --record-arguments --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --module --conda --container --container-runtime --mount --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2853,7 +3605,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__spark__subcmd__submit)
-            opts="-q -v -h --master --deploy-mode --conf --properties-file --jars --packages --files --py-files --name --queue --num-executors --executor-cores --executor-memory --driver-memory --rapids-jar --rapids --cuda --arch --explain-only --keep-logs --pool --pool-tree --discovery-path --proxy --dry-run --timeout --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
+            opts="-q -v -h --master --deploy-mode --conf --properties-file --jars --packages --files --py-files --name --queue --num-executors --executor-cores --executor-memory --driver-memory --rapids-jar --rapids --cuda --arch --explain-only --keep-logs --pool --pool-tree --discovery-path --proxy --dry-run --timeout --record-arguments --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3075,7 +3827,7 @@ _accelrun() {
             return 0
             ;;
         accelrun__subcmd__ssh)
-            opts="-m -c -r -u -i -O -B -X -W -q -v -h --include --fetch --fetch-to --send-binary --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
+            opts="-m -c -r -u -i -O -B -X -W -q -v -h --include --fetch --fetch-to --send-binary --device --accel --python --with --requirements --lock --cuda --rapids --isolated --in-place --no-install --offline --installer --nvidia-index --skip-cuda-check --dry-run --timeout --warm --fastest --verify --forecast --stock --own --no-profile --no-managed-memory --spread-workers --keep-children --record-arguments --save-notebook --unbuffered --interactive --optimize --no-bytecode --xoption --warnings --json --html --junit --markdown --fail-on-fallback --allow --min-gpu-share --baseline --no-gates --quiet --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_accelrun_global_optspecs
-    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm fastest verify forecast stock own= no-profile no-managed-memory spread-workers keep-children save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only report-to= q/quiet v/verbose color= h/help V/version
+    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm fastest verify forecast stock own= no-profile no-managed-memory spread-workers keep-children record-arguments save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only report-to= q/quiet v/verbose color= h/help V/version
 end
 
 function __fish_accelrun_needs_command
@@ -38,7 +38,7 @@ both\t''"
 complete -c accelrun -n "__fish_accelrun_needs_command" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_needs_command" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_needs_command" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
@@ -86,7 +86,8 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l stock -d 'Turn off ac
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
-complete -c accelrun -n "__fish_accelrun_needs_command" -l keep-children -d 'Leave running the processes that the script leaves running'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l keep-children -d 'Let the processes that the script has started go on after a timeout, Ctrl-C or a kill'
+complete -c accelrun -n "__fish_accelrun_needs_command" -l record-arguments -d 'Put the script\'s arguments, or a notebook\'s parameters, in saved reports'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_needs_command" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -100,10 +101,12 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -s h -l help -d 'Print h
 complete -c accelrun -n "__fish_accelrun_needs_command" -s V -l version -d 'Print version'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "run" -d 'Run a script; the default'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "install" -d 'Prepare the environment, and run nothing'
+complete -c accelrun -n "__fish_accelrun_needs_command" -a "lock" -d 'Write a lock file of exact versions and hashes, and install nothing'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "doctor" -d 'Check the GPU, the driver and the packages'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "compare" -d 'Time a script on the CPU and on the GPU'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "report" -d 'Show saved reports, or the profile tables in logs'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "diff" -d 'Show new and cured fallbacks between two reports'
+complete -c accelrun -n "__fish_accelrun_needs_command" -a "kernel" -d 'Add or remove a Jupyter kernel'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "warm" -d 'See or stop the servers behind --warm'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "env" -d 'List and remove stored environments'
 complete -c accelrun -n "__fish_accelrun_needs_command" -a "slurm" -d 'Run on a Slurm cluster'
@@ -125,7 +128,7 @@ both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
@@ -173,7 +176,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l stock -d 'Turn
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l keep-children -d 'Leave running the processes that the script leaves running'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l keep-children -d 'Let the processes that the script has started go on after a timeout, Ctrl-C or a kill'
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l record-arguments -d 'Put the script\'s arguments, or a notebook\'s parameters, in saved reports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -198,7 +202,7 @@ both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
@@ -228,6 +232,40 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l dry-run -d
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -s m -d 'Run a module, as `python -m` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -s c -d 'Run this code, as `python -c` does' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
+gpu\t''
+cpu\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
+cudf\t''
+cuml\t''
+xgboost\t''
+polars\t''
+both\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l with -d 'Also install this package' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -s r -l requirements -d 'Also install the packages in this file' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
+uv\t''
+pip\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l upgrade -d 'Move to the newest versions that fit. Otherwise those in the file are kept where they can be'
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l isolated -d 'Don\'t see the packages of your own environment'
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l no-install -d 'Refuse rather than install anything'
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l offline -d 'Install from local caches only'
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
 gpu\t''
 cpu\t''"
@@ -240,7 +278,7 @@ both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
@@ -276,7 +314,7 @@ both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
@@ -309,7 +347,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l stock -d '
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l keep-children -d 'Leave running the processes that the script leaves running'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l keep-children -d 'Let the processes that the script has started go on after a timeout, Ctrl-C or a kill'
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l record-arguments -d 'Put the script\'s arguments, or a notebook\'s parameters, in saved reports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -342,6 +381,224 @@ never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
 complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
 complete -c accelrun -n "__fish_accelrun_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and not __fish_seen_subcommand_from install remove start prepare runtime report" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and not __fish_seen_subcommand_from install remove start prepare runtime report" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and not __fish_seen_subcommand_from install remove start prepare runtime report" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and not __fish_seen_subcommand_from install remove start prepare runtime report" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and not __fish_seen_subcommand_from install remove start prepare runtime report" -f -a "install" -d 'Add a Jupyter kernel that runs this project\'s cells on the GPU, and get RAPIDS ready for it'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and not __fish_seen_subcommand_from install remove start prepare runtime report" -f -a "remove" -d 'Remove it'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and not __fish_seen_subcommand_from install remove start prepare runtime report" -f -a "start" -d 'What Jupyter runs. The flags are all of its settings'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and not __fish_seen_subcommand_from install remove start prepare runtime report" -f -a "prepare" -d 'Install what a running kernel lacks'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and not __fish_seen_subcommand_from install remove start prepare runtime report" -f -a "runtime" -d 'Print the folder of the probe'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and not __fish_seen_subcommand_from install remove start prepare runtime report" -f -a "report" -d 'Turn a kernel\'s records into a report'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l name -d 'The kernel\'s name, so that each project can have one' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l prefix -d 'Among the kernels of the environment in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
+gpu\t''
+cpu\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
+cudf\t''
+cuml\t''
+xgboost\t''
+polars\t''
+both\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l with -d 'Also install this package' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -s r -l requirements -d 'Also install the packages in this file' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
+uv\t''
+pip\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l own -d 'Report this installed package\'s calls as yours' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -s W -l warnings -d 'Filter warnings, such as -W error' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
+apptainer\t''
+pyxis\t''
+podman\t''
+charliecloud\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l user -d 'Among your own kernels, which every Jupyter of yours sees [default]'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l isolated -d 'Don\'t see the packages of your own environment'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l no-install -d 'Refuse rather than install anything'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l offline -d 'Install from local caches only'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l no-profile -d 'Accelerate, and record no calls'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l keep-children -d 'Let the processes that the script has started go on after a timeout, Ctrl-C or a kill'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l record-arguments -d 'Put the script\'s arguments, or a notebook\'s parameters, in saved reports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -s B -l no-bytecode -d 'Write no .pyc files'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from remove" -l name -d 'The kernel\'s name, so that each project can have one' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from remove" -l prefix -d 'Among the kernels of the environment in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from remove" -l user -d 'Among your own kernels, which every Jupyter of yours sees [default]'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from remove" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from remove" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
+gpu\t''
+cpu\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
+cudf\t''
+cuml\t''
+xgboost\t''
+polars\t''
+both\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l with -d 'Also install this package' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -s r -l requirements -d 'Also install the packages in this file' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
+uv\t''
+pip\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l own -d 'Report this installed package\'s calls as yours' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -s W -l warnings -d 'Filter warnings, such as -W error' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
+apptainer\t''
+pyxis\t''
+podman\t''
+charliecloud\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l isolated -d 'Don\'t see the packages of your own environment'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l no-install -d 'Refuse rather than install anything'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l offline -d 'Install from local caches only'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l no-profile -d 'Accelerate, and record no calls'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l keep-children -d 'Let the processes that the script has started go on after a timeout, Ctrl-C or a kill'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l record-arguments -d 'Put the script\'s arguments, or a notebook\'s parameters, in saved reports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -s B -l no-bytecode -d 'Write no .pyc files'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l device -d 'Where to run. auto takes a GPU if there is one; gpu refuses to run without one' -r -f -a "auto\t''
+gpu\t''
+cpu\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l accel -d 'Which libraries to accelerate: cudf is pandas, cuml is scikit-learn, both is those two [default: those that the script imports]' -r -f -a "auto\t''
+cudf\t''
+cuml\t''
+xgboost\t''
+polars\t''
+both\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l with -d 'Also install this package' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -s r -l requirements -d 'Also install the packages in this file' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
+uv\t''
+pip\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l own -d 'Report this installed package\'s calls as yours' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -s W -l warnings -d 'Filter warnings, such as -W error' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l module -d 'Load this module first, with Lmod or Environment Modules' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l conda -d 'Use this conda environment. `install` creates it if it is missing' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l container -d 'Run inside this image, with its Python and its RAPIDS' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l container-runtime -d 'auto goes by the image, and by what is installed' -r -f -a "auto\t''
+apptainer\t''
+pyxis\t''
+podman\t''
+charliecloud\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l mount -d 'Also show this path inside the container, under the same name' -r -f -a "(__fish_complete_directories)"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l isolated -d 'Don\'t see the packages of your own environment'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l in-place -d 'Install into your own environment, not into accelrun\'s cache folder'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l no-install -d 'Refuse rather than install anything'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l offline -d 'Install from local caches only'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l skip-cuda-check -d 'Go on even if the GPU fails its check at start-up'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l dry-run -d 'Print the plan, with a reason for each choice, and change nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l no-profile -d 'Accelerate, and record no calls'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l keep-children -d 'Let the processes that the script has started go on after a timeout, Ctrl-C or a kill'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l record-arguments -d 'Put the script\'s arguments, or a notebook\'s parameters, in saved reports'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -s B -l no-bytecode -d 'Write no .pyc files'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l flags-only
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from runtime" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from runtime" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from runtime" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from runtime" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from report" -l json -d 'Also write the result as JSON. `-` is stdout, except during a run' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from report" -l html -d 'Also write it as one self-contained HTML page' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from report" -l junit -d 'Also write it as JUnit XML' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from report" -l markdown -d 'Also write it as Markdown' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from report" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from report" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from report" -s v -l verbose -d 'Also print the plan, the installer\'s output, and the calls that libraries make'
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from report" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c accelrun -n "__fish_accelrun_using_subcommand warm; and not __fish_seen_subcommand_from status stop" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -394,7 +651,7 @@ both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
@@ -470,7 +727,7 @@ both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
@@ -515,7 +772,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l keep-children -d 'Leave running the processes that the script leaves running'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l keep-children -d 'Let the processes that the script has started go on after a timeout, Ctrl-C or a kill'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l record-arguments -d 'Put the script\'s arguments, or a notebook\'s parameters, in saved reports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -549,7 +807,7 @@ both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
@@ -595,7 +853,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l keep-children -d 'Leave running the processes that the script leaves running'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l keep-children -d 'Let the processes that the script has started go on after a timeout, Ctrl-C or a kill'
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l record-arguments -d 'Put the script\'s arguments, or a notebook\'s parameters, in saved reports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -660,7 +919,7 @@ both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
@@ -706,7 +965,7 @@ both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
@@ -742,7 +1001,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l stock -d 'Turn
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l keep-children -d 'Leave running the processes that the script leaves running'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l keep-children -d 'Let the processes that the script has started go on after a timeout, Ctrl-C or a kill'
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l record-arguments -d 'Put the script\'s arguments, or a notebook\'s parameters, in saved reports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -776,7 +1036,7 @@ both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l with -d 'Also install this package' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s r -l requirements -d 'Also install the packages in this file' -r -F
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l lock -d 'A file of exact versions. `install` writes it, and a run installs only what it lists' -r -F
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l lock -d 'A file of exact versions, which `accelrun lock` writes. Only what it lists is installed' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l cuda -d 'Use the packages built for this version of CUDA. With it, `install` and --dry-run need no GPU' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l rapids -d 'Use this release of RAPIDS, NVIDIA\'s GPU libraries [default: one that fits your packages]' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l installer -d 'What installs packages. auto takes uv if there is one, and otherwise pip' -r -f -a "auto\t''
@@ -815,7 +1075,8 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l stock -d '
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l spread-workers -d 'Give worker processes the visible GPUs in turn'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l keep-children -d 'Leave running the processes that the script leaves running'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l keep-children -d 'Let the processes that the script has started go on after a timeout, Ctrl-C or a kill'
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l record-arguments -d 'Put the script\'s arguments, or a notebook\'s parameters, in saved reports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s u -l unbuffered -d 'Write stdout and stderr without a buffer'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s i -l interactive -d 'Show Python\'s prompt after the script, with its variables'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s O -l optimize -d 'Skip `assert` statements. -OO also drops docstrings'
@@ -871,6 +1132,7 @@ always\t''
 never\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l explain-only -d 'Run on the CPU, and predict what a GPU would take over'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l dry-run -d 'Print a command that can be pasted, and run nothing'
+complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l record-arguments -d 'Put the job\'s arguments in saved reports'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l fail-on-fallback -d 'Fail when a call of yours falls back to the CPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -l no-gates -d 'Ignore these checks where a variable or a config file sets them'
 complete -c accelrun -n "__fish_accelrun_using_subcommand spark; and __fish_seen_subcommand_from submit" -s q -l quiet -d 'Print only warnings, errors, failed gates and differences'

@@ -1,28 +1,43 @@
-# Two jobs for .github/workflows/. Both expect accelrun on the runner's PATH, and a lock file from
-# `accelrun install --isolated --cuda cu13 --lock accelrun.lock train.py`. In a uv project, add `-r uv.lock`.
-name: GPU smoke test
+# Two jobs for .github/workflows/. The guide to CI says how to make the three files that they read:
+# vendor/accelrun-*.whl, accelrun.lock and baseline.json.
+name: GPU checks
 on: [push, pull_request]
 
+env:
+  ACCELRUN_LOCK: accelrun.lock
+  ACCELRUN_ISOLATED: 1
+
 jobs:
-  # This needs no GPU. It fails if a change would send a call back to the CPU.
+  # This needs no GPU. It fails if a change would take work off the GPU.
   forecast:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: accelrun --forecast --isolated --lock accelrun.lock --fail-on-fallback train.py
+      - name: Read the Python version from the lock
+        run: sed -n 's/^# for Python \([0-9.]*\).*/\1/p' accelrun.lock > "$RUNNER_TEMP/.python-version"
+      - uses: actions/setup-python@v5
+        with:
+          python-version-file: ${{ runner.temp }}/.python-version
+      - run: python -m pip install vendor/accelrun-*.whl
+      - run: accelrun --forecast --baseline baseline.json train.py
 
-  smoke:
-    runs-on: [self-hosted, gpu]
+  # This fails if the GPU gives other answers than the CPU. Remove it if you have no runner with a GPU.
+  gpu:
+    runs-on: [self-hosted, linux]
     steps:
       - uses: actions/checkout@v4
+      - name: Read the Python version from the lock
+        run: sed -n 's/^# for Python \([0-9.]*\).*/\1/p' accelrun.lock > "$RUNNER_TEMP/.python-version"
+      - uses: actions/setup-python@v5
+        with:
+          python-version-file: ${{ runner.temp }}/.python-version
+      - run: python -m pip install --force-reinstall vendor/accelrun-*.whl
       - uses: actions/cache@v4
         with:
-          # The environment, and the kernels that were compiled for this GPU.
+          # The environment, and the code that was compiled for this GPU.
           path: ~/.cache/accelrun
           key: accelrun-${{ runner.arch }}-${{ hashFiles('accelrun.lock') }}
-      - run: >-
-          accelrun --device gpu --isolated --lock accelrun.lock --timeout 10m
-          --fail-on-fallback --html report.html train.py
+      - run: accelrun --device gpu --verify --timeout 10m --html report.html train.py
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -85,7 +85,8 @@ pub fn command(command: Command, invocation: &Invocation) -> Result<Status> {
                 return Err(usage(message, "save both with --forecast, or both without it"));
             }
             let diff = Diff::between(&old, &new);
-            outputs.deliver(&diff, &diff.page())?;
+            let page = diff.page();
+            outputs.deliver(&diff, &page, &page)?;
             Ok(Status::Code(if diff.regression { GATE_FAILED } else { 0 }))
         }
         Command::Kernel(command) => kernel::dispatch(command, &explicit, invocation),

@@ -23,7 +23,7 @@ pub enum SparkCommand {
     LaunchYt(Box<LaunchArgs>),
 }
 
-// These two are the common settings of the same names.
+// These are the common settings of the same names.
 #[derive(clap::Args)]
 #[command(next_help_heading = "How to run")]
 struct DryRun {
@@ -34,10 +34,13 @@ struct DryRun {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "How to run")]
-struct Timeout {
+struct Running {
     /// Stop the job after this long, with status 124
     #[arg(long, value_name = "DURATION", value_parser = values::duration)]
     timeout: Option<Duration>,
+    /// Put the job's arguments in saved reports
+    #[arg(long, hide_short_help = true)]
+    record_arguments: bool,
 }
 
 #[derive(clap::Args)]
@@ -56,7 +59,7 @@ pub struct SubmitArgs {
     #[command(flatten)]
     dry_run: DryRun,
     #[command(flatten)]
-    timeout: Timeout,
+    running: Running,
     #[command(flatten)]
     results: ResultArgs,
 }
@@ -86,7 +89,15 @@ pub fn dispatch(command: SparkCommand, invocation: &Invocation) -> Result<Status
             let SubmitArgs { script: job, spark, plugin, yt, .. } = *args;
             let arguments = invocation.script_args.iter().map(as_text).collect::<Result<_>>()?;
             command::submit(
-                &SubmitOptions { job, arguments, spark, plugin, yt, dry_run: settings.env.dry_run },
+                &SubmitOptions {
+                    job,
+                    arguments,
+                    spark,
+                    plugin,
+                    yt,
+                    dry_run: settings.env.dry_run,
+                    record_arguments: settings.run.record_arguments,
+                },
                 &settings,
             )
         }

@@ -144,7 +144,7 @@ impl Settings {
             }),
             fields!(Run, self.run => RunOptions {
                 timeout, warm, fastest, verify, forecast, stock, own, no_profile, no_managed_memory, spread_workers,
-                keep_children, save_notebook;
+                keep_children, record_arguments, save_notebook;
                 python_flags
             }),
             fields!(Run, self.run.python_flags => PythonFlags { unbuffered, interactive, optimize, no_bytecode, xoption, warnings }),

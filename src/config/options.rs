@@ -137,9 +137,13 @@ pub struct RunOptions {
     #[arg(long, hide_short_help = true)]
     pub spread_workers: bool,
 
-    /// Leave running the processes that the script leaves running
+    /// Let the processes that the script has started go on after a timeout, Ctrl-C or a kill
     #[arg(long, hide_short_help = true)]
     pub keep_children: bool,
+
+    /// Put the script's arguments, or a notebook's parameters, in saved reports
+    #[arg(long, hide_short_help = true)]
+    pub record_arguments: bool,
 
     /// Write the executed notebook there. It may be the notebook itself
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().map(OutputPath), value_hint = ValueHint::FilePath, hide_short_help = true)]

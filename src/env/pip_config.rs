@@ -22,7 +22,7 @@ impl PipConfig {
         let mut config = Self::default();
         let all = system.into_iter().chain([home, user, Some(python.prefix.join("pip.conf")), named]);
         for file in all.flatten().filter(|_| !is_off) {
-            config.add_file(&files::read_text(&file, MIB).unwrap_or_default());
+            config.add_file(&files::read_text_lossy(&file, MIB).unwrap_or_default());
         }
         for key in INDEX_KEYS.into_iter().chain(OTHER_KEYS) {
             let value = std::env::var(format!("PIP_{}", key.to_uppercase().replace('-', "_"))).ok();

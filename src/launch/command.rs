@@ -146,13 +146,12 @@ impl Launch<'_> {
 
     pub fn command(&self, runtime: &Path) -> Vec<OsString> {
         let mut command = vec![OsString::from(self.python)];
-        if let ProgramKind::Notebook(path, notebook) = &self.program.kind {
+        if let ProgramKind::Notebook(path, _) = &self.program.kind {
             let copy = self.options.save_notebook.as_deref().unwrap_or(Path::new(""));
             command.extend([
                 runtime.join("notebook.py").into(),
                 path.into(),
                 copy.into(),
-                serde_json::json!(notebook.parameters).to_string().into(),
                 self.python.into(),
             ]);
         }
@@ -191,6 +190,10 @@ impl Launch<'_> {
             std::env::join_paths(std::iter::once(first).chain(rest)).ok().or_else(|| own(name))
         };
         let mut variables: Vec<Variable> = Vec::new();
+        if let ProgramKind::Notebook(_, notebook) = &self.program.kind {
+            variables
+                .push(("_ACCELRUN_PARAMETERS", Some(serde_json::to_string(&notebook.parameters)?.into())));
+        }
         // This would load cuML in every child process. The probe loads it only in those that need it.
         if self.has_probe() || own("CUML_ACCEL_ENABLED").is_some() {
             variables.push(("CUML_ACCEL_ENABLED", Some("0".into())));

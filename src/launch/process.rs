@@ -8,11 +8,16 @@ use std::time::{Duration, Instant, SystemTime};
 use libc::{SIGALRM, SIGHUP, SIGINT, SIGKILL, SIGTERM};
 use rustix::process::{Pid, Signal, WaitOptions};
 
+use crate::support::offspring::Offspring;
+use crate::support::process::Process;
 use crate::support::signals::{self, Signals, send};
-use crate::support::{command, error, offspring, text};
+use crate::support::{command, error};
 
 /// Between the TERM and the KILL of a time limit.
 const GRACE: Duration = Duration::from_secs(5);
+/// With one of these a script ends by itself.
+const CRASHES: [i32; 5] = [libc::SIGSEGV, libc::SIGABRT, libc::SIGBUS, libc::SIGILL, libc::SIGFPE];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
     Code(u8),
@@ -53,18 +58,11 @@ pub struct Ending {
     pub out_of_memory: bool,
     pub began: SystemTime,
     pub wall: Duration,
-    /// How many processes it left running, which were then stopped.
-    pub strays: usize,
+    /// What the user should know of the processes that it left running.
+    pub word_on_children: Option<String>,
 }
 
 impl Ending {
-    pub fn word_on_strays(&self) -> Option<String> {
-        let number = text::count(self.strays as u64, "process");
-        (self.strays > 0).then(|| {
-            format!("stopped {number} that the script left running. --keep-children lets them go on")
-        })
-    }
-
     /// What accelrun ends with on account of the script.
     pub fn exit_status(&self) -> Status {
         if self.timed_out { Status::Code(error::TIMED_OUT) } else { self.status }
@@ -83,13 +81,38 @@ impl Stopwatch {
         Self { memory_kills: memory_kills(), began: SystemTime::now(), clock: Instant::now() }
     }
 
-    /// `end_strays` is told whether to be patient, as it should after an orderly exit.
-    pub fn stop(self, status: Status, timed_out: bool, end_strays: impl FnOnce(bool) -> usize) -> Ending {
+    /// `was_told_to_stop` says that a signal has asked accelrun to end.
+    pub fn stop(self, status: Status, timed_out: bool, was_told_to_stop: bool, children: Children) -> Ending {
         let wall = self.clock.elapsed();
         let was_killed = status == Status::Signal(SIGKILL) && !timed_out;
         let out_of_memory = was_killed && memory_kills() > self.memory_kills;
-        let strays = end_strays(matches!(status, Status::Code(_)) && !timed_out);
-        Ending { status, timed_out, out_of_memory, began: self.began, wall, strays }
+        let was_stopped = timed_out
+            || was_told_to_stop
+            || matches!(status, Status::Signal(signal) if !CRASHES.contains(&signal));
+        let word_on_children = children.settle(was_stopped);
+        Ending { status, timed_out, out_of_memory, began: self.began, wall, word_on_children }
+    }
+}
+
+/// The processes that a script has started.
+pub struct Children {
+    pub offspring: Offspring,
+    /// They go on even where the script was stopped.
+    pub keep: bool,
+}
+
+impl Children {
+    /// They are stopped with the script, and are otherwise left, as Python leaves them.
+    pub fn settle(self, was_stopped: bool) -> Option<String> {
+        if was_stopped && !self.keep {
+            self.offspring.end();
+            return None;
+        }
+        let holders = self.offspring.left_running().into_iter().filter(Process::holds_a_gpu);
+        let names =
+            Vec::from_iter(holders.map(|process| format!("{} (process {})", process.name(), process.pid)));
+        (!names.is_empty())
+            .then(|| format!("left running by the script, and holding the GPU: {}", names.join(", ")))
     }
 }
 
@@ -152,7 +175,7 @@ fn join_new_group() -> io::Result<()> {
 pub fn run(mut command: Command, limit: Option<Duration>, keep_children: bool) -> io::Result<Ending> {
     let own_group = set_group(&mut command);
     command::end_with_parent(&mut command, Signal::KILL);
-    let earlier = offspring::adopt_orphans();
+    let offspring = Offspring::adopt();
     let mut signals = Signals::catch(&signals::rare())?;
     let stopwatch = Stopwatch::start();
     let child = command.spawn().map_err(|error| {
@@ -167,15 +190,18 @@ pub fn run(mut command: Command, limit: Option<Duration>, keep_children: bool) -
             None => {}
         }
         if let Some(signal) = deadline.due() {
-            send(pid, signal, false);
+            send(pid, signal);
         }
         for (signal, from_terminal) in signals.wait(deadline.next)? {
             // A hang-up reaches only the session's leader, which may be this process.
             if !from_terminal || own_group || signal == SIGHUP || signal == SIGALRM {
-                send(pid, signal, own_group && signal == SIGINT);
+                send(pid, signal);
+            }
+            if own_group && signal == SIGINT {
+                offspring.signal_beside(pid, signal);
             }
         }
     };
-    let end_strays = |be_patient| if keep_children { 0 } else { offspring::end_all(&earlier, be_patient) };
-    Ok(stopwatch.stop(status, deadline.passed, end_strays))
+    let children = Children { offspring, keep: keep_children };
+    Ok(stopwatch.stop(status, deadline.passed, signals.has_had_a_stop(), children))
 }

@@ -1,6 +1,8 @@
 """Executes a notebook in a kernel that runs under the launcher, and streams its output.
 
-usage: notebook.py NOTEBOOK COPY|"" PARAMETERS KERNEL-COMMAND...
+usage: notebook.py NOTEBOOK COPY|"" KERNEL-COMMAND...
+
+Its parameters come in `_ACCELRUN_PARAMETERS`, since anyone can read a command line.
 """
 
 from __future__ import annotations
@@ -72,8 +74,8 @@ _CUT_SHORT = f"""\
 warning: the notebook's kernel had not ended {SECONDS_TO_EXIT} s after the last cell, and was stopped
 hint: have a cell wait for the threads and processes that the notebook starts\
 """
-#: accelrun's status for wrong usage.
-USAGE = 2
+#: accelrun's statuses for wrong usage, and for a failure of its own.
+USAGE, REFUSED = 2, 125
 
 
 class Manager(AsyncKernelManager):  # type: ignore[misc]
@@ -85,7 +87,7 @@ class Manager(AsyncKernelManager):  # type: ignore[misc]
 
     def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
         # Without a history file, nothing of the run is left in the user's IPython profile.
-        words = [*sys.argv[4:], "-f", self.connection_file, "--HistoryManager.enabled=False"]
+        words = [*sys.argv[3:], "-f", self.connection_file, "--HistoryManager.enabled=False"]
         # What the kernel captures of a child's output it also passes on, so that would be shown twice.
         return [*words, "--IPKernelApp.capture_fd_output=False"]
 
@@ -103,7 +105,8 @@ class Manager(AsyncKernelManager):  # type: ignore[misc]
         `shutdown_kernel` would interrupt and kill those workers first, and the kernel can hang over it.
         `channels` is None for a kernel that is in no state to be asked.
         """
-        group = self.provisioner.process.pid
+        # What the kernel has started is accelrun's to leave or to stop, so its group gets no signal here.
+        self.provisioner.pgid = None
         if channels is not None and await self.is_alive():
             channels.execute(_EXIT, silent=True)
         began = time.monotonic()
@@ -112,8 +115,6 @@ class Manager(AsyncKernelManager):  # type: ignore[misc]
         if time.monotonic() - began >= SECONDS_TO_EXIT:
             print(_CUT_SHORT, file=sys.stderr)
         await self.cleanup_resources()
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(group, signal.SIGTERM)
 
 
 class Client(NotebookClient):  # type: ignore[misc]
@@ -284,14 +285,8 @@ async def execute(notebook: Any, added: Any, folder: str, scratch: str) -> int:
 
 
 def read(path: str) -> Any:
-    """Read a notebook in any of the encodings that `support::files::decode` takes."""
     with open(path, "rb") as file:
-        content = file.read()
-    try:
-        fields = json.loads(content)
-    except UnicodeDecodeError:
-        fields = json.loads(content.decode("cp1252", errors="replace"))
-    return nbformat.reads(json.dumps(fields), as_version=4)
+        return nbformat.reads(json.dumps(json.load(file)), as_version=4)
 
 
 def save(notebook: Any, path: str) -> None:
@@ -310,7 +305,8 @@ def save(notebook: Any, path: str) -> None:
 
 
 def main() -> int:
-    path, copy, given = sys.argv[1:4]
+    path, copy = sys.argv[1:3]
+    given = os.environ.pop("_ACCELRUN_PARAMETERS")
     notebook = read(path)
     try:
         values = parameters.read(json.loads(os.fsencode(given)))
@@ -326,8 +322,13 @@ def main() -> int:
     parent = "/tmp" if len(os.fsencode(tempfile.gettempdir())) > 60 else None
     with tempfile.TemporaryDirectory(prefix="accelrun-kernel-", dir=parent) as scratch:
         status = asyncio.run(execute(notebook, added, os.path.dirname(os.path.abspath(path)), scratch))
-    if copy:
-        save(notebook, copy)
+    try:
+        if copy:
+            save(notebook, copy)
+    except OSError as error:
+        print(f"error: cannot write {copy}: {error.strerror}", file=sys.stderr)
+        print("hint: make room there, or give --save-notebook another place", file=sys.stderr)
+        status = status or REFUSED
     if status < 0:
         if -status != signal.SIGKILL:
             signal.signal(-status, signal.SIG_DFL)

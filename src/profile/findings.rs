@@ -42,6 +42,9 @@ pub enum DifferenceKind {
 pub struct Extent {
     /// One of the calls, in words. `differing`, `of` and `largest` are of the same call.
     pub detail: String,
+    /// The same with the values that differed. Only the terminal gets it.
+    #[serde(skip)]
+    pub with_values: Option<String>,
     /// How many values differed.
     pub differing: Option<u64>,
     /// How many values were compared.
@@ -74,6 +77,26 @@ fn place_or_nulls<S: Serializer>(place: &Option<Place>, to: S) -> Result<S::Ok, 
     match place {
         Some(place) => place.serialize(to),
         None => PlaceOrNulls { file: None, line: None, cell: None, text: None }.serialize(to),
+    }
+}
+
+impl Extent {
+    /// The probe's words quote the user's data, so those that are saved come from the numbers alone.
+    pub fn of_probe(self, kind: DifferenceKind) -> Self {
+        let what = match (kind, self.differing.zip(self.of)) {
+            (DifferenceKind::Values, Some((count, all @ 2..))) => format!("{count} of {all} values differ"),
+            (DifferenceKind::Values, _) => "the values differ".to_owned(),
+            (DifferenceKind::Shape, _) => "the shapes differ".to_owned(),
+            (DifferenceKind::Order, _) => "the rows come in another order".to_owned(),
+            (DifferenceKind::Dtype, _) => "the dtypes differ".to_owned(),
+            (DifferenceKind::Type, _) => "the results' types differ".to_owned(),
+            (DifferenceKind::Raised, _) => "one side raises an exception that the other does not".to_owned(),
+        };
+        let size = self
+            .largest
+            .filter(|_| kind == DifferenceKind::Values)
+            .map(|size| format!(", by up to {size:.2e}"));
+        Self { detail: what + &size.unwrap_or_default(), with_values: Some(self.detail), ..self }
     }
 }
 

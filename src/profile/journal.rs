@@ -500,7 +500,7 @@ impl Journal {
                     place: place(file, line),
                     kind,
                     calls,
-                    extent,
+                    extent: extent.of_probe(kind),
                 });
             }
             Record::Unchecked { function, file, line, reason } => {

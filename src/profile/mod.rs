@@ -38,6 +38,7 @@ impl Engine {
     /// These two print tables of their own, which logs hold.
     pub const CUDF: Self = Self("cudf");
     pub const CUML: Self = Self("cuml");
+    pub const XGBOOST: Self = Self("xgboost");
     pub const SPARK: Self = Self("spark");
 
     fn all() -> impl Iterator<Item = Self> {

@@ -31,6 +31,9 @@ struct Advice {
     text: String,
 }
 
+/// The probe adds this to a reason about sparse data, where `toarray()` would be no cure.
+pub const TOO_LARGE_FOR_DENSE: &str = ". As a dense array";
+
 static KNOWN: LazyLock<File> =
     LazyLock::new(|| toml::from_str(include_str!("advice.toml")).expect("the unit tests read this table"));
 
@@ -50,7 +53,7 @@ pub fn on_fallback(function: &str, reason: &str) -> Option<&'static str> {
             && advice.function.as_ref().is_none_or(|glob| WildMatch::new(glob).matches(function))
     };
     // Without CUDA everything falls back, and no change to the script would help.
-    let is_curable = !reason.to_lowercase().contains("cuda");
+    let is_curable = !reason.to_lowercase().contains("cuda") && !reason.contains(TOO_LARGE_FOR_DENSE);
     KNOWN.advice.iter().find(fits).filter(|_| is_curable).map(|advice| advice.text.as_str())
 }
 

@@ -106,7 +106,7 @@ impl Report {
             }
             depth = indent;
             if code.starts_with("for ") || code.starts_with("while ") {
-                (found.line, found.text) = (index as u32 + 1, Some(code.trim_end().to_owned()));
+                (found.line, found.text) = (index as u32 + 1, Some(super::locate::shown(code)));
             }
             if depth == 0 || code.starts_with("def ") {
                 break;

@@ -27,7 +27,7 @@ pub struct Comparison {
     /// Estimator methods that both sides called. A time covers all of a run's calls.
     pub calls: Vec<Speedup>,
     pub same_output: bool,
-    /// A unified diff from the CPU's output to the GPU's, cut to its beginning.
+    /// Where the outputs begin to differ, as the `@@` lines of a unified diff. Only the terminal gets its text.
     pub output_diff: Vec<String>,
     pub warnings: Vec<String>,
     /// The report of the last GPU run.

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use wildmatch::WildMatch;
 
 use super::page::{Block, Page, Row, TestCase, Tone};
-use super::{Report, SCHEMA, gates, summary};
+use super::{Report, SCHEMA, advice, gates, left_the_gpu, summary};
 use crate::profile::NOT_REWRITTEN;
 use crate::profile::tally::by_function;
 use crate::profile::{Call, Engine};
@@ -21,13 +22,15 @@ pub struct Diff {
     pub schema: u32,
     /// Whether the two reports are forecasts.
     pub forecast: bool,
-    /// A new fallback, or a new report that has lost the GPU or is incomplete where the old one was not.
+    /// A new fallback, work that has left the GPU, or a new report that is incomplete where the old one was not.
     pub regression: bool,
     /// As they stand in the new report.
     pub new_fallbacks: Vec<Call>,
     /// As they stood in the old one.
     pub cured_fallbacks: Vec<Call>,
-    /// Functions that accelrun keeps on the CPU now, and did not before. They are no regression.
+    /// What runs on the CPU in place of the old report's GPU calls, though it is no fallback.
+    pub left_the_gpu: Vec<Call>,
+    /// Functions that accelrun keeps on the CPU now, and did not before.
     pub newly_kept: Vec<Call>,
     pub time_changes: Vec<TimeChange>,
     pub old_wall_seconds: Option<f64>,
@@ -68,6 +71,7 @@ fn gist(call: &Call, reason: &str) -> String {
     let holds_data =
         call.accelerator.accelerator().is_some_and(|accelerator| accelerator.row().reasons_hold_data);
     let reason = reason.split(NOT_REWRITTEN).next().unwrap_or_default().trim_end();
+    let reason = reason.split(advice::TOO_LARGE_FOR_DENSE).next().unwrap_or_default();
     let stable = if holds_data && !reason.starts_with("NotImplementedError") {
         reason.split(':').next().unwrap_or_default()
     } else {
@@ -76,16 +80,21 @@ fn gist(call: &Call, reason: &str) -> String {
     stable.replace(|c: char| c.is_ascii_digit() || c == '.', "")
 }
 
+/// `…` stands for words that were left out of a reason.
+fn are_alike(first: &str, second: &str) -> bool {
+    let covers = |pattern: &str, text| WildMatch::new(&pattern.replace('…', "*")).matches(text);
+    covers(first, second) || covers(second, first)
+}
+
 /// Functions that did not fall back before, or not for this reason.
 pub fn new_fallbacks<'a>(old: &[Call], new: &'a [Call]) -> Vec<&'a Call> {
     let old = Functions::of(old);
     let is_new = |call: &&Call| {
         let is_known = |before: &Call| {
             before.reasons.is_empty()
-                || call
-                    .reasons
-                    .iter()
-                    .all(|reason| before.reasons.iter().any(|known| gist(call, known) == gist(call, reason)))
+                || call.reasons.iter().all(|reason| {
+                    before.reasons.iter().any(|known| are_alike(&gist(call, known), &gist(call, reason)))
+                })
         };
         call.fell_back() && !old.same(call).is_some_and(|before| before.fell_back() && is_known(before))
     };
@@ -97,6 +106,7 @@ impl Diff {
         let [before, now, only_before, only_now] =
             [&old.calls, &new.calls, &old.cpu_only, &new.cpu_only].map(|calls| Functions::of(calls));
         let new_fallbacks: Vec<_> = new_fallbacks(&old.calls, &now.calls).into_iter().cloned().collect();
+        let left_the_gpu = left_the_gpu::between(old, new);
         let (lacked, lacks) = (gates::lack_of_evidence(old), gates::lack_of_evidence(new));
         // A function that is absent from an incomplete or failed run may only not have been reached.
         let is_cured = |call: &&Call| {
@@ -128,8 +138,10 @@ impl Diff {
             schema: SCHEMA,
             forecast: new.forecast.is_some(),
             regression: new_fallbacks.iter().any(|call| new.is_gated(call))
+                || !left_the_gpu.is_empty()
                 || (lacks.is_some() && lacked.is_none()),
             new_fallbacks,
+            left_the_gpu,
             cured_fallbacks: before.calls.iter().filter(is_cured).cloned().collect(),
             newly_kept: now.calls.iter().filter(is_newly_kept).cloned().collect(),
             time_changes,
@@ -143,7 +155,9 @@ impl Diff {
         let count = |calls: &[Call], noun| text::count(calls.len() as u64, noun);
         let mut counts =
             format!("{}, {} cured", count(&self.new_fallbacks, "new fallback"), self.cured_fallbacks.len());
-        if !self.newly_kept.is_empty() {
+        if !self.left_the_gpu.is_empty() {
+            counts += &format!(", and work has left the GPU for {}", count(&self.left_the_gpu, "function"));
+        } else if !self.newly_kept.is_empty() {
             counts += &format!(", {} newly kept on the CPU", self.newly_kept.len());
         }
         let judgement = if self.regression { "Regression" } else { "No regression" };
@@ -163,6 +177,11 @@ impl Diff {
             context: Vec::new(),
             blocks: vec![
                 Block::rows("New fallbacks", Tone::Bad, self.new_fallbacks.iter().map(summary::fallback_row)),
+                Block::rows(
+                    "No longer on the GPU",
+                    Tone::Bad,
+                    self.left_the_gpu.iter().map(|call| Row::new(&call.name, Vec::new())),
+                ),
                 Block::rows(
                     "Cured fallbacks",
                     Tone::Good,

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
-use super::{Report, diff, load};
+use super::{Report, diff, left_the_gpu, load};
 use crate::config::options::GateOptions;
 use crate::plan::Device;
 use crate::profile::Call;
@@ -67,6 +67,11 @@ impl Gates {
                 _ => Err(format!("{problem}: {}", list(&gated))),
             }
         };
+        let left = self
+            .baseline
+            .as_ref()
+            .map(|baseline| left_the_gpu::between(baseline, report))
+            .unwrap_or_default();
         let mut results = Vec::new();
         if self.options.fail_on_fallback {
             let fine = report.tense("nothing fell back", "nothing is known to fall back").to_owned()
@@ -100,13 +105,18 @@ impl Gates {
             ));
         }
         if let Some(baseline) = &self.baseline {
+            let fallbacks = diff::new_fallbacks(&baseline.calls, &report.calls).into_iter().filter(offends);
+            let fallbacks = none_of(fallbacks.collect(), "new fallbacks", "no new fallback");
+            let left =
+                Vec::from_iter(left.iter().filter(|call| !globs.iter().any(|glob| allows(glob, call))));
+            let problem = format!("work has left the GPU: {}", list(&left));
             results.push((
                 "baseline",
-                none_of(
-                    diff::new_fallbacks(&baseline.calls, &report.calls).into_iter().filter(offends).collect(),
-                    "new fallbacks",
-                    "no new fallback",
-                ),
+                match fallbacks {
+                    _ if left.is_empty() => fallbacks,
+                    Ok(_) => Err(problem),
+                    Err(fallbacks) => Err(format!("{fallbacks}; {problem}")),
+                },
             ));
         }
         let lack = lack_of_evidence(report);
@@ -126,10 +136,9 @@ impl Gates {
             }
         });
         let verdicts: Vec<_> = verdicts.collect();
-        let unused = globs
-            .iter()
-            .zip(&self.options.allow)
-            .filter(|(glob, _)| !report.calls.iter().any(|call| call.fell_back() && allows(glob, call)));
+        let unused = globs.iter().zip(&self.options.allow).filter(|(glob, _)| {
+            !report.calls.iter().filter(|call| call.fell_back()).chain(&left).any(|call| allows(glob, call))
+        });
         let unused: Vec<_> = unused.map(|(_, text)| format!("--allow '{text}' {UNUSED_ALLOW}")).collect();
         if !self.is_empty() {
             report.gates = verdicts;

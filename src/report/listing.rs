@@ -1,4 +1,4 @@
-//! The user's source, with what ran where beside each line, and for how long.
+//! The lines of the user's source that a report names, with what ran where beside each, and for how long.
 
 use std::collections::BTreeMap;
 
@@ -8,9 +8,6 @@ use super::summary::cells;
 use super::verdict::ending;
 use crate::profile::{Origin, Place, Site, as_written};
 use crate::support::text;
-
-/// Lines of source that are shown around each line with a call.
-const CONTEXT: u32 = 40;
 
 type Mark<'a> = (&'a Place, (Tone, String));
 
@@ -101,23 +98,19 @@ fn shares(report: &Report) -> Vec<(&Place, Share)> {
 
 /// One for each file or cell.
 pub fn blocks(report: &Report) -> Vec<Block> {
-    let unmarked =
-        |number, text| SourceLine { number, text, marks: Vec::new(), shares: Vec::new(), fraction: 0.0 };
     let mut files: BTreeMap<_, BTreeMap<u32, SourceLine>> = BTreeMap::new();
     let marks = marks(report).into_iter().map(|(place, mark)| (place, Some(mark), None));
     for (place, mark, share) in
         marks.chain(shares(report).into_iter().map(|(place, share)| (place, None, Some(share))))
     {
-        let key = (place.file.clone(), place.cell);
-        let first = place.line.saturating_sub(CONTEXT).max(1);
-        let source = report.sources.get(&key).and_then(|lines| lines.get(first as usize - 1..));
-        let around = (first..=place.line.saturating_add(CONTEXT)).zip(source.unwrap_or_default());
-        let lines = files.entry(key).or_default();
-        for (number, text) in around {
-            lines.entry(number).or_insert_with(|| unmarked(number, text.clone()));
-        }
-        let own = || unmarked(place.line, place.text.clone().unwrap_or_default());
-        let line = lines.entry(place.line).or_insert_with(own);
+        let line = files
+            .entry((place.file.clone(), place.cell))
+            .or_default()
+            .entry(place.line)
+            .or_insert_with(|| {
+                let text = place.text.clone().unwrap_or_default();
+                SourceLine { number: place.line, text, marks: Vec::new(), shares: Vec::new(), fraction: 0.0 }
+            });
         line.marks.extend(mark);
         line.shares.extend(share);
     }

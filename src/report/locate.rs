@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::discover::script::{Program, ProgramKind, SOURCE_LIMIT, notebook};
+use super::credentials;
+use crate::discover::script::{Program, ProgramKind, notebook, source};
 use crate::profile::cells::Cell;
 use crate::profile::{Call, Place, Tally};
-use crate::support::{files, text};
+use crate::support::text;
 
 const LONGEST_SOURCE_LINE: usize = 200;
 
-/// A file's lines, as a report shows them.
-pub fn source_lines(source: &str) -> Vec<String> {
-    source.lines().map(|line| text::shorten(&line.replace('\t', "    "), LONGEST_SOURCE_LINE)).collect()
+/// A line of source, as a report holds it.
+pub fn shown(line: &str) -> String {
+    text::shorten(&credentials::hide(line.trim()).replace('\t', "    "), LONGEST_SOURCE_LINE)
 }
 
 pub struct Locator<'a> {
@@ -66,16 +67,14 @@ impl<'a> Locator<'a> {
             known = (cell as usize).checked_sub(1).and_then(|index| notebook.code_cells.get(index));
             (place.file, place.cell, place.line) = (text::lossy(self.here.join(file)), Some(cell), line);
         }
-        let shown: PathBuf = Path::new(&place.file).components().collect();
-        place.file = text::lossy(shown.strip_prefix(&self.here).unwrap_or(&shown));
+        let tidy: PathBuf = Path::new(&place.file).components().collect();
+        place.file = text::lossy(tidy.strip_prefix(&self.here).unwrap_or(&tidy));
         let lines = self.sources.entry((place.file.clone(), place.cell)).or_insert_with(|| {
-            let source = known
-                .cloned()
-                .or_else(|| path.is_file().then(|| files::read_text(&path, SOURCE_LIMIT).ok())?);
-            source_lines(&source.unwrap_or_default())
+            let source = known.cloned().or_else(|| path.is_file().then(|| source::read(&path).ok())?);
+            source.unwrap_or_default().lines().map(str::to_owned).collect()
         });
         let line = (place.line as usize).checked_sub(1).and_then(|index| lines.get(index));
-        place.text = line.map(|line| line.trim().to_owned());
+        place.text = line.map(|line| shown(line));
     }
 
     pub fn locate_calls(&mut self, calls: Vec<Call>) -> Vec<Call> {

@@ -3,6 +3,7 @@
 mod advice;
 mod changes;
 pub mod compare;
+mod credentials;
 pub mod diff;
 mod fastest;
 mod forecast;
@@ -11,6 +12,7 @@ mod fuzz;
 pub mod gates;
 #[cfg(test)]
 mod journal_tests;
+mod left_the_gpu;
 mod listing;
 pub mod load;
 mod locate;
@@ -29,7 +31,6 @@ mod verify;
 
 use std::collections::BTreeMap;
 
-pub use locate::source_lines;
 pub use of_journal::Circumstances;
 pub use of_run::RunFacts;
 use schemars::JsonSchema;
@@ -116,7 +117,7 @@ pub struct Report {
     pub versions: BTreeMap<String, String>,
     #[serde(default)]
     pub shadowed: Vec<Shadowed>,
-    /// The program and its arguments.
+    /// The program, and under `--record-arguments` its arguments.
     pub program: Option<Vec<String>>,
     /// What was executed to run it.
     pub command: Option<Vec<String>>,
@@ -136,7 +137,7 @@ pub struct Report {
     /// Only a Spark job's report has it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spark: Option<Spark>,
-    /// The lines of the files and cells that it names. Only a run has them.
+    /// The lines of the files and cells that it names, to draw advice from. Only a run has them.
     #[serde(skip)]
     pub sources: BTreeMap<(String, Option<u32>), Vec<String>>,
     /// In a live kernel, the words that stand for "the run's".

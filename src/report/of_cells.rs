@@ -69,8 +69,8 @@ pub fn answer(question: impl Read, files: &OutputOptions) -> Result<()> {
     let (outputs, is_of_a_cell) =
         (Outputs::check(files, Stdout::UsedByScript, &[])?, asked.earlier.is_some());
     let report = report(asked);
-    let page = report.page();
-    outputs.save(&report, &page)?;
+    outputs.save(&report, &report.page())?;
+    let page = report.with_values().page();
     let whole = Terminal { width: PLAIN_WIDTH, everything: !is_of_a_cell }.render(&page);
     let whole = anstream::adapter::strip_str(whole.trim_end()).to_string();
     let needs_reading = !is_of_a_cell || page.remarks.iter().any(|(tone, ..)| *tone == Tone::Bad);

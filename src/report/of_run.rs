@@ -8,7 +8,7 @@ use super::verdict::signal_name;
 use super::{Circumstances, Exit, Report, Time};
 use crate::config::accelerators::{AccelChoice, Accelerator};
 use crate::config::options::RunOptions;
-use crate::discover::script::{Program, package_of};
+use crate::discover::script::{Program, ProgramKind, package_of};
 use crate::env::Environment;
 use crate::launch::{Ending, Finished, Status};
 use crate::plan::{Device, Plan};
@@ -66,12 +66,17 @@ impl Report {
             place: None,
             seconds: exit.as_secs_f64(),
         }));
+        let recorded = program.recorded_words(options.record_arguments);
+        // The command ends with the program's words, unless that is a notebook.
+        let is_notebook = matches!(program.kind, ProgramKind::Notebook(..));
+        let left_out = if is_notebook { 0 } else { program.words().len() - recorded.len() };
+        let command = &finished.command[..finished.command.len() - left_out];
         let mut report = Self {
             exit: Exit { exception: journal.exception.take(), ..Exit::from(ending) },
             wall_seconds: Some(wall),
             time,
-            program: Some(program.words().iter().map(text::lossy).collect()),
-            command: Some(finished.command.iter().map(text::lossy).collect()),
+            program: Some(recorded),
+            command: Some(command.iter().map(text::lossy).collect()),
             warm: Some(finished.warm),
             ..located
         };
@@ -90,7 +95,7 @@ impl Report {
         if plan.rewritten_on_cpu.is_empty() {
             report.note_accelerators_that_were_off(&plan.accelerators_watched());
         }
-        report.notes.extend(ending.word_on_strays());
+        report.notes.extend(ending.word_on_children.clone());
         if report.exit.exception.as_deref() == Some("ModuleNotFoundError") {
             report.notes.push("to have a missing module installed, name its package with --with".to_owned());
         }

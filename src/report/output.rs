@@ -83,7 +83,8 @@ impl Outputs {
     }
 
     /// Shows the page, and writes every file. One that fails does not keep the others from being written.
-    pub fn deliver(&self, document: &impl Serialize, page: &Page) -> Result<()> {
+    /// Files get `saved`, which holds nothing of the user's data.
+    pub fn deliver(&self, document: &impl Serialize, page: &Page, saved: &Page) -> Result<()> {
         let everything = ui::is_verbose();
         let on_stderr = Terminal { width: ui::width(std::io::stderr()), everything };
         let mut shown = Ok(());
@@ -95,8 +96,8 @@ impl Outputs {
         } else {
             shown = ui::answer(&Terminal { width: ui::width(std::io::stdout()), everything }.render(page));
         }
-        github::append_summary(page);
-        self.save(document, page).and(shown.map_err(Into::into))
+        github::append_summary(saved);
+        self.save(document, saved).and(shown.map_err(Into::into))
     }
 
     pub fn save(&self, document: &impl Serialize, page: &Page) -> Result<()> {

@@ -53,7 +53,10 @@ impl Report {
         let failed = totals.failed_calls.filter(|number| *number > 0);
         let failed =
             failed.map(|number| format!(", {}", text::count(number, "failed call"))).unwrap_or_default();
-        let counts = where_they_ran(totals) + &failed;
+        let others =
+            self.cpu_only.iter().filter_map(|call| call.counts.cpu_calls).fold(0, u64::saturating_add);
+        let others = if others > 0 { format!(", {others} not accelerated") } else { String::new() };
+        let counts = where_they_ran(totals) + &others + &failed;
         if let Some(forecast) = &self.forecast {
             let (tone, words) = forecast.verdict(self);
             return (tone, words, Some(format!("it would make {counts}, in {}", forecast.memory())));

@@ -47,6 +47,15 @@ impl Report {
             .map_or(function, |call| &call.name)
     }
 
+    /// The report as its own user is shown it, with the values that differed.
+    pub fn with_values(&self) -> Self {
+        let mut shown = self.clone();
+        for extent in shown.differences.iter_mut().flatten().map(|difference| &mut difference.extent) {
+            extent.detail = extent.with_values.take().unwrap_or(std::mem::take(&mut extent.detail));
+        }
+        shown
+    }
+
     pub fn differences(&self) -> &[Difference] {
         self.differences.as_deref().unwrap_or_default()
     }

@@ -46,8 +46,11 @@ pub fn run(ready: &ReadyRun, args: Rounds, outputs: &Outputs) -> Result<Status> 
             }
         }
     }
-    let comparison = Comparison::new(&cpu, &gpu).context("nothing was timed")?;
-    outputs.deliver(&comparison, &comparison.page())?;
+    let mut comparison = Comparison::new(&cpu, &gpu).context("nothing was timed")?;
+    let shown = comparison.page();
+    // What the script prints is the user's data.
+    comparison.output_diff.retain(|line| line.starts_with("@@"));
+    outputs.deliver(&comparison, &shown, &comparison.page())?;
     Ok(Status::SUCCESS)
 }
 

@@ -79,8 +79,10 @@ impl Delivery {
     pub fn conclude(&self, mut report: Report, script: Status) -> Status {
         let passed =
             self.gates.judge(&mut report) && !(self.heeds_verification && report.fails_verification());
-        let delivered =
-            self.outputs.deliver(&report, &report.page()).map_err(|failure| error::show(&failure));
+        let delivered = self
+            .outputs
+            .deliver(&report, &report.with_values().page(), &report.page())
+            .map_err(|failure| error::show(&failure));
         if github::is_active() {
             ui::say(&github::annotations(&report));
         }

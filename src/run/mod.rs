@@ -153,8 +153,6 @@ impl ReadyRun<'_> {
         if let Some(cause) = journal.cuda_error.as_ref().filter(|_| failed_to_start && launch.check_cuda) {
             return Err(launch::cuda_refusal(cause));
         }
-        // Work may have been lost, which even -q has to say.
-        ending.word_on_strays().iter().filter(|_| ui::is_quiet()).for_each(|words| ui::warn(words));
         if let Some(memory) = memory.filter(|_| !failed_to_start) {
             memory.learn(plan, &journal, ending.exit_status());
         }

@@ -6,8 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use sha2::{Digest, Sha256};
 use tempfile::{NamedTempFile, TempDir};
 
@@ -21,14 +20,20 @@ pub fn read_limited(reader: impl Read, name: &str, limit: u64) -> Result<Vec<u8>
     let mut bytes = Vec::new();
     reader.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
     if bytes.len() as u64 > limit {
-        let message = format!("{name} is larger than {} MiB, the limit for a file of its kind", limit / MIB);
+        let limit = if limit < MIB { format!("{} KiB", limit >> 10) } else { format!("{} MiB", limit / MIB) };
+        let message = format!("{name} is larger than {limit}, the limit for a file of its kind");
         return Err(usage(message, "check that this is the file you meant"));
     }
     Ok(bytes)
 }
 
 pub fn unreadable(name: &str, error: &io::Error) -> anyhow::Error {
-    usage(format!("cannot read {name}: {error}"), "check the path and its permissions")
+    let hint = match error.kind() {
+        io::ErrorKind::OutOfMemory => "free some memory, or raise the limit that `ulimit -v` shows",
+        io::ErrorKind::IsADirectory => "name a file in it",
+        _ => "check the path and its permissions",
+    };
+    usage(format!("cannot read {name}: {error}"), hint)
 }
 
 pub fn open(path: &Path) -> Result<File> {
@@ -50,15 +55,30 @@ pub fn tail(mut file: File, length: u64) -> io::Result<Vec<u8>> {
     Ok(tail)
 }
 
-/// Text with Unix line ends. chardetng tells the encoding from the bytes that are no UTF-8, if there are any.
-pub fn decode(bytes: &[u8]) -> String {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[Encoding::utf8_valid_up_to(bytes)..], true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+/// Text with Unix line ends, and with U+FFFD for what can't be read. A byte order mark overrules `encoding`.
+pub fn decode(bytes: &[u8], encoding: &'static Encoding) -> (String, bool) {
+    let (text, _, is_damaged) = encoding.decode(bytes);
+    (text.replace("\r\n", "\n").replace('\r', "\n"), is_damaged)
+}
+
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    read_limited(open(path)?, &text::lossy(path), limit)
 }
 
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    Ok(decode(&read_limited(open(path)?, &text::lossy(path), limit)?))
+    let (text, is_damaged) = decode(&read(path, limit)?, UTF_8);
+    match text.lines().position(|line| is_damaged && line.contains(char::REPLACEMENT_CHARACTER)) {
+        None => Ok(text),
+        Some(at) => Err(usage(
+            format!("{}, line {}: the text is not UTF-8", path.display(), at + 1),
+            "save the file as UTF-8",
+        )),
+    }
+}
+
+/// For another program's settings, which that program takes with a stray byte in a comment.
+pub fn read_text_lossy(path: &Path, limit: u64) -> Result<String> {
+    Ok(decode(&read(path, limit)?, UTF_8).0)
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -213,23 +233,7 @@ pub fn store() -> Option<PathBuf> {
 }
 
 #[test]
-fn text_is_read_in_the_encodings_that_people_save_it_in() {
-    for (encoding, text) in [
-        (encoding_rs::SHIFT_JIS, "# 売上を集計する\ntitle = '一覧表'"),
-        (encoding_rs::GBK, "# 读取数据并训练模型"),
-        (encoding_rs::WINDOWS_1252, "café"),
-        (encoding_rs::WINDOWS_1252, "with = ['./données']"),
-        (encoding_rs::WINDOWS_1252, "# Größe prüfen"),
-        (encoding_rs::UTF_8, "é表"),
-    ] {
-        assert_eq!(decode(&encoding.encode(text).0), text);
-    }
-    assert_eq!(decode(b"\xff\xfe\xe9\x00\r\x00\n\x00"), "é\n");
-}
-
-#[test]
-fn fuzz_decoding() {
-    crate::testing::fuzz::bytes("(coding|[#:=\r\n ]|é){0,4}", &[b"# coding: gbk\r\n\xff"], |bytes| {
-        assert!(!decode(bytes).contains('\r'));
-    });
+fn a_byte_order_mark_names_the_encoding_and_nothing_is_guessed() {
+    assert_eq!(decode(b"\xff\xfe\xe9\x00\r\x00\n\x00", UTF_8), ("é\n".to_owned(), false));
+    assert_eq!(decode(b"caf\xe9\r", UTF_8), ("caf\u{fffd}\n".to_owned(), true));
 }

@@ -5,6 +5,7 @@ pub mod error;
 pub mod files;
 pub mod offspring;
 pub mod paths;
+pub mod process;
 pub mod signals;
 pub mod text;
 pub mod ui;

@@ -5,7 +5,7 @@ use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use libc::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH};
-use rustix::process::{Pid, getpid};
+use rustix::process::Pid;
 use signal_hook::iterator::backend::SignalDelivery;
 use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
@@ -16,7 +16,10 @@ pub const STOPPING: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
 const FROM_KERNEL: i32 = 0x80;
 
 /// The signals that arrive while a child runs.
-pub struct Signals(SignalDelivery<UnixStream, WithRawSiginfo>);
+pub struct Signals {
+    delivery: SignalDelivery<UnixStream, WithRawSiginfo>,
+    has_had_a_stop: bool,
+}
 
 impl Signals {
     pub fn catch(also: &[i32]) -> io::Result<Self> {
@@ -24,18 +27,33 @@ impl Signals {
         let wanted =
             FORWARDED.iter().chain(also).copied().filter(|signal| !is_ignored(*signal)).chain([SIGCHLD]);
         let (read, write) = UnixStream::pair()?;
-        Ok(Self(SignalDelivery::with_pipe(read, write, WithRawSiginfo, wanted)?))
+        Ok(Self {
+            delivery: SignalDelivery::with_pipe(read, write, WithRawSiginfo, wanted)?,
+            has_had_a_stop: false,
+        })
+    }
+
+    /// Whether Ctrl-C or TERM has come. HUP and QUIT have other uses, in a program that handles them.
+    pub fn has_had_a_stop(&mut self) -> bool {
+        self.take_pending();
+        self.has_had_a_stop
     }
 
     /// Waits for any. Each comes with whether a terminal sent it.
     pub fn wait(&mut self, deadline: Option<Instant>) -> io::Result<Vec<(i32, bool)>> {
         let left = deadline
             .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(Duration::from_millis(1)));
-        self.0.get_read().set_read_timeout(left)?;
+        self.delivery.get_read().set_read_timeout(left)?;
         // It only serves to wake up: a time-out or an interruption does as well as a byte.
-        let _ = self.0.get_read_mut().read(&mut [0]);
-        let arrived = self.0.pending().filter(|signal| signal.si_signo != SIGCHLD);
-        Ok(arrived.map(|signal| (signal.si_signo, signal.si_code == FROM_KERNEL)).collect())
+        let _ = self.delivery.get_read_mut().read(&mut [0]);
+        Ok(self.take_pending())
+    }
+
+    fn take_pending(&mut self) -> Vec<(i32, bool)> {
+        let arrived = self.delivery.pending().filter(|signal| signal.si_signo != SIGCHLD);
+        let arrived = Vec::from_iter(arrived.map(|signal| (signal.si_signo, signal.si_code == FROM_KERNEL)));
+        self.has_had_a_stop |= arrived.iter().any(|(signal, _)| [SIGINT, SIGTERM].contains(signal));
+        arrived
     }
 }
 
@@ -68,10 +86,8 @@ pub fn group_of(pid: Pid) -> Option<Pid> {
     Pid::from_raw(unsafe { libc::getpgid(pid.as_raw_pid()) }.max(0))
 }
 
-pub fn send(pid: Pid, signal: i32, whole_group: bool) {
-    // To `kill`, the group of the first process stands for every process there is.
-    let is_its_own = |group: &Pid| Some(*group) != group_of(getpid()) && !group.is_init();
-    let group = whole_group.then(|| group_of(pid)).flatten().filter(is_its_own);
-    // SAFETY: the call touches no memory. It fails where the process has just ended.
-    unsafe { libc::kill(group.map_or(pid.as_raw_pid(), |group| -group.as_raw_pid()), signal) };
+/// Only for a child that has not been waited for, which keeps its number. Any other is a `Process`.
+pub fn send(pid: Pid, signal: i32) {
+    // SAFETY: the call touches no memory.
+    unsafe { libc::kill(pid.as_raw_pid(), signal) };
 }

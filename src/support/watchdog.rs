@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::getpid;
 
-use super::offspring::end_marked;
+use super::offspring::Offspring;
 
 /// The first argument that makes accelrun a watchdog.
 pub const WATCHDOG: &str = "--internal-watchdog";
@@ -44,7 +44,7 @@ impl Drop for Watchdog {
 pub fn keep_watch(args: &[OsString]) {
     let Some(mark) = args.first() else { return };
     let _ = std::io::stdin().read(&mut [0]);
-    end_marked(mark, &[], false);
+    Offspring::Marked { mark: Some(mark.clone()), founders: Vec::new() }.end();
     let is_scratch = |folder: &&OsString| {
         Path::new(folder).file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"accelrun-"))
     };

@@ -32,6 +32,36 @@ fn each_gate_passes_and_fails() {
 }
 
 #[test]
+fn work_that_leaves_the_gpu_with_no_fallback_is_a_regression() {
+    let sandbox = Sandbox::new();
+    saved(&sandbox, "old.json", |_| {});
+    let on_gpu = |report: &Value| {
+        report["calls"].as_array().unwrap().iter().position(|call| call["cpu_calls"] == 0).unwrap()
+    };
+    let other =
+        json!([{"accelerator": "cuml", "function": "ExtraTrees.fit", "cpu_calls": 1, "cpu_seconds": 1.0}]);
+    saved(&sandbox, "added.json", |report| report["cpu_only"] = other.clone());
+    saved(&sandbox, "swapped.json", |report| {
+        let at = on_gpu(report);
+        report["calls"].as_array_mut().unwrap().remove(at);
+        report["cpu_only"] = other.clone();
+    });
+    saved(&sandbox, "kept.json", |report| {
+        let at = on_gpu(report);
+        (report["calls"][at]["gpu_calls"], report["calls"][at]["kept_calls"]) = (json!(0), json!(1));
+    });
+    for (new, status) in [("added", 0), ("swapped", 123), ("kept", 123)] {
+        sandbox.run(&format!("diff old.json {new}.json")).exits(status);
+        sandbox.run(&format!("report --baseline old.json {new}.json")).exits(status);
+    }
+    sandbox
+        .run("report --baseline old.json swapped.json")
+        .prints("work has left the GPU: ExtraTrees.fit")
+        .prints("1 not accelerated");
+    sandbox.run("report --baseline old.json --allow 'ExtraTrees.*' swapped.json").ok();
+}
+
+#[test]
 fn no_gates_sets_aside_all_but_the_typed_ones() {
     let mut sandbox = Sandbox::new();
     saved(&sandbox, "r.json", |_| {});

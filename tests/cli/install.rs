@@ -115,7 +115,6 @@ fn a_killed_install_is_never_taken_for_finished() {
 fn a_lock_holds_the_versions_still() {
     let mut sandbox = with_alpha();
     sandbox.run("install --lock pins.lock --with alpha -c pass").ok();
-    assert!(sandbox.read("pins.lock").ends_with("alpha==1.0\nbeta==1.0\n"));
     wheel(&mut sandbox, "alpha", "2.0", &[], "");
     sandbox.run("env remove --all").ok();
     sandbox.run(&format!("--lock pins.lock {SHOW}")).ok().prints("1.0 ");
@@ -125,9 +124,9 @@ fn a_lock_holds_the_versions_still() {
     sandbox
         .run("--isolated --lock gpu.lock --with alpha -c pass")
         .exits(2)
-        .says("`accelrun install --isolated --cuda cu13 --lock gpu.lock SCRIPT`");
+        .says("`accelrun lock --isolated --cuda cu13 --lock gpu.lock SCRIPT`");
     sandbox.write("needs.txt", "alpha\n");
-    sandbox.run("install --lock needs.txt -c pass").exits(2).says("would be overwritten");
+    sandbox.run("lock --lock needs.txt -c pass").exits(2).says("would be overwritten");
     sandbox.write("later.lock", "# accelrun lock, format 2\n");
     sandbox.run("--lock later.lock -c pass").exits(2).says("upgrade accelrun");
 }

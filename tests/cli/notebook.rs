@@ -266,8 +266,22 @@ fn the_kernels_complaint_of_a_closed_socket_is_left_out_and_its_others_show() {
 }
 
 #[test]
-fn a_notebook_in_latin_1_runs() {
-    let sandbox = Sandbox::with_rapids();
+fn a_notebook_that_is_not_utf_8_is_refused_with_the_cause() {
+    let sandbox = Sandbox::new();
     sandbox.write("n.ipynb", notebook(&["print('café')"]).chars().map(|c| c as u8).collect::<Vec<_>>());
-    sandbox.run("--device cpu n.ipynb").ok().prints("café");
+    sandbox.run("n.ipynb").exits(2).says("n.ipynb, line 1: the text is not UTF-8");
+}
+
+#[test]
+fn a_full_disk_under_the_saved_notebook_is_named() {
+    let sandbox = Sandbox::with_rapids();
+    sandbox.write(
+        "n.ipynb",
+        notebook(&["import os, resource\nresource.prlimit(os.getppid(), resource.RLIMIT_FSIZE, (9, 9))"]),
+    );
+    sandbox
+        .run("--device cpu --save-notebook out.ipynb n.ipynb")
+        .exits(125)
+        .says("cannot write out.ipynb")
+        .omits("Traceback");
 }

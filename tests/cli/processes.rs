@@ -5,9 +5,10 @@ use crate::tools::*;
 
 crate::cold_and_warm!(
     a_script_can_found_a_group_or_a_session,
-    what_is_stopped_is_always_told_of_and_can_be_kept,
-    a_fork_server_that_is_slow_to_end_draws_no_warning,
-    a_fork_that_is_left_running_is_counted_alone,
+    what_a_script_leaves_running_goes_on,
+    a_timeout_or_a_signal_stops_the_children_unless_they_are_kept,
+    a_child_that_holds_the_gpu_is_named,
+    a_fork_servers_children_have_the_usual_name,
     the_warnings_of_a_scheduler_reach_the_script,
     exit_handlers_of_c_libraries_run,
 );
@@ -26,32 +27,87 @@ fn a_script_can_found_a_group_or_a_session(sandbox: &Sandbox) {
     }
 }
 
-fn what_is_stopped_is_always_told_of_and_can_be_kept(sandbox: &Sandbox) {
-    let script = "import pandas, subprocess\nupload = 'until [ -e go ]; do sleep 0.1; done; echo data > uploaded'\n\
-                  subprocess.Popen(upload, shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)";
-    sandbox.write("s.py", script);
-    sandbox.run("-q s.py").ok().says("warning: stopped").says("--keep-children");
-    sandbox.run("--keep-children s.py").ok().omits("left running");
+/// Starts a child that ends with its work done, once there is a file `go`.
+const UPLOAD: &str = "import pandas, subprocess\n\
+    upload = 'until [ -e go ]; do sleep 0.1; done; echo data > uploaded'\n\
+    child = subprocess.Popen(upload, shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)";
+
+fn what_a_script_leaves_running_goes_on(sandbox: &Sandbox) {
+    sandbox.write("s.py", format!("{UPLOAD}\nexit(3)"));
+    sandbox.run("s.py").exits(3).omits("left running");
     sandbox.write("go", "");
     assert_eq!(awaited(sandbox, "uploaded"), "data\n");
 }
 
-fn a_fork_server_that_is_slow_to_end_draws_no_warning(sandbox: &Sandbox) {
-    sandbox.write("slow.py", "import atexit, time\natexit.register(time.sleep, 30)");
+#[test]
+fn what_a_notebook_leaves_running_goes_on() {
+    let sandbox = Sandbox::with_rapids();
+    let cell = serde_json::json!({"cell_type": "code", "id": "a", "metadata": {}, "source": UPLOAD, "outputs": [], "execution_count": null});
+    let notebook = serde_json::json!({"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": [cell]});
+    sandbox.write("n.ipynb", notebook.to_string());
+    sandbox.run("--device cpu n.ipynb").ok();
+    sandbox.write("go", "");
+    assert_eq!(awaited(&sandbox, "uploaded"), "data\n");
+}
+
+fn a_timeout_or_a_signal_stops_the_children_unless_they_are_kept(sandbox: &Sandbox) {
+    // The script takes TERM as a request, and ends in good order.
+    let wait = "import os, signal, sys, time\nsignal.signal(15, lambda *_: sys.exit())\n\
+                open(sys.argv[1], 'w').write(f'{os.getpid()} {child.pid}')\ntime.sleep(500)";
+    sandbox.write("s.py", format!("{UPLOAD}\n{wait}"));
+    for (signal, options) in [("TERM", &[][..]), ("KILL", &["--keep-children"])] {
+        let run = start(&mut without_terminal(sandbox, &[options, &["s.py", signal]].concat()));
+        let pids = awaited(sandbox, signal);
+        let (script, child) = pids.split_once(' ').unwrap();
+        kill(run.id(), signal);
+        eventually("the script to end", || !is_running(script));
+        if options.is_empty() {
+            finish(run).ok();
+            assert!(!is_running(child));
+        } else {
+            sandbox.write("go", "");
+            assert_eq!(awaited(sandbox, "uploaded"), "data\n");
+            finish(run);
+        }
+    }
+}
+
+fn a_child_that_holds_the_gpu_is_named(sandbox: &Sandbox) {
+    if sandbox.command("unshare").args(["--mount", "true"]).ran().code != Some(0) {
+        return skip("it needs root, to make a /dev of its own");
+    }
+    let holder = "mount -t tmpfs none /dev && exec 3>/dev/nvidia0 && echo > ready && exec tail -f ready";
+    let script = format!(
+        "{UPLOAD}\nimport os, time\nquiet = dict(stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)\n\
+         print(subprocess.Popen(['unshare', '--mount', 'sh', '-c', {holder:?}], **quiet).pid)\n\
+         while not os.path.exists('ready'): time.sleep(0.05)\ntime.sleep(0.5)"
+    );
+    sandbox.write("s.py", script);
+    let ran = sandbox.run("s.py").ok();
+    let pid = ran.stdout.trim().to_owned();
+    sandbox.write("go", "");
+    kill(&pid, "TERM");
+    ran.says(&format!("holding the GPU: tail (process {pid})")).omits("sh (process");
+}
+
+fn a_fork_servers_children_have_the_usual_name(sandbox: &Sandbox) {
     let script = "import multiprocessing\ndef show(): print(open('/proc/self/comm').read())\n\
                   if __name__ == '__main__':\n    import pandas\n    \
-                  context = multiprocessing.get_context('forkserver'); context.set_forkserver_preload(['slow'])\n    \
-                  child = context.Process(target=show); child.start(); child.join(); show()";
+                  child = multiprocessing.get_context('forkserver').Process(target=show)\n    \
+                  child.start(); child.join(); show()";
     sandbox.write("s.py", script);
-    let ran = sandbox.run("s.py").ok().omits("left running");
+    let ran = sandbox.run("s.py").ok();
     let names: Vec<_> = ran.stdout.split_whitespace().collect();
     assert_eq!(names, [names[1]; 2]);
 }
 
-fn a_fork_that_is_left_running_is_counted_alone(sandbox: &Sandbox) {
-    // A warm run that mentions multiprocessing has a helper, which lasts as long as the fork does.
-    sandbox.write("s.py", "import multiprocessing, os, pandas, time\nif os.fork() == 0: time.sleep(500)");
-    sandbox.run("s.py").ok().says("stopped 1 process that");
+#[test]
+fn a_warm_runs_first_group_keeps_its_number_when_the_script_leaves_it() {
+    let sandbox = WarmSandbox(Sandbox::with_rapids());
+    let script = "import os, pandas\ngroup = os.getpgrp(); os.setpgrp()\nprint(os.path.exists(f'/proc/{group}'), group)";
+    let ran = sandbox.accelrun(["--warm", "-c", script]).ran().ok();
+    let founder = format!("/proc/{}", ran.stdout.strip_prefix("True ").unwrap().trim());
+    eventually("the server to set the number free", || !std::path::Path::new(&founder).exists());
 }
 
 fn the_warnings_of_a_scheduler_reach_the_script(sandbox: &Sandbox) {
@@ -99,9 +155,9 @@ fn a_helper_from_before_accelrun_is_left_alone() {
                  exec \"$0\" --device cpu s.py";
     let script = "import os, subprocess, time\nopen('started', 'w')\n\
                   print(subprocess.Popen(['sleep', '500']).pid)\n\
-                  while not os.path.exists('helper'): time.sleep(0.05)\ntime.sleep(0.3)";
+                  while not os.path.exists('helper'): time.sleep(0.05)\ntime.sleep(0.3)\nos.kill(os.getpid(), 15)";
     sandbox.write("s.py", script);
-    let ran = sandbox.command("sh").args(["-c", shell, ACCELRUN]).ran().ok().says("stopped 1 process");
+    let ran = sandbox.command("sh").args(["-c", shell, ACCELRUN]).ran();
     let helper = sandbox.read("helper");
     assert_eq!((is_running(&helper), is_running(&ran.stdout)), (true, false));
     kill(helper, "TERM");

@@ -74,7 +74,7 @@ fn a_lock_with_no_environment_gets_the_command_that_makes_one() {
         .says("using the project's environment");
     in_app("my-entry-point").ok().prints("entered with 1.0");
     in_app("my-other-command").exits(2).omits("--with my-other-command");
-    sandbox.run("app/plain.py").ok().says("which has all that the script imports");
+    sandbox.run("app/plain.py").ok().says("using the project's environment");
     sandbox.run(&format!("--python {} app/show.py", BARE_PYTHON.display())).exits(1);
     assert!(environments(&sandbox).is_empty());
 
@@ -108,7 +108,7 @@ fn an_isolated_lock_that_leaves_out_an_import_gets_a_warning() {
     let (sandbox, _index) = locked_project();
     shell(&sandbox, "cd app && uv sync");
     let install =
-        |more: &str| sandbox.run(&format!("install --isolated --lock ci.lock {more} app/show.py")).ok();
+        |more: &str| sandbox.run(&format!("lock --isolated --lock ci.lock {more} app/show.py")).ok();
     install("").says("--isolated leaves out alpha, app,");
     install("-r app/uv.lock").omits("leaves out");
 }
@@ -151,7 +151,7 @@ fn poetrys_environment_is_found_wherever_poetry_keeps_it() {
         .prints("pypoetry/virtualenvs")
         .says("using the project's environment");
     sandbox.run("install --lock ci.lock s.py").ok();
-    assert!(sandbox.read("ci.lock").contains("\nsix==1.16.0\n"));
+    assert!(sandbox.read("ci.lock").contains("\nsix==1.16.0 "));
     // Its answer is remembered, and so a second run does not wait for it.
     std::fs::remove_file(sandbox.root("bin/poetry")).unwrap();
     sandbox.run("s.py").ok().prints("1.16.0");
@@ -278,13 +278,21 @@ fn a_uv_project_goes_from_nothing_to_a_report() {
     assert_eq!(*nvidia.requests.lock().unwrap(), [""; 0]);
 
     // A CI job gets the project's packages and the same release, from the lock and from uv's.
-    sandbox.run("install --no-install --lock ci.lock train.py").ok();
+    sandbox.run("lock --lock ci.lock train.py").ok();
     let lock = sandbox.read("ci.lock");
     assert!(
         ["\nxgboost==", "\n-e churn @ ./\n", "\ncuml-cu13==26.6."].iter().all(|pin| lock.contains(pin)),
         "{lock}"
     );
     assert!(!lock.lines().any(|pin| pin.starts_with("numba==") && pin.contains("0b")), "{lock}");
+    let unhashed = lock.lines().filter(|line| line.contains("==") && !line.contains("--hash="));
+    assert_eq!(Vec::from_iter(unhashed), [""; 0]);
+    // The one environment serves another script, the lock, and the project after a package is added.
+    sandbox.write("frames.py", "import pandas");
+    shell(&sandbox, "uv add iniconfig");
+    for line in ["frames.py", "train.py", "-r uv.lock train.py", "--lock ci.lock train.py"] {
+        sandbox.run(&format!("install --no-install {line}")).ok();
+    }
     for source in ["--lock ci.lock", "-r uv.lock", "-r pyproject.toml"] {
         let plan = sandbox.run(&format!("--dry-run --json - --isolated {source} train.py")).ok().json();
         assert_eq!(

@@ -24,7 +24,7 @@ fn every_input_gives_the_same_plan_however_it_was_saved() {
         ("needs.txt", "beta  # café\n"),
     ];
     std::os::unix::fs::symlink("mes données/s.py", sandbox.path("link.py")).unwrap();
-    for way in 0..4 {
+    for way in 0..3 {
         for (name, text) in inputs {
             sandbox.write(&format!("mes données/{name}"), &saved_ways(text)[way]);
         }
@@ -35,6 +35,12 @@ fn every_input_gives_the_same_plan_however_it_was_saved() {
             "way {way}"
         );
     }
+    sandbox.write("mes données/needs.txt", &saved_ways("beta\n# café\n")[3]);
+    sandbox
+        .run("--dry-run link.py")
+        .exits(2)
+        .says("needs.txt, line 2: the text is not UTF-8")
+        .says("save the file as UTF-8");
 }
 
 #[test]
@@ -100,6 +106,8 @@ fn inputs_past_their_limits_are_refused() {
     sandbox.run("-r /dev/zero -c pass").exits(2).says("larger than 16 MiB");
     std::fs::File::create(sandbox.path("huge.py")).unwrap().set_len(1 << 40).unwrap();
     sandbox.run("huge.py").exits(2).says("larger than 64 MiB");
+    sandbox.write("n.ipynb", crate::notebook::notebook(&[]));
+    sandbox.run("n.ipynb -f huge.py").exits(2).says("larger than 64 KiB");
     let deep = "[".repeat(100_000);
     sandbox.write("deep.json", format!("{{\"schema\": 1, \"calls\": {deep}"));
     sandbox.run("report deep.json").exits(2);

@@ -15,12 +15,7 @@ fn joblibs_workers_are_counted_at_the_line_that_sent_them(sandbox: &Sandbox) {
         .unwrap()
         .replace("(Ridge(), ", "(Ridge(2, positive=True), ");
     sandbox.write("s.py", script);
-    sandbox
-        .run("--json r.json s.py")
-        .ok()
-        .says("0 GPU calls, 16 CPU calls")
-        .says("in workers")
-        .omits("left running");
+    sandbox.run("--json r.json s.py").ok().says("0 GPU calls, 16 CPU calls").says("in workers");
     let report = sandbox.json("r.json");
     let site = &call(&report["calls"], "Ridge.fit")["sites"][0];
     assert_eq!(
@@ -62,7 +57,7 @@ fn a_warm_runs_workers_start_warm_and_are_its_own_children() {
                   spawn(); mask = os.umask(0o77); spawn(); os.umask(mask); os.environ['TZ'] = 'UTC-9'; spawn()";
     sandbox.write("s.py", script);
     sandbox.write("inner/empty", "");
-    let ran = sandbox.run("--warm --accel cuml s.py").ok().omits("left running");
+    let ran = sandbox.run("--warm --accel cuml s.py").ok();
     assert_eq!(ran.stdout, "True\nTrue True\n7\nFalse True\n7\nFalse True\n7\n");
 }
 

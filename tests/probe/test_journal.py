@@ -2,7 +2,7 @@ import os
 import signal
 from unittest import mock
 
-from _accelrun.base import journal
+from _accelrun.base import journal, messages
 from _accelrun.record import calls
 from _accelrun.record.sites import Site
 from _accelrun.request import Request
@@ -99,6 +99,6 @@ def test_an_exception_is_described_in_one_short_line():
     class UnprintableError(Exception):
         __str__ = None
 
-    assert journal.describe(ValueError("a\n  b")) == "ValueError: a b"
-    assert journal.describe(UnprintableError()) == "UnprintableError"
-    assert len(journal.describe(ValueError("secret " * 999))) == journal.REASON_LENGTH
+    assert messages.describe(ValueError("a\n  b")) == "ValueError: a b"
+    assert messages.describe(UnprintableError()) == "UnprintableError"
+    assert len(messages.describe(ValueError("secret " * 999))) == journal.REASON_LENGTH

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::parameters::Parameter;
-use super::{Needs, Program, ProgramKind, SOURCE_LIMIT, imports, package_of};
+use super::{Needs, Program, ProgramKind, imports, package_of};
 use crate::config::accelerators::Accelerator;
 use crate::discover::python::{Package, Python};
 use crate::support::{files, text};
@@ -58,7 +58,7 @@ pub(super) fn survey(program: &Program, python: Option<&Python>, projects: &[Pat
         _ => survey.hide(format!("{} may run any code", text::lossy(&program.words()[0]))),
     }
     while let Some(file) = survey.pending.pop() {
-        match files::read_text(&file, SOURCE_LIMIT) {
+        match super::source::read(&file) {
             Ok(source) if survey.needs.files.len() <= MOST_FILES => {
                 survey.read(&source, files::folder_of(&file), survey.is_installed(&file))
             }

@@ -135,7 +135,14 @@ mod tests {
                 .starts_with("s.py, line 4: invalid dependency")
         );
         assert!(error("# /// script\n# dependecies = []\n# ///").starts_with("s.py, line 2: unknown field"));
-        assert!(error("# /// script\nx = 1\n# ///").contains("not closed"));
+    }
+
+    #[test]
+    fn a_block_that_is_not_closed_is_no_block() {
+        let unclosed = "text = '''\n# /// script\n# dependencies = ['a']\n'''\n";
+        assert_eq!(read(unclosed).unwrap().dependencies, []);
+        let found = read(&format!("{unclosed}# /// script\n# dependencies = ['b']\n# ///")).unwrap();
+        assert_eq!(found.dependencies[0].name, "b");
     }
 
     #[test]

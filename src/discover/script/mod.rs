@@ -7,6 +7,7 @@ mod metadata;
 pub mod notebook;
 pub mod parameters;
 pub mod requirements;
+pub mod source;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -20,10 +21,8 @@ use notebook::Notebook;
 use crate::config::accelerators::{AccelChoice, Accelerator};
 use crate::discover::python::Python;
 use crate::support::error::usage;
-use crate::support::files::{self, MIB};
+use crate::support::files;
 use crate::support::text;
-
-pub const SOURCE_LIMIT: u64 = 64 * MIB;
 
 /// The only imports that a package is installed for. Any other guess could install a stranger's.
 pub const KNOWN_IMPORTS: [(&str, &str); 9] = [
@@ -121,11 +120,11 @@ impl Program {
         let (source, name) = match &kind {
             // Reading a pipe here would leave nothing for Python.
             ProgramKind::File(path) if path.is_file() && !is_packed(path) => {
-                (Some(files::read_text(path, SOURCE_LIMIT)?), path.clone())
+                (Some(source::read(path)?), path.clone())
             }
             ProgramKind::Notebook(path, notebook) => (Some(notebook.python_source()), path.clone()),
             ProgramKind::Code(code) => (Some(text::lossy(code)), "<string>".into()),
-            ProgramKind::Stdin(bytes) => (Some(files::decode(bytes)), "<stdin>".into()),
+            ProgramKind::Stdin(bytes) => (Some(source::decode(bytes)), "<stdin>".into()),
             _ => (None, PathBuf::new()),
         };
         let metadata =
@@ -140,7 +139,7 @@ impl Program {
             _ if name == "-" => ProgramKind::Stdin(files::read_limited(
                 std::io::stdin(),
                 "the script on stdin",
-                SOURCE_LIMIT,
+                source::LIMIT,
             )?),
             Ok(_) if name.to_ascii_lowercase().ends_with(".ipynb") => {
                 let parameters = parameters::parse(&args)?;
@@ -208,6 +207,12 @@ impl Program {
             ProgramKind::Command(name) => vec![name.into()],
         };
         [head, self.args.clone()].concat()
+    }
+
+    /// Those of its words that a report may hold. The code of `-c` counts as an argument.
+    pub fn recorded_words(&self, with_arguments: bool) -> Vec<String> {
+        let name = if matches!(self.kind, ProgramKind::Module(_)) { 2 } else { 1 };
+        self.words().iter().take(if with_arguments { usize::MAX } else { name }).map(text::lossy).collect()
     }
 
     /// `projects` are the folders of the user's own packages that the run will install.

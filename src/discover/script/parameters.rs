@@ -10,7 +10,7 @@ use crate::support::files::{self, MIB};
 use crate::support::text;
 
 const FORMS: &str = "-p NAME VALUE, -r NAME TEXT, -y YAML or -f FILE";
-/// The parameters travel as one argument, of which Linux takes 128 KiB.
+/// The parameters travel as one variable, of which Linux takes 128 KiB.
 const LIMIT: u64 = MIB / 16;
 
 /// `_accelrun.runtime.parameters` reads these.

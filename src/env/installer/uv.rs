@@ -217,7 +217,7 @@ impl Installer<'_> {
         if let Some(bundle) = pip.value("cert") {
             // uv takes one file, and may have been given one of its own.
             let bundles = [Some(bundle.into()), files::path_variable("SSL_CERT_FILE")].into_iter().flatten();
-            let texts = bundles.filter_map(|file| files::read_text(&file, 16 * files::MIB).ok());
+            let texts = bundles.filter_map(|file| files::read_text_lossy(&file, 16 * files::MIB).ok());
             variables.push(("SSL_CERT_FILE", self.write("certificates.pem", texts)?));
         }
         let is_for_pip = |line: &String| PIPS_OWN.iter().any(|option| line.starts_with(option));

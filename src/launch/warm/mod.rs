@@ -17,16 +17,18 @@ use anyhow::{Context, Result, bail, ensure};
 use libc::{SIGCHLD, SIGCONT, SIGINT, SIGSTOP, SIGTSTP};
 use registry::Server;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
-use rustix::process::{Pid, getpid};
+use rustix::process::Pid;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::process::{Deadline, Ending, Status, Stopwatch};
+use super::process::{Children, Deadline, Ending, Status, Stopwatch};
 use super::{Launch, Streams};
 use crate::discover::script::ProgramKind;
 use crate::support::error::refusal;
-use crate::support::signals::{self, Signals, group_of, send};
-use crate::support::{offspring, ui};
+use crate::support::offspring::{self, Offspring};
+use crate::support::process::Process;
+use crate::support::signals::{self, Signals};
+use crate::support::ui;
 
 /// How long a server may take to answer: one that is still importing, and one that is not.
 const STARTING: Duration = Duration::from_secs(120);
@@ -99,30 +101,30 @@ pub fn run(
         return Ok(None);
     }
     let stopwatch = Stopwatch::start();
-    let (connection, pid) = match request(launch, runtime, variables, streams) {
+    let (connection, script) = match request(launch, runtime, variables, streams) {
         Ok(run) => run,
         Err(why) => {
             ui::status(&format!("running cold: {why:#}"));
             return Ok(None);
         }
     };
-    // The script may found a group or a session of its own, which then has its number.
-    let groups: Vec<_> = group_of(pid).into_iter().chain([pid]).collect();
-    let (status, timed_out) = follow(connection, pid, launch.options.timeout)?;
-    let mark = variables.get(OsStr::new(offspring::MARK)).cloned().unwrap_or_default();
-    let end_strays = |be_patient| match launch.options.keep_children {
-        true => 0,
-        false => offspring::end_marked(&mark, &groups, be_patient),
-    };
+    // While this is open, the server lets no other process have the number of the script or of its group.
+    let _numbers = connection.get_ref().try_clone()?;
+    // The script may found a group or a session of its own.
+    let founders = script.group().and_then(Process::of).into_iter().chain([script.clone()]).collect();
+    let offspring = Offspring::Marked { mark: variables.get(OsStr::new(offspring::MARK)).cloned(), founders };
+    let mut signals = Signals::catch(&[&[SIGTSTP][..], &signals::rare()].concat())?;
+    let (status, timed_out) = follow(connection, &script, &offspring, &mut signals, launch.options.timeout)?;
+    let children = Children { offspring, keep: launch.options.keep_children };
     let Some(status) = status else {
-        send(pid, libc::SIGKILL, false);
-        end_strays(false);
+        script.signal(libc::SIGKILL);
+        children.settle(true);
         return Err(refusal(
             "the warm server died during the run, so the script was stopped",
             "run it again",
         ));
     };
-    Ok(Some(stopwatch.stop(status, timed_out, end_strays)))
+    Ok(Some(stopwatch.stop(status, timed_out, signals.has_had_a_stop(), children)))
 }
 
 type Connection = BufReader<UnixStream>;
@@ -139,7 +141,7 @@ fn request(
     runtime: &Path,
     variables: &Variables,
     streams: &Streams,
-) -> Result<(Connection, Pid)> {
+) -> Result<(Connection, Process)> {
     let request = ForkRequest::new(launch, variables)?;
     let server = Server::named(&key::of(launch, runtime, variables)?)?;
     // A server may find its imports stale, or end while this run waits in line. The second try starts a new one.
@@ -160,10 +162,12 @@ fn request(
         };
         match exchange() {
             Ok(answer) if answer == "stale" => {}
-            Ok(answer) => match answer.as_i64().and_then(|pid| Pid::from_raw(pid.try_into().ok()?)) {
-                Some(pid) => return Ok((connection, pid)),
-                None => bail!("the warm server cannot take on this run's open files"),
-            },
+            Ok(answer) => {
+                match answer.as_i64().and_then(|pid| Process::of(Pid::from_raw(pid.try_into().ok()?)?)) {
+                    Some(script) => return Ok((connection, script)),
+                    None => bail!("the warm server cannot take on this run's open files"),
+                }
+            }
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                 server.stop();
                 bail!("the warm server was stuck, and has been stopped");
@@ -204,10 +208,15 @@ fn inherited_files() -> io::Result<Vec<RawFd>> {
 /// Gives the go-ahead, and passes signals on until the run's status comes. None if it never does.
 fn follow(
     mut connection: Connection,
-    pid: Pid,
+    script: &Process,
+    offspring: &Offspring,
+    signals: &mut Signals,
     limit: Option<Duration>,
 ) -> io::Result<(Option<Status>, bool)> {
-    let mut signals = Signals::catch(&[&[SIGTSTP][..], &signals::rare()].concat())?;
+    let signal_group = |signal| {
+        script.signal(signal);
+        offspring.signal_beside(script.pid, signal);
+    };
     connection.get_ref().set_read_timeout(None)?;
     // If the server has just died, the reader finds that out.
     let _ = connection.get_ref().write_all(b".");
@@ -216,7 +225,7 @@ fn follow(
         let _ = sender.send(
             receive(&mut connection).ok().and_then(|status| Some(Status::of_wait(status.as_i64()? as i32))),
         );
-        send(getpid(), SIGCHLD, false);
+        let _ = signal_hook::low_level::raise(SIGCHLD);
     });
     let mut deadline = Deadline::after(limit);
     loop {
@@ -224,21 +233,23 @@ fn follow(
             return Ok((status, deadline.passed));
         }
         // A server that has been stopped never tells.
-        if let Some(status) = offspring::uncollected_status(pid) {
+        if let Some(status) = script.again().and_then(|now| now.exit_status()) {
             return Ok((Some(Status::of_wait(status)), deadline.passed));
         }
         let next_look = deadline.next.into_iter().chain([Instant::now() + LOOKING]).min();
         if let Some(signal) = deadline.due() {
-            send(pid, signal, false);
+            script.signal(signal);
         }
         // The run is in the server's session, so what a terminal sends has reached only this process.
         for (signal, from_terminal) in signals.wait(next_look)? {
             if signal == SIGTSTP {
-                send(pid, SIGSTOP, true);
+                signal_group(SIGSTOP);
                 signal_hook::low_level::raise(SIGSTOP)?;
-                send(pid, SIGCONT, true);
+                signal_group(SIGCONT);
+            } else if from_terminal || signal == SIGINT {
+                signal_group(signal);
             } else {
-                send(pid, signal, from_terminal || signal == SIGINT);
+                script.signal(signal);
             }
         }
     }

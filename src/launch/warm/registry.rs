@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::Variables;
 use crate::config::accelerators::Accelerator;
 use crate::launch::Launch;
-use crate::support::signals::send;
+use crate::support::process::Process;
 use crate::support::{files, offspring, text, ui};
 
 /// Each holds about half a gigabyte. A further one takes the place of the oldest.
@@ -61,7 +61,7 @@ pub fn running() -> Vec<(Server, Description)> {
         .filter(|path| path.extension().is_some_and(|kind| kind == "json"));
     let mut servers: Vec<_> = described
         .map(|path| Server { stem: path.with_extension("") })
-        .filter_map(|server| server.describe().map(|found| (server, found)))
+        .filter_map(|server| server.describe().map(|(found, _)| (server, found)))
         .collect();
     servers.sort_by(|a, b| a.1.started.cmp(&b.1.started));
     servers
@@ -84,21 +84,19 @@ impl Server {
     }
 
     /// None unless the process of that number is still this server.
-    fn describe(&self) -> Option<Description> {
+    fn describe(&self) -> Option<(Description, Process)> {
         let description: Description =
             serde_json::from_slice(&std::fs::read(self.file("json")).ok()?).ok()?;
-        let words = std::fs::read(format!("/proc/{}/cmdline", description.pid)).ok()?;
-        words
-            .split(|byte| *byte == 0)
-            .any(|word| word == self.stem.as_os_str().as_encoded_bytes())
-            .then_some(description)
+        let process = Process::of(Pid::from_raw(description.pid.max(0))?)?;
+        let is_this = |word: &[u8]| word == self.stem.as_os_str().as_encoded_bytes();
+        process.read("cmdline").split(|byte| *byte == 0).any(is_this).then_some((description, process))
     }
 
     /// Stops the server, which first lets the runs under way finish.
     pub fn stop(&self) {
-        if let Some(pid) = self.describe().and_then(|description| Pid::from_raw(description.pid)) {
-            send(pid, libc::SIGTERM, false);
-            send(pid, libc::SIGCONT, false);
+        if let Some((_, process)) = self.describe() {
+            process.signal(libc::SIGTERM);
+            process.signal(libc::SIGCONT);
         }
         for kind in ["ready", "json", "socket"] {
             let _ = std::fs::remove_file(self.file(kind));

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from . import imports
-from .base import config, cuda, interruptions, journal, quiet, spread
+from .base import config, cuda, interruptions, journal, messages, quiet, spread
 from .base.traits import major_and_minor
 from .record import calls, gpu_memory
 
@@ -131,7 +131,7 @@ class Accelerator:
                     self.set_up_memory()
         except Exception as error:
             interruptions.pass_on(error)
-            return f"{self.row.name} could not start ({journal.describe(error)})"
+            return f"{self.row.name} could not start ({messages.quote(error)})"
         if calls.in_main_process():
             journal.tell("gpu", device.name or "")
         return None

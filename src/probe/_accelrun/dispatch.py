@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any
 
 from . import policy, route, verify
-from .base import config, cuda, interruptions, journal
+from .base import config, cuda, interruptions, messages
 from .base.hooks import hook, leave_out_of_traceback, unseen
 from .guards import Guard
 from .policy.cliffs import IS_REPEATED
@@ -219,7 +219,7 @@ def _close(call: _Call, outcome: Outcome | None, error: BaseException | None) ->
     )
     has_failed = error is not None and not was_stopped and request.accelerator is not None
     if has_failed:
-        call.side, call.reason, call.rewritten_as = "failed", journal.describe(error), None
+        call.side, call.reason, call.rewritten_as = "failed", messages.describe(error), None
     elif side == GPU and policy.current.runs_routes and not cuda.usable():
         return
     is_worth_counting = request.is_worth_counting(None if error else side, result)

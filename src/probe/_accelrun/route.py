@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from . import verify
 from .accelerator import Accelerator
-from .base import config, interruptions, journal
+from .base import config, interruptions, messages
 from .base.hooks import hook
 from .costs import Work, is_measured
 from .guards import Guard, is_among
@@ -101,7 +101,7 @@ class Route:
         return str(error) if isinstance(error, Refused) else None
 
     def describe(self, error: Exception) -> str:
-        return journal.describe(error)
+        return messages.describe(error)
 
     def mending(self, request: Any) -> contextlib.AbstractContextManager[Request]:
         """Guards see a result within this block. It gives the call with its data where that lies now."""
@@ -141,7 +141,7 @@ class Route:
                 loaded = importlib.import_module(module)
             except Exception as error:
                 interruptions.pass_on(error)
-                self.off_because = f"`{module}` can't be imported ({journal.describe(error)})"
+                self.off_because = f"`{module}` can't be imported ({messages.quote(error)})"
                 break
             if missing := [name for name in names.split() if not _has(loaded, name)]:
                 self.off_because = f"this release of `{module}` has no `{missing[0]}`, which accelrun needs"

@@ -128,7 +128,7 @@ impl<'a> Driver<'a> {
                 }
                 ui::status("stopping: the machines are given back before accelrun ends");
                 if !from_terminal || signal == libc::SIGHUP {
-                    signals::send(pid, signal, false);
+                    signals::send(pid, signal);
                 }
             }
         };

@@ -143,7 +143,7 @@ impl RentedRun<'_> {
         let is_released = output.is_released();
         let report = Report {
             exit,
-            program: Some(program.words().iter().map(text::lossy).collect()),
+            program: Some(program.recorded_words(options.record_arguments)),
             ..self.report_of_batches(
                 output,
                 journal::read(Some(&records), std::time::SystemTime::now()).profile,

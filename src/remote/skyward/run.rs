@@ -27,7 +27,8 @@ use crate::support::error::{self, refusal, usage};
 use crate::support::{text, ui};
 
 /// With `--fan-out`, these apply to the script here or to the nodes' packages. No other option does.
-const USED_BY_FAN_OUT: [&str; 22] = [
+const USED_BY_FAN_OUT: [&str; 23] = [
+    "record-arguments",
     "device",
     "python",
     "with",

@@ -62,7 +62,7 @@ impl Connection<'_> {
         let (mut interrupts, mut stopped_by) = (0, None);
         let result = std::thread::scope(|scope| {
             // TERM lets ssh restore a terminal at which it asks for a password.
-            let hang_up = move || signals::send(pid, SIGTERM, false);
+            let hang_up = move || signals::send(pid, SIGTERM);
             let talk = scope.spawn(move || conversation.hold(pipes, queued, hang_up));
             while !talk.is_finished() {
                 for (signal, _) in signals.wait(Some(Instant::now() + TICK)).unwrap_or_default() {
@@ -165,7 +165,7 @@ fn dismiss(ssh: &mut Child) -> std::io::Result<ExitStatus> {
             return Ok(status);
         }
         if let Some(signal) = deadline.due() {
-            signals::send(Pid::from_child(ssh), signal, false);
+            signals::send(Pid::from_child(ssh), signal);
         }
         std::thread::sleep(Duration::from_millis(2));
     }

@@ -1,6 +1,5 @@
 //! Takes in what the agent sends. Nothing of it is trusted.
 
-use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
@@ -9,9 +8,8 @@ use super::fetch::Fetch;
 use super::remote_run::RemoteExit;
 use super::wire::{self, FrameKind};
 use super::{landing, paths};
-use crate::discover::script::SOURCE_LIMIT;
-use crate::report::{Report, SCHEMA, source_lines};
-use crate::support::files::{self, MIB};
+use crate::report::{Report, SCHEMA};
+use crate::support::files::MIB;
 use crate::support::text;
 
 const DOCUMENT_LIMIT: usize = 256 * MIB as usize;
@@ -92,7 +90,6 @@ fn adopt(json: &[u8], remote_root: &str, bundle: &Bundle) -> io::Result<Report> 
         return Err(wire::violation(format!("its report is in format {}", report.schema)));
     }
     report.gates.clear();
-    let mut sources = BTreeMap::new();
     for place in report.places_mut() {
         let there = Path::new(&place.file);
         let local =
@@ -102,11 +99,6 @@ fn adopt(json: &[u8], remote_root: &str, bundle: &Bundle) -> io::Result<Report> 
             continue;
         }
         place.file = text::lossy(local.strip_prefix(&bundle.here).unwrap_or(&local));
-        if place.cell.is_none() {
-            sources
-                .entry((place.file.clone(), None))
-                .or_insert_with(|| source_lines(&files::read_text(&local, SOURCE_LIMIT).unwrap_or_default()));
-        }
     }
-    Ok(Report { sources, ..report })
+    Ok(report)
 }

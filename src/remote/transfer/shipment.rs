@@ -188,7 +188,7 @@ impl Results {
         if fetched > 0 {
             ui::status(&format!("fetched {}", text::count(fetched, "file")));
         }
-        report.program = Some(spec.program.words().iter().map(text::lossy).collect());
+        report.program = Some(spec.program.recorded_words(spec.settings.run.record_arguments));
         report.notes.push(format!("ran on {place}"));
         let status = delivery.conclude(report, script);
         if problems.is_empty() {

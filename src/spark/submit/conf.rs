@@ -146,7 +146,7 @@ fn items(list: &str) -> impl Iterator<Item = &str> {
 }
 
 fn read_properties(path: &Path) -> Result<Properties> {
-    properties(&files::read_text(path, MIB)?).map_err(|error| {
+    properties(&files::read_text_lossy(path, MIB)?).map_err(|error| {
         usage(format!("{}: {error}", path.display()), "Spark could not read that line either: correct it")
     })
 }

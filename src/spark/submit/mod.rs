@@ -40,6 +40,7 @@ pub struct SubmitOptions {
     pub plugin: PluginOptions,
     pub yt: YtOptions,
     pub dry_run: bool,
+    pub record_arguments: bool,
 }
 
 /// A plan, and what is needed to report on its run.

@@ -139,8 +139,11 @@ impl Submission {
     fn describe_run(&self, report: &mut Report, request: &SubmitOptions, ending: &Ending) {
         report.exit = Exit::from(ending);
         report.wall_seconds = Some(ending.wall.as_secs_f64());
-        report.program = Some([&request.job].into_iter().chain(&request.arguments).cloned().collect());
-        report.command = Some(self.plan.without_secrets());
+        let recorded = if request.record_arguments { &request.arguments[..] } else { &[] };
+        report.program = Some([&request.job].into_iter().chain(recorded).cloned().collect());
+        let mut command = self.plan.without_secrets();
+        command.truncate(command.len() - request.arguments.len() + recorded.len());
+        report.command = Some(command);
         report.versions.insert("accelrun".to_owned(), env!("CARGO_PKG_VERSION").to_owned());
         report.versions.entry("spark".to_owned()).or_insert_with(|| self.spark_version.clone());
         if let Some(gpus) = &self.hardware {

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from .. import imports
-from . import interruptions, journal
+from . import interruptions, journal, messages
 
 Function = Callable[..., Any]
 _F = TypeVar("_F", bound=Function)
@@ -173,7 +173,7 @@ def _report(failed: Any, fault: Exception) -> None:
     interruptions.pass_on(fault)
     try:
         name = f"{failed.__module__.partition('.')[2]}.{failed.__qualname__}"
-        journal.tell("incomplete", f"the probe failed in {name} ({journal.describe(fault)})")
+        journal.tell("incomplete", f"the probe failed in {name} ({messages.describe(fault)})")
     except Exception:
         with contextlib.suppress(Exception):
             journal.clear_marker("intact")

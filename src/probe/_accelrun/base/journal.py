@@ -15,7 +15,7 @@ import threading
 from collections.abc import Iterator, MutableSequence
 from typing import NamedTuple, cast
 
-from . import config, interruptions
+from . import config
 
 CHUNK = 1 << 16
 HEADER = 24
@@ -136,15 +136,9 @@ def note_input(path: str, size: int) -> None:
 
 @functools.lru_cache(maxsize=256)
 def shorten(*parts: str) -> str:
-    """Exception text can hold the user's data, so only its beginning is kept. A loop repeats its text."""
+    """The beginning of a reason, on one line. A loop repeats its text."""
     text = " ".join(": ".join(filter(None, parts))[: 4 * REASON_LENGTH].split())
     return text if len(text) <= REASON_LENGTH else text[: REASON_LENGTH - 1] + "…"
-
-
-def describe(error: BaseException | None) -> str:
-    with interruptions.errors_ignored():
-        return shorten(type(error).__name__, str(error)[: 4 * REASON_LENGTH])
-    return type(error).__name__
 
 
 def remarks() -> list[Remark]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from ..base import config, cuda, journal
+from ..base import config, cuda, journal, messages
 from ..request import GPU, NOT_ACCELERATED, Request
 from . import gpu_memory
 from .ownership import LIBRARY, PLUMBING
@@ -176,7 +176,7 @@ class Again:
 
     def count_failed(self, error: BaseException) -> None:
         if self._is_counted and isinstance(error, Exception):
-            _new_counter(self._key._replace(outcome="failed", reason=journal.describe(error)))[0] += 1.0
+            _new_counter(self._key._replace(outcome="failed", reason=messages.describe(error)))[0] += 1.0
 
 
 def _origin(request: Request, site: Site, outer: Call | None) -> str:

@@ -8,7 +8,7 @@ import sys
 
 from .. import accelerator, imports, start
 from ..accelerator import Accelerator
-from ..base import cuda, journal
+from ..base import cuda, journal, messages
 from ..base.hooks import hook
 from ..record import calls, crashes
 from . import open_files
@@ -60,7 +60,7 @@ def _load(each: Accelerator) -> None:
             accelerator.start_cuda()
         each.load()
     except Exception as error:
-        why = journal.describe(error)
+        why = messages.quote(error)
         who = "the kernel" if calls.in_main_process() else f"a child process ({sys.executable})"
         journal.tell("incomplete", f"{who} could not load {each.row.name}: {why}")
         return

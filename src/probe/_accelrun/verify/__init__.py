@@ -10,7 +10,7 @@ from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from .. import accelerator
-from ..base import config, interruptions, journal, quiet
+from ..base import config, interruptions, journal, messages, quiet
 from ..record import calls
 from ..record.sites import Site
 from ..request import ITEMS_SEEN
@@ -76,7 +76,7 @@ def _difference(twin: Twin, result: Any, error: BaseException | None) -> Differe
 
 def _why_unchecked(error: Exception, otherwise: str) -> str:
     interruptions.pass_on(error)
-    return str(error) if isinstance(error, Unchecked) else f"{otherwise} ({journal.describe(error)})"
+    return str(error) if isinstance(error, Unchecked) else f"{otherwise} ({messages.describe(error)})"
 
 
 def _where(function: str, site: Site) -> dict[str, Any]:

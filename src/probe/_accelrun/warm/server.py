@@ -13,6 +13,7 @@ import signal
 import socket
 import struct
 import time
+from dataclasses import dataclass
 
 from .. import start
 from ..base import journal
@@ -20,6 +21,45 @@ from . import child, forks
 from .preload import RESERVED, Preloaded
 
 IDLE_SECONDS = float(os.environ.get("ACCELRUN_WARM_IDLE_SECONDS") or 900)
+#: As in `support/offspring.rs`. A run with `--keep-children` has none.
+_MARK = "_ACCELRUN_ID"
+
+
+@dataclass
+class Run:
+    """The server waits for its two processes only when the client has hung up. So their numbers, by which the
+    client knows the run's groups, are no other process's until then."""
+
+    pid: int
+    client: socket.socket
+    founder: int
+    keeps_children: bool
+    is_reported: bool = False
+    is_abandoned: bool = False
+
+    def attend(self, has_hung_up: bool) -> bool:
+        """Tell the client of the run's end, and stop a run that nobody wants. Returns whether it is over."""
+        ending = os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        self.is_abandoned |= has_hung_up
+        if ending is None:
+            if has_hung_up:
+                self.kill()
+        elif self.is_abandoned:
+            for pid in (self.pid, self.founder):
+                os.waitpid(pid, 0)
+            self.client.close()
+            return True
+        elif not self.is_reported:
+            self.is_reported = True
+            with contextlib.suppress(OSError):
+                _say(self.client, ending.si_status << (8 if ending.si_code == os.CLD_EXITED else 0))
+        return False
+
+    def kill(self) -> None:
+        os.kill(self.pid, signal.SIGKILL)
+        for group in () if self.keeps_children else (self.founder, self.pid):
+            with contextlib.suppress(OSError):
+                os.killpg(group, signal.SIGKILL)
 
 
 class Server:
@@ -38,7 +78,7 @@ class Server:
         start.prepare()
         self.preloaded = Preloaded()
         os.chdir("/")
-        self.runs: dict[int, socket.socket] = {}
+        self.runs: list[Run] = []
         self.last_active = time.monotonic()
 
     def retire(self) -> None:
@@ -61,30 +101,26 @@ class Server:
         while self.listener is not None or self.runs:
             poll = select.poll()
             poll.register(wake, select.POLLIN)
-            for client in self.runs.values():
-                poll.register(client, select.POLLRDHUP)
+            for run in self.runs:
+                if not run.is_abandoned:
+                    poll.register(run.client, select.POLLRDHUP)
             if self.listener is not None:
                 poll.register(self.listener, select.POLLIN)
             ready = dict(poll.poll(min(IDLE_SECONDS, 5) * 1000))
             if wake in ready and signal.SIGTERM in os.read(wake, 4096):
                 self.retire()
-            for pid, client in self.runs.items():
-                if client.fileno() in ready:
-                    _kill(pid)
-            self.reap()
+            for run in list(self.runs):
+                if run.attend(has_hung_up=run.client.fileno() in ready):
+                    self.runs.remove(run)
+                    self.last_active = time.monotonic()
             if self.listener is not None and self.listener.fileno() in ready:
                 self.greet(self.listener.accept()[0], [wake, wakeup])
             is_idle = not self.runs and time.monotonic() - self.last_active > IDLE_SECONDS
             if is_idle or not os.path.exists(f"{self.stem}.socket"):
                 self.retire()
 
-    def reap(self) -> None:
-        for pid in list(self.runs):
-            ended, status = os.waitpid(pid, os.WNOHANG)
-            if ended:
-                self.last_active = time.monotonic()
-                with self.runs.pop(pid) as client, contextlib.suppress(OSError):
-                    _say(client, status)
+    def clients(self) -> list[socket.socket]:
+        return [run.client for run in self.runs]
 
     def greet(self, client: socket.socket, own_files: list[int]) -> None:
         files: list[int] = []
@@ -108,14 +144,16 @@ class Server:
             pass
         for file in files:
             os.close(file)
-        if client not in self.runs.values():
+        if client not in self.clients():
             client.close()
 
     def start(self, client: socket.socket, request: child.Request, own_files: list[int]) -> None:
         remarks = journal.remarks()
         if pid := forks.fork():
-            self.runs[pid] = client
-            _give_own_group(pid)
+            # Another process founds the group, since its leader could not call `setsid`.
+            founder = os.posix_spawn("/bin/sh", ["sh", "-c", ""], {}, setpgroup=0)
+            self.runs.append(Run(pid, client, founder, keeps_children=_MARK not in request.variables))
+            os.setpgid(pid, founder)
             _say(client, pid)
             return
         try:
@@ -124,7 +162,7 @@ class Server:
                 signal.signal(number, signal.SIG_DFL)
             client.settimeout(None)
             if client.recv(1):
-                for other in filter(None, (client, self.listener, *self.runs.values())):
+                for other in filter(None, (client, self.listener, *self.clients())):
                     other.close()
                 for file in own_files:
                     os.close(file)
@@ -135,23 +173,6 @@ class Server:
 
 def _say(client: socket.socket, value: object) -> None:
     client.sendall(json.dumps(value).encode() + b"\n")
-
-
-def _give_own_group(pid: int) -> None:
-    """Another process founds the group, since its leader could not call `setsid`."""
-    founder = os.posix_spawn("/bin/sh", ["sh", "-c", ""], {}, setpgroup=0)
-    try:
-        os.setpgid(pid, founder)
-    finally:
-        os.waitpid(founder, 0)
-
-
-def _kill(pid: int) -> None:
-    """The client is gone, and so nobody is left to want its run."""
-    with contextlib.suppress(OSError):
-        if (group := os.getpgid(pid)) != os.getpgrp():
-            os.killpg(group, signal.SIGKILL)
-        os.kill(pid, signal.SIGKILL)
 
 
 def serve(stem: str) -> None:

@@ -80,13 +80,13 @@ fn supervise(
         let own = own.filter(|(signal, _)| [libc::SIGTERM, libc::SIGINT, libc::SIGHUP].contains(signal));
         for order in own.map(|(signal, _)| Instruction::Signal(signal)).chain(ordered.try_iter()) {
             match order {
-                Instruction::Signal(signal) => signals::send(pid, signal, false),
+                Instruction::Signal(signal) => signals::send(pid, signal),
                 Instruction::CloseStdout => is_stdout_closed.store(true, Ordering::Relaxed),
                 Instruction::Abandon => farewell = Some(Deadline::after(Some(Duration::ZERO))),
             }
         }
         if let Some(signal) = farewell.as_mut().and_then(Deadline::due) {
-            signals::send(pid, signal, false);
+            signals::send(pid, signal);
         }
     };
     let (out, err) = (line.clone(), line.clone());

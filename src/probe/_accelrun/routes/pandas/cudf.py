@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ... import verify
-from ...base import journal
+from ...base import messages
 from ...base.traits import has
 from ...costs import Work
 from ...entries import cudf as entry
@@ -50,7 +50,7 @@ class Cudf(Route):
 
     def refusal_in(self, request: ProxyCall, error: Exception) -> str:
         request.failure = type(error)
-        reason = super().refusal_in(request, error) or journal.describe(error)
+        reason = super().refusal_in(request, error) or messages.describe(error)
         if reason == "Exception":
             # Upstream raises this, with no words, for an iterator or an open file.
             return _REFUSES_AN_ARGUMENT

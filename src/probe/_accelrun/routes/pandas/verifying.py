@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ... import verify
-from ...base import interruptions, journal
+from ...base import interruptions, messages
 from ...base.traits import is_function, is_on_gpu, is_table
 from ...entries import cudf as entry
 from ...entries.cudf import ProxyCall
@@ -111,7 +111,7 @@ def compare(expected: Any, result: Any) -> Difference | None:
         given = verify.host_copy(result)
     except Exception as error:
         interruptions.pass_on(error)
-        return Difference("raised", f"the GPU's result can't be read: {journal.describe(error)}")
+        return Difference("raised", f"the GPU's result can't be read: {messages.describe(error)}")
     found = differences.between(expected, given)
     if found is None and entry.is_proxy(result) and isinstance(result, sys.modules["numpy"].ndarray):
         detail = "the CPU gives a NumPy array, and the GPU a stand-in for one, which breaks `numpy.ma`"

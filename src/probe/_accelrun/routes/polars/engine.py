@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
-from ...base import config, journal
+from ...base import config, journal, messages
 from ...base.hooks import Arguments, hook
 from .operations import as_typed
 
@@ -80,11 +80,11 @@ def note_refusal(given: Arguments, _result: object, error: BaseException | None)
 
 def _in_words(error: Exception) -> str:
     if not isinstance(error, NotImplementedError):
-        return f"the GPU engine could not read one of its steps ({journal.describe(error)})"
+        return f"the GPU engine could not read one of its steps ({messages.describe(error)})"
     text = str(error)
     if re.search(r"anonymous|python|(?<!c)udf|opaque", text, re.IGNORECASE):
         return PYTHON_FUNCTION
     for pattern, words in _WORDINGS.items():
         if found := re.search(pattern, text):
             return words.format(*found.groups(), *(as_typed(part) for part in found.groups()))
-    return f"the GPU engine does not support this ({text})"
+    return f"the GPU engine does not support this ({messages.without_data(error, text)})"

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ... import verify
-from ...base import config, interruptions, journal
+from ...base import config, interruptions, journal, messages
 from ...costs import Work
 from ...entries import cuml as entry
 from ...entries.cuml import NOT_FIT_THERE, EstimatorCall, ProxyCall
@@ -49,6 +49,10 @@ class Cuml(Route):
             if type(error).__name__ == "UnsupportedOnGPU":
                 return journal.shorten(str(error) or "Hyperparameters not supported")
         return None
+
+    def refusal_in(self, request: EstimatorCall, error: Exception) -> str | None:
+        reason = super().refusal_in(request, error)
+        return reason and support.with_dense_size(reason, request)
 
     def foreseen_failure(self, request: EstimatorCall) -> str | None:
         with interruptions.errors_ignored():
@@ -94,7 +98,7 @@ def _proxy_for_one_call(request: EstimatorCall) -> Any:
         return pickling.proxy_of(proxy_class, copy.copy(request.estimator), not request.starts_anew)
     except Exception as error:
         interruptions.pass_on(error)
-        raise Refused(f"the GPU could not take the model ({journal.describe(error)})") from error
+        raise Refused(f"the GPU could not take the model ({messages.describe(error)})") from error
 
 
 def _take_fit(estimator: Any, proxy: Any) -> None:

@@ -12,6 +12,7 @@ of          another estimator, whose entry holds for the rest.
 """
 
 import functools
+import math
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -22,6 +23,7 @@ from ...entries.cuml import FITS
 from ...request import Request
 
 _USUAL = "`{name}={value!r}` is not supported"
+_NO_SPARSE = "Sparse inputs are not supported"
 _KINDS: dict[str, Callable[[Any], bool]] = {
     "<function>": callable,
     "<text>": lambda value: isinstance(value, str),
@@ -58,12 +60,22 @@ def refusal(rules: dict[str, Any], model: Any) -> str | None:
 def obstacle(rules: dict[str, Any], call: Request) -> str | None:
     """For a call of an estimator that is on the GPU, by its method and its data."""
     if is_sparse(call.first) and not rules.get("sparse"):
-        return "Sparse inputs are not supported"
+        return with_dense_size(_NO_SPARSE, call)
     if getattr(call.subject, "_skl_callbacks", None) and call.method in FITS:
         return "Estimators with callbacks are not supported"
     if call.method in rules.get("lacks", ()):
         return "Method is not implemented in cuml"
     return next((why for check, why in rules.get("data", {}).items() if _CHECKS[check](call)), None)
+
+
+def with_dense_size(reason: str, call: Request) -> str:
+    """The report advises `toarray()` for sparse data, unless the reason says that this would be large."""
+    if reason != _NO_SPARSE or not is_sparse(call.first):
+        return reason
+    gigabytes = math.prod(call.first.shape) * call.first.dtype.itemsize / 1e9
+    return (
+        f"{reason}. As a dense array, the data would take {gigabytes:,.1f} GB" if gigabytes >= 1 else reason
+    )
 
 
 def _array(value: object) -> Any:

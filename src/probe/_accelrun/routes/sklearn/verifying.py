@@ -6,7 +6,7 @@ import importlib
 from typing import Any
 
 from ... import verify
-from ...base import interruptions, journal
+from ...base import interruptions, messages
 from ...base.hooks import Arguments, hook, patch
 from ...entries.cuml import EstimatorCall, ProxyCall
 from ...record import sites
@@ -36,7 +36,7 @@ def twin(call: EstimatorCall) -> Twin:
             if call.is_fit:
                 raise
             # The fault may lie in the copy of the model.
-            raise Unchecked(f"comparing failed ({journal.describe(error)})") from None
+            raise Unchecked(f"comparing failed ({messages.describe(error)})") from None
 
     if call.is_fit:
         target = given.args[1] if given.args[1:] else given.kwargs.get("y")

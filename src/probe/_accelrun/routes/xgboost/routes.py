@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ... import accelerator
-from ...base import cuda, journal
+from ...base import cuda, journal, messages
 from ...base.traits import count_classes
 from ...costs import Work
 from ...route import AnsweredOnCpu, Refused, Route
@@ -27,7 +27,7 @@ class _Boosting(Route):
     def describe(self, error: Exception) -> str:
         """XGBoost's messages begin with the time and a place in its source, and end with a stack."""
         text = re.sub(r"^\[[\d:]+\] \S+:\d+: ", "", str(error).partition("Stack trace:")[0])
-        return journal.shorten(type(error).__name__, text)
+        return journal.shorten(type(error).__name__, messages.without_data(error, text))
 
     def _checked(self, request: BoostingCall, result: Any, used_gpu: bool) -> Any:
         """Where XGBoost can't use the GPU, it only warns, and goes on without."""

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .... import verify
-from ....base import journal, quiet
+from ....base import quiet
 from ....base.hooks import UNSEEN_FILE
 from ....base.traits import is_on_gpu, is_table, major_and_minor, pandas_itself
 from ....entries import cudf as entry
@@ -43,7 +43,7 @@ class Rewrite(Route):
             result: Rewritten = importlib.import_module(f"{__package__}.{self.module}").rewrite(request)
         if not all(message.startswith(self.warnings_of_the_call) for message in messages):
             # The call as written then gives it, as often and at the line that pandas would.
-            raise Refused(f"it gives a warning ({journal.shorten(min(messages))})")
+            raise Refused("it gives a warning")
         for message in messages:
             sites.warn_the_caller(message, UserWarning)
         return result

@@ -7,6 +7,7 @@ the others. So every value has one type, and no step is taken for a case that Py
 import ast
 import inspect
 import operator
+import re
 from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
@@ -109,7 +110,9 @@ class _Frame:
 
     def _visit(self, node: ast.AST) -> Any:
         if (visit := getattr(self, f"on_{type(node).__name__}", None)) is None:
-            raise Refused(f"your function has no form in column operations for `{ast.unparse(node)[:40]}`")
+            # A report holds no text from a line that it does not name.
+            code = re.sub(r"""(['"]).*\1""", "…", ast.unparse(node))[:40]
+            raise Refused(f"your function has no form in column operations for `{code}`")
         return visit(node)
 
     def _is_true(self, node: ast.expr) -> bool:
