@@ -154,6 +154,7 @@ impl Store {
         for entry in self.entries_for("").iter().filter(|entry| entry.is_abandoned()) {
             let _ = entry.remove();
         }
+        fs_err::create_dir_all(&self.folder).context("cannot write to the store")?;
         let folder = loop {
             let folder = self.next_folder(key);
             match fs_err::create_dir(&folder) {

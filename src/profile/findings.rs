@@ -80,6 +80,10 @@ fn place_or_nulls<S: Serializer>(place: &Option<Place>, to: S) -> Result<S::Ok, 
     }
 }
 
+fn three_digits(number: f64) -> f64 {
+    format!("{number:.2e}").parse().unwrap_or(number)
+}
+
 impl Extent {
     /// The probe's words quote the user's data, so those that are saved come from the numbers alone.
     pub fn of_probe(self, kind: DifferenceKind) -> Self {
@@ -95,7 +99,7 @@ impl Extent {
         let size = self
             .largest
             .filter(|_| kind == DifferenceKind::Values)
-            .map(|size| format!(", by up to {size:.2e}"));
+            .map(|size| format!(", by up to {:?}", three_digits(size)));
         Self { detail: what + &size.unwrap_or_default(), with_values: Some(self.detail), ..self }
     }
 }

@@ -26,7 +26,7 @@ pub fn hide(line: &str) -> String {
     );
     // Within a connection string or a header.
     let line = regex_replace_all!(
-        r#"(?i)(["'; ](?:password|pwd|accountkey)=|\bBearer )[^\s;"'{]+([\s;"'])"#,
+        r#"(?i)(["'; ](?:password|pwd|accountkey)=|\bBearer )[^\s;"'{]*[^\s;"'{,)]([\s;"'])"#,
         &line,
         |_, name, end| format!("{name}****{end}")
     );

@@ -78,7 +78,9 @@ fn a_kept_call_is_cpu_time_and_no_fallback() {
     for run in [&mixed, &all_kept] {
         assert!(passes(run, GateOptions { fail_on_fallback: true, ..GateOptions::default() }));
         assert!(!passes(run, GateOptions { min_gpu_share: Some(51.0), ..GateOptions::default() }));
-        let diff = Diff::between(&report(&[call("gpu")]), run);
+        let mut of_another_accelrun = report(&[call("gpu")]);
+        of_another_accelrun.versions.insert("accelrun".to_owned(), "0.1.0".to_owned());
+        let diff = Diff::between(&of_another_accelrun, run);
         assert_eq!(diff.page().verdict, "No regression: 0 new fallbacks, 0 cured, 1 newly kept on the CPU");
         assert!(Diff::between(run, run).newly_kept.is_empty());
     }
@@ -135,9 +137,9 @@ fn findings_add_up_by_line_and_the_largest_difference_stands() {
         merged["differences"],
         json!([
             {"function": "round", "file": null, "line": null, "cell": null, "text": null, "kind": "values",
-             "calls": 1, "detail": "by 0.1", "differing": 3, "of": 1000, "largest": 0.1},
+             "calls": 1, "detail": "3 of 1000 values differ, by up to 0.1", "differing": 3, "of": 1000, "largest": 0.1},
             {"function": "round", "file": "s.py", "line": 5, "cell": null, "text": null, "kind": "values",
-             "calls": 3, "detail": "by 0.5", "differing": 3, "of": 1000, "largest": 0.5}
+             "calls": 3, "detail": "3 of 1000 values differ, by up to 0.5", "differing": 3, "of": 1000, "largest": 0.5}
         ])
     );
 }

@@ -137,7 +137,8 @@ fn a_failing_run_writes_every_file_and_each_document_fits_its_schema() {
         .exits(3)
         .says("::warning file=src/s.py,line=2,title=Ridge.fit fell back");
     assert!(
-        sandbox.read("r.html").contains("# a line with no call")
+        sandbox.read("r.html").contains("def fit(")
+            && !sandbox.read("r.html").contains("# a line with no call")
             && sandbox.read("r.xml").contains("exited with status 3")
     );
     for line in [

@@ -1,6 +1,6 @@
 //! `accelrun lock`, installing from a lock, and getting a project's packages from where its own tool would.
 
-use crate::projects::{hinted, shell};
+use crate::projects::shell;
 use crate::support::*;
 use crate::tools::*;
 
@@ -48,8 +48,8 @@ fn install_takes_a_lock_as_it_is() {
     let written = sandbox.read("accelrun.lock");
     publish(&mut sandbox, "alpha", "2.0", &[]);
     let run = format!("--no-install --lock accelrun.lock {SHOW}");
-    let refused = sandbox.run(&run).exits(125);
-    shell(&sandbox, &hinted(&refused).replacen("accelrun", ACCELRUN, 1));
+    sandbox.run(&run).exits(125).says("`accelrun install`, with the same script and options");
+    sandbox.run(&run.replace("--no-install", "install")).ok();
     sandbox.run(&run).ok().prints("1.0");
     sandbox.run("install --lock accelrun.lock").ok();
     sandbox.run("install --lock accelrun.lock --with 'alpha>1'").exits(2).says("accelrun lock");
@@ -60,7 +60,7 @@ fn install_takes_a_lock_as_it_is() {
 fn a_lock_for_another_python_or_gpu_is_refused_with_the_command_for_a_new_one() {
     let (sandbox, _index) = with_index();
     sandbox.write("old.lock", "# accelrun lock, format 1\n# for Python 3.9 on x86_64\nalpha==1.0\n");
-    sandbox.run(&format!("--lock old.lock {SHOW}")).exits(2).says("Python 3.9").says("`accelrun lock ");
+    sandbox.run(&format!("--lock old.lock {SHOW}")).exits(125).says("Python 3.9").says("`accelrun lock ");
     let old_driver = Sandbox::with_gpu("Tesla T4", "7.5", "535.104.05");
     old_driver.write("new.lock", "# accelrun lock, format 1\ncudf-cu13==26.10.0\npandas==3.0.0\n");
     let refused = old_driver.run("--device gpu --dry-run --lock new.lock -c 'import pandas'");
@@ -98,7 +98,7 @@ fn an_index_that_no_source_names_comes_before_the_usual_one() {
         sandbox.run("env remove --all").ok();
         sandbox.run(&format!("--installer pip {line}")).exits(125).says("could take a public package");
     }
-    sandbox.run("lock -r app/pyproject.toml app/s.py").ok();
+    sandbox.run("lock --device cpu -r app/pyproject.toml app/s.py").ok();
     sandbox.run("--lock accelrun.lock app/s.py").ok().prints("1.0");
 }
 

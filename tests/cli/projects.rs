@@ -107,8 +107,9 @@ fn an_active_environment_that_lacks_an_import_gets_the_option_for_the_projects()
 fn an_isolated_lock_that_leaves_out_an_import_gets_a_warning() {
     let (sandbox, _index) = locked_project();
     shell(&sandbox, "cd app && uv sync");
-    let install =
-        |more: &str| sandbox.run(&format!("lock --isolated --lock ci.lock {more} app/show.py")).ok();
+    let install = |more: &str| {
+        sandbox.run(&format!("lock --device cpu --isolated --lock ci.lock {more} app/show.py")).ok()
+    };
     install("").says("--isolated leaves out alpha, app,");
     install("-r app/uv.lock").omits("leaves out");
 }
@@ -235,7 +236,7 @@ fn a_scripts_sources_are_honoured_and_no_other_index_is_asked_for_them() {
     sandbox.set("PIP_INDEX_URL", format!("http://{}/simple", public.address));
     sandbox.write("s.py", format!(
         "# /// script\n# dependencies = ['alpha', 'beta']\n# [tool.uv.sources]\n# alpha = {{ index = 'own' }}\n\
-         # beta = {{ path = '{}' }}\n# [[tool.uv.index]]\n# name = 'own'\n# url = 'http://{}/simple'\n# ///\n\
+         # beta = {{ path = '{}' }}\n# [[tool.uv.index]]\n# name = 'own'\n# url = 'http://{}/simple'\n# explicit = true\n# ///\n\
          import alpha, beta\nprint(alpha.VERSION, beta.VERSION)",
         Path::new(local.file_name().unwrap()).display(),
         private.address
@@ -284,7 +285,10 @@ fn a_uv_project_goes_from_nothing_to_a_report() {
         ["\nxgboost==", "\n-e churn @ ./\n", "\ncuml-cu13==26.6."].iter().all(|pin| lock.contains(pin)),
         "{lock}"
     );
-    assert!(!lock.lines().any(|pin| pin.starts_with("numba==") && pin.contains("0b")), "{lock}");
+    assert!(
+        !lock.lines().any(|pin| pin.starts_with("numba==") && pin.split(' ').next().unwrap().contains("0b")),
+        "{lock}"
+    );
     let unhashed = lock.lines().filter(|line| line.contains("==") && !line.contains("--hash="));
     assert_eq!(Vec::from_iter(unhashed), [""; 0]);
     // The one environment serves another script, the lock, and the project after a package is added.

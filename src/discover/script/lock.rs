@@ -228,7 +228,8 @@ mod tests {
             "# accelrun lock, format 1.1\na==1.0 --hash=sha256:00\nb @ https://h/b.whl  # also on the CPU\n";
         crate::testing::fuzz::file("(a|==|1|[ .*@;#\\\\\n]|é){0,6}", &[sample], |path| {
             // A file's URL could lead anywhere on this machine.
-            let text = files::read_text(path, FILE_LIMIT).unwrap().replace("https://", "").replace("h/b", "");
+            let text =
+                files::read_text_lossy(path, FILE_LIMIT).unwrap().replace("https://", "").replace("h/b", "");
             if !text.contains(['/', '$'])
                 && !text.contains("file:")
                 && let Ok(lock) = Lock::read(path)
