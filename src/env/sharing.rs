@@ -47,7 +47,10 @@ fn meets_the_plan(provision: &Provision, manifest: &Manifest, python: &Python) -
     let of_rapids = manifest.installed.keys().filter(|name| family::needs_gpu(name));
     let of_rapids = of_rapids.filter_map(|name| Requirement::parse(name).ok());
     let needed = python.closure(packages.roots.iter().cloned().chain(of_rapids));
-    let needs = python.all_dependencies().filter(|(name, _)| needed.contains(*name)).map(|(_, need)| need);
+    let needs = python
+        .all_dependencies()
+        .filter(|(name, need)| needed.contains(*name) && !clash::is_excused(provision, name, need))
+        .map(|(_, need)| need);
     let needs = Vec::from_iter(needs.chain(bounds.iter().cloned()));
     // One of the user's packages may be hidden only where it would not do.
     let must_be_hidden = |name: &String| {

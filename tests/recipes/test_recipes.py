@@ -13,7 +13,9 @@ PROJECT = Path(__file__).parents[2]
 WHEEL = Path(os.environ["WHEEL"])
 TRAIN = """\
 from sklearn.datasets import make_classification
+from sklearn.decomposition import PCA
 from sklearn.ensemble import {0}
+PCA(2).fit([[0, 1], [2, 4], [3, 9]])
 print("score", {0}().fit(*(data := make_classification(random_state=0))).score(*data))
 """
 STORAGE = """\
