@@ -13,7 +13,7 @@ from _accelrun.base.hooks import Arguments, Instead, Raise, around, hook
 
 @hook
 def broken(*args, **kwargs):
-    raise RuntimeError("ours")
+    raise RuntimeError("unexpected")
 
 
 @hook
@@ -40,7 +40,7 @@ def test_a_fault_leaves_one_call_its_own_ending_and_an_incomplete_report(run, ho
     else:
         assert wrapped(1, self=2) is made
     assert made == [(1, 2)]
-    assert run.texts("incomplete") == ["the probe failed in .broken (RuntimeError: ours)"]
+    assert run.texts("incomplete") == ["the probe failed in .broken (RuntimeError: unexpected)"]
 
 
 def test_after_gets_the_state_and_the_ending():
@@ -72,7 +72,7 @@ def test_a_substitute_that_fails_gives_way_to_the_original(run):
     with pytest.raises(ZeroDivisionError) as caught:
         divide(0)
     assert (caught.value.__context__, run.texts("incomplete")) == (None, [])
-    assert (divide(2), run.texts("incomplete")) == (3, ["the probe failed in .broken (RuntimeError: ours)"])
+    assert (divide(2), run.texts("incomplete")) == (3, ["the probe failed in .broken (RuntimeError: unexpected)"])
 
 
 def test_a_wrapper_gains_further_hooks_and_keeps_the_signature():

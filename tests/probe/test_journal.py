@@ -99,6 +99,6 @@ def test_an_exception_is_described_in_one_short_line():
     class UnprintableError(Exception):
         __str__ = None
 
-    assert messages.describe(ValueError("a\n  b")) == "ValueError: a b"
+    assert messages.describe(ValueError("no\n  data")) == "ValueError: no data"
     assert messages.describe(UnprintableError()) == "UnprintableError"
-    assert len(messages.describe(ValueError("secret " * 999))) == journal.REASON_LENGTH
+    assert len(messages.describe(ValueError("invalid " * 999))) == journal.REASON_LENGTH
