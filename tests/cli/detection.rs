@@ -75,7 +75,7 @@ fn a_dry_run_prints_the_command_that_a_run_executes() {
     let sandbox = Sandbox::with_rapids();
     sandbox.write("s.py", "import pandas, sklearn");
     let plan = sandbox.run("--dry-run --json - s.py -x").ok().json();
-    sandbox.run("--json r.json s.py -x").ok().says("No accelerated calls");
+    sandbox.run("--json r.json --record-arguments s.py -x").ok().says("No accelerated calls");
     assert_eq!((&plan["command"], &plan["requirements"]), (&sandbox.json("r.json")["command"], &json!([])));
     assert_eq!(plan["command"].as_array().unwrap()[1..5], ["-m", "cudf.pandas", "-m", "cuml.accel"]);
 }

@@ -128,13 +128,15 @@ fn a_childs_output_is_printed_once_and_saved_in_its_cell() {
 }
 
 #[test]
-fn workers_end_quietly_and_no_child_outlives_the_kernel() {
+fn workers_end_quietly_and_a_cells_child_is_left_running() {
     let sandbox = Sandbox::with_rapids();
     let cell = "import joblib, subprocess\njoblib.Parallel(2)(joblib.delayed(abs)(n) for n in range(4))\n\
-                print(subprocess.Popen(['sleep', '500']).pid, end='')";
+                quiet = subprocess.DEVNULL\n\
+                print(subprocess.Popen(['sleep', '500'], stdout=quiet, stderr=quiet).pid, end='')";
     sandbox.write("n.ipynb", notebook(&[cell]));
     let ran = sandbox.run("--device cpu n.ipynb").ok().omits("Traceback").omits("Warning");
-    assert!(!is_running(&ran.stdout));
+    assert!(is_running(&ran.stdout));
+    kill(&ran.stdout, "KILL");
 }
 
 #[test]

@@ -148,7 +148,7 @@ fn a_librarys_calls_are_its_own_unless_it_is_the_users() {
 #[test]
 fn records_are_private_and_grow_with_sites_not_with_calls() {
     let script = "import glob, os, pandas as pd\ncolumn = pd.Series([1])\n\
-                  for number in range(3000):\n    try: column[f'{number} ' + 'secret ' * 500]\n    except KeyError: pass\n\
+                  for number in range(3000):\n    try: column['key ' * (number % 40) + 'secret value ' * 500]\n    except KeyError: pass\n\
                   for path in glob.glob(os.environ['TMPDIR'] + '/accelrun-*/*.journal'):\n    \
                   print(oct(os.stat(os.path.dirname(path)).st_mode)[-3:], oct(os.stat(path).st_mode)[-3:], os.path.getsize(path))";
     let (ran, report) = report(&Sandbox::with_rapids(), "", script);
@@ -156,6 +156,7 @@ fn records_are_private_and_grow_with_sites_not_with_calls() {
     let lookups = call(&report["calls"], "Series.__getitem__");
     assert_eq!((&lookups["failed_calls"], lookups["errors"].as_array().unwrap().len()), (&json!(3000), 6));
     assert!(lookups["errors"][0].as_str().unwrap().chars().count() <= 240);
+    assert!(!lookups["errors"].to_string().contains("secret"));
 }
 
 #[test]
@@ -297,7 +298,7 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
             broken.retain(|hook| reached.contains(hook));
             assert!(!broken.is_empty(), "{gaps}");
             for hook in broken {
-                let gap = format!("failed in {} (RuntimeError: broken on purpose)", hook.replace(':', "."));
+                let gap = format!("failed in {} (RuntimeError: unexpected)", hook.replace(':', "."));
                 assert!(gaps.contains(&gap), "{hook}: {gaps}");
                 tried.insert(hook);
             }
@@ -323,9 +324,10 @@ fn the_script_enters_the_probe_only_through_its_entries_and_hooks() {
     let sandbox = Sandbox::with_rapids();
     sandbox.write("script.py", std::fs::read(project("tests/data/hooks/script.py")).unwrap());
     // pickle asks two small classes of `pickling.py` for their saved form, which is a constant.
+    // `objects.py` has a `__setattr__` that only chooses between two others.
     // `unpickling.py` only puts a subclass of pickle's unpickler in the place of its own.
     report(&sandbox, "--accel both", script)
         .0
         .ok()
-        .prints("\n['cudf.py', 'function.py', 'hooks.py', 'pickling.py', 'unpickling.py']\n");
+        .prints("\n['cudf.py', 'function.py', 'hooks.py', 'objects.py', 'pickling.py', 'unpickling.py']\n");
 }

@@ -188,7 +188,7 @@ fn nor_does_such_a_config_of_uvs() {
 fn a_script_gets_the_python_that_it_requires_or_a_refusal() {
     let sandbox = Sandbox::new();
     sandbox.write("s.py", "# /// script\n# requires-python = '>=4'\n# ///\n");
-    sandbox.run("s.py").exits(125).says("requires Python >=4").says("--python");
+    sandbox.run("s.py").exits(125).says("Python >=4 is required").says("--python");
 }
 
 #[test]

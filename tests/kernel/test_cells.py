@@ -22,7 +22,7 @@ def test_a_notebook_cell_by_cell(accelerated, notebook, tmp_path):
     run("from sklearn.linear_model import Ridge")
     assert accelerated.value(LOADED) == "['cudf', 'cuml']"
 
-    run(f"\n\ndef fit():  # <b>$x$</b>\n    return {FIT}")
+    run(f"\n\ndef fit():\n    return {FIT}  # <b>$x$</b>")
     defined_in = int(accelerated.value("len(In)")) - 2
     assert run("fit()").reports == []
     time.sleep(3)

@@ -72,7 +72,10 @@ def test_a_substitute_that_fails_gives_way_to_the_original(run):
     with pytest.raises(ZeroDivisionError) as caught:
         divide(0)
     assert (caught.value.__context__, run.texts("incomplete")) == (None, [])
-    assert (divide(2), run.texts("incomplete")) == (3, ["the probe failed in .broken (RuntimeError: unexpected)"])
+    assert (divide(2), run.texts("incomplete")) == (
+        3,
+        ["the probe failed in .broken (RuntimeError: unexpected)"],
+    )
 
 
 def test_a_wrapper_gains_further_hooks_and_keeps_the_signature():

@@ -53,13 +53,12 @@ def save_and_load():
     import pandas
     from sklearn.linear_model import Ridge
 
-    class OwnTable(pandas.DataFrame):
-        pass
-
+    # If accelrun saw a subclass in the source, it would leave pandas on the CPU.
+    own_table = type("OwnTable", (pandas.DataFrame,), {})
     model = Ridge(positive=True).fit([[1.0], [2.0]], [1.0, 2.0])
     table = pandas.DataFrame({"a": ["x", "y"]})
     print(pickle.load(io.BytesIO(pickle.dumps(model))).coef_, len(pickle.dumps(table)) > 0)
-    print(callable(OwnTable().__reduce__()[0]))
+    print(callable(own_table().__reduce__()[0]))
     print(pickle.loads(cloudpickle.dumps(model.predict))([[3.0]]), len(pickle.dumps(pandas.concat)) > 0)
     print(hasattr(table, "nothing"), len(sys._current_frames()) > 0)
     if "_accelrun" in sys.modules and hasattr(table, "_fsproxy_slow"):
@@ -68,6 +67,20 @@ def save_and_load():
     model._threshold = 0.5
     print(getattr(model, "_threshold", 0.5), len(table.dtypes), len(cloudpickle.dumps(once)) > 0)
     print(pickle.loads(b"cpandas\nNA\n."), table.apply(lambda column: column.size).tolist())
+
+
+def use_frames():
+    import pandas
+
+    table = pandas.DataFrame({"a": [1, 2], "t": ["x", "y"]})
+    print(list(table["a"]), len(table["t"].array), sum(table.at[0, "a"] for _ in range(400)))
+    if "_accelrun" in sys.modules:
+        # Its caller looks for the script's line, and finds that of the code which breaks hooks.
+        importlib.import_module("_accelrun.routes.pandas.chained")._mark(None, table)
+        # cuDF and cuML reach these only with a GPU.
+        importlib.import_module("_accelrun.routes.pandas.objects")._keep_pandass_types(table, None)
+        model = importlib.import_module("sklearn.linear_model").Ridge()
+        importlib.import_module("_accelrun.routes.sklearn.attributes").complete(model, None, None)
 
 
 def use_the_rest():
@@ -125,6 +138,7 @@ def use_engines():
 if __name__ == "script" and "forkserver" in sys.orig_argv[-1]:
     use_libraries()
 elif __name__ == "__main__" and sys.argv[1] == "main":
+    use_frames()
     use_the_rest()
     use_libraries()
     save_and_load()

@@ -5,7 +5,6 @@ In the folder HOOKS it writes `all`, their names, and adds to `reached` each one
 
 import importlib
 import os
-import pkgutil
 import sys
 import types
 from pathlib import Path
@@ -14,17 +13,21 @@ from pathlib import Path
 def hooks():
     import _accelrun
 
-    for found in pkgutil.walk_packages(_accelrun.__path__, "_accelrun."):
-        module = importlib.import_module(found.name)
+    package = Path(_accelrun.__file__).parent
+    for file in package.rglob("*.py"):
+        # Some modules with no hook import pandas or scikit-learn.
+        if not (marked := file.read_text().count("@hook\n")):
+            continue
+        name = ".".join(file.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__")
+        module = importlib.import_module(name)
         classes = [value for value in vars(module).values() if isinstance(value, type)]
         own = {
             value.__wrapped__
             for owner in (module, *classes)
             for value in vars(owner).values()
-            if getattr(value, "is_hook", False) and value.__module__ == found.name
+            if getattr(value, "is_hook", False) and value.__module__ == name
         }
-        marked = Path(module.__file__).read_text().count("@hook\n")
-        assert len(own) == marked, f"{found.name} has a hook that is neither a function nor a method"
+        assert len(own) == marked, f"{name} has a hook that is neither a function nor a method"
         yield from own
 
 
@@ -40,7 +43,7 @@ def take_over(hook, folder):
             with open(folder / "reached", "a") as reached:
                 print(name, file=reached)
         if seen[os.getpid()]:
-            raise RuntimeError("broken on purpose")
+            raise RuntimeError("unexpected")
         return real(*args, **kwargs)
 
     def stand_in(*args, _visit, **kwargs):

@@ -13,7 +13,8 @@ fn the_report_is_judged_and_written_here() {
     let report = pair.laptop.json("r.json");
     assert_eq!((&report["device"], &report["calls"][0]["function"]), (&"gpu".into(), &"Ridge.fit".into()));
     assert_eq!(report["calls"][0]["sites"][0]["file"], "fit.py");
-    assert!(pair.laptop.read("r.html").contains("a line of context"));
+    let page = pair.laptop.read("r.html");
+    assert!(page.contains("Ridge(positive=True)") && !page.contains("a line of context"));
     assert!(pair.laptop.read("r.xml").contains("<failure"));
 }
 
