@@ -149,6 +149,7 @@ fn fill(provision: &Provision, entry: &Entry) -> Result<Manifest> {
             .map(|name| (name.clone(), base.version_of(&name).map(str::to_owned)))
             .collect(),
         lower: base.sites.clone(),
+        sources: provision.sources(),
         base_packages: store::digest_packages(base),
         shadowed: clash::shadowed(base, &python),
         installed,

@@ -155,6 +155,13 @@ impl Provision<'_> {
         files::digest(parts.chain(&sources))
     }
 
+    /// A digest of the indexes and the installer's options that the user's files name, if they name any.
+    fn sources(&self) -> Option<String> {
+        let indexes = self.packages().all_named().filter_map(|wanted| Some(&wanted.index.as_ref()?.url));
+        let named = std::collections::BTreeSet::from_iter(indexes.chain(&self.packages().options));
+        (!named.is_empty()).then(|| files::digest(named))
+    }
+
     /// The releases that failed when this plan was last tried, if the one that then worked is still stored.
     pub fn earlier_failures(&self) -> Vec<Rejected> {
         let Some(store) = Store::open().ok().filter(|_| !self.packages().gpu_modules.is_empty()) else {

@@ -1,4 +1,4 @@
-//! Finds a stored RAPIDS that was installed for other needs, and serves these too.
+//! Finds a stored environment that was installed for other needs, and serves these too.
 
 use super::store::{Entry, Manifest};
 use super::{Provision, clash};
@@ -10,13 +10,16 @@ use crate::plan::family;
 pub fn python_that_serves(provision: &Provision, entry: &Entry) -> Option<Python> {
     let (base, packages) = (provision.base, provision.packages());
     let is_comparable = |manifest: &&Manifest| {
+        // Anything else installs quickly, and should be the newest that fits.
         let is_for_rapids = manifest.cuda.is_some() && (packages.exact || !packages.gpu_modules.is_empty());
         let has_same_base =
             manifest.base == base.executable && manifest.python_version == base.version().to_string();
         // Only an install tells what an unnamed package is, or brings a copied folder up to date.
         let is_copied = |wanted: &Requirement| !wanted.editable && wanted.folder().is_some();
         let can_be_checked = packages.unnamed.is_empty() && !packages.all_named().any(is_copied);
-        is_for_rapids
+        (is_for_rapids || manifest.stands_in_for.contains_key(&provision.key()))
+            // The same name and version can be another package on another index.
+            && manifest.sources == provision.sources()
             && has_same_base
             && can_be_checked
             && (provision.options.isolated || manifest.lower == base.sites)

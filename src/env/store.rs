@@ -45,9 +45,12 @@ pub struct Manifest {
     /// The user's site folders, which the entry is laid over.
     #[serde(default)]
     pub lower: Vec<PathBuf>,
+    /// What `Provision::sources` gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sources: Option<String>,
     pub base_packages: String,
     pub shadowed: Vec<Shadowed>,
-    /// The keys of plans that failed and led here, each with the releases that were given up.
+    /// The keys of plans that led here, by failing or by being locked, each with the releases that were given up.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub stands_in_for: BTreeMap<String, Vec<Rejected>>,
 }

@@ -31,6 +31,7 @@ pub fn run(mut settings: Settings, program: Option<&Program>) -> Result<Status> 
         }
         active.activate_conda(&setup::find_conda(&wanted)?)?;
     }
+    let mut key_without_lock = None;
     if let Some(path) = settings.env.lock.as_deref().filter(|path| path.symlink_metadata().is_err()) {
         let prepared = Prepared::new(&settings, program, Purpose::Lock)?;
         if settings.env.dry_run {
@@ -38,6 +39,7 @@ pub fn run(mut settings: Settings, program: Option<&Program>) -> Result<Status> 
         }
         Lock::check_replaceable(path)?;
         super::lock::write(&prepared, program, path, &[])?;
+        key_without_lock = Some(prepared.provision().key());
     }
     // With no GPU here, as in the build of an image, the lock's RAPIDS is installed all the same.
     if let Some(path) = settings.env.lock.as_deref().filter(|_| settings.env.device != DeviceChoice::Cpu) {
@@ -49,6 +51,9 @@ pub fn run(mut settings: Settings, program: Option<&Program>) -> Result<Status> 
         return dry_run::show(&prepared, None);
     }
     let environment = prepared.environment()?;
+    if let Some(key) = key_without_lock.filter(|_| !settings.env.no_install) {
+        environment.stand_in_for(key, &[])?;
+    }
     if settings.explicit_outputs().json.json.is_some() {
         return dry_run::show(&Prepared::new(&settings, program, Purpose::Install)?, None);
     }

@@ -103,6 +103,23 @@ fn an_index_that_no_source_names_comes_before_the_usual_one() {
 }
 
 #[test]
+fn an_environment_is_shared_only_among_runs_that_name_the_same_indexes() {
+    let (sandbox, index) = with_index();
+    sandbox.run("install --lock first.lock --with alpha -c pass").ok();
+    sandbox.run(&format!("--no-install --with alpha {SHOW}")).ok().prints("1.0");
+    sandbox.run("env remove --all").ok();
+    sandbox.run("install --with alpha -c pass").ok();
+    // Only an environment with RAPIDS is offered to other runs.
+    let manifest = format!("{}/accelrun-env.json", environments(&sandbox)[0]["path"].as_str().unwrap());
+    let mut fields = sandbox.json(&manifest);
+    fields["cuda"] = "cu13".into();
+    sandbox.write(&manifest, fields.to_string());
+    sandbox.run(&format!("--no-install --lock first.lock {SHOW}")).ok().prints("1.0");
+    sandbox.write("private.txt", format!("--index-url http://{}/simple\nalpha", index.address));
+    sandbox.run("--no-install --lock first.lock -r private.txt -c pass").exits(125).says("lacks alpha");
+}
+
+#[test]
 fn a_pylock_is_installed_from_its_own_addresses_and_only_on_its_own_machines() {
     let (sandbox, private, _public) = with_private_index();
     let entry = |name: &str| {

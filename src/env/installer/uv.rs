@@ -152,7 +152,8 @@ impl Installer<'_> {
         args.extend(earlier.map(|_| "--generate-hashes".into()));
         // A new lock is to have what is newest now, and uv remembers an index's pages for some minutes.
         let is_new_lock = earlier.is_some_and(<[String]>::is_empty) && !self.provision.options.offline;
-        args.extend(is_new_lock.then(|| "--refresh".into()));
+        let refresh = OsString::from("--refresh");
+        args.extend((is_new_lock && !shared.flags.contains(&refresh)).then_some(refresh));
         args.extend(self.index_file(step.named.iter())?);
         args.extend(["-c".into(), self.write("constraints.txt", step.constraints.iter().chain(&local))?]);
         // PyTorch pins one version of nvJitLink, and any later one of the same CUDA serves it.
