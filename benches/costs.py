@@ -1,7 +1,8 @@
 """Measures what calls cost on one side, and updates the file that `--fastest` goes by.
 
 usage: costs.py cpu|gpu [ESTIMATOR…|pandas|xgboost|polars]
-       costs.py starts|rewrites
+       costs.py starts
+       costs.py rewrites [pandas|sklearn]
 
 Run it on a quiet machine, with a Python that has RAPIDS. The GPU's side needs ACCELRUN to name the binary.
 Each call is timed at growing sizes until it gets slow. Names narrow it down; all take a minute or two.
@@ -231,15 +232,36 @@ def rewritten_calls(rows: int) -> Iterator[tuple[str, Callable[[], object], floa
     yield "write rows", table.to_csv, table.size
 
 
-def time_rewrites(side: str) -> Iterator[Point]:
+def rewritten_fits(rows: int) -> Iterator[tuple[str, Callable[[], object], float]]:
+    """The same for scikit-learn. The trees are as deep as they can be and still be rewritten."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.tree import DecisionTreeClassifier
+
+    random, rows = np.random.default_rng(0), rows // 10
+    texts = [" ".join(f"w{word}" for word in words) for words in random.zipf(1.3, (rows, 20)) % 50_000]
+    few, pairs = texts[: rows // 5], TfidfVectorizer(ngram_range=(1, 2), min_df=2)
+    yield "words", lambda: pairs.fit_transform(texts), 2 * sum(map(len, texts))
+    letters = TfidfVectorizer(analyzer="char", ngram_range=(2, 4))
+    yield "letters", lambda: letters.fit_transform(few), 3 * sum(map(len, few))
+    flags = np.eye(100, dtype="f4")[random.integers(0, 100, (max(rows, 4_000), 3))].reshape(-1, 300)
+    data, tree = np.c_[random.random((len(flags), 3), "f4"), flags], DecisionTreeClassifier(max_depth=9)
+    labels = data[:, :20].sum(axis=1) + random.normal(size=len(data)) > 1.5
+    yield "trees on zeros", lambda: tree.fit(data, labels), data.size * 9
+
+
+REWRITES = {"pandas": rewritten_calls, "sklearn": rewritten_fits}
+
+
+def time_rewrites(side: str, names: list[str]) -> Iterator[Point]:
     """For the side `rewritten`, each route is taken whatever it costs."""
     if side == "rewritten":
         policy = sys.modules["_accelrun.policy.default"]
         policy.Policy.judge_rewrite = lambda *_: policy.Decision("kept", policy.REWRITTEN_FOR_THE_CPU)
         policy.Policy.seconds_on_gpu = lambda _, route, request: route.needs_gpu
     for rows in (5_000, *FRAME_ROWS[1:-1]):
-        for curve, call, amount in rewritten_calls(rows):
-            yield curve, amount, seconds(call)
+        for name in names or REWRITES:
+            for curve, call, amount in REWRITES[name](rows):
+                yield curve, amount, seconds(call)
 
 
 def time_boosting(library: str) -> Iterator[Point]:
@@ -342,12 +364,12 @@ if __name__ == "__main__":
         save(
             "gpu", started_with={library: started_with(library) for library in STARTS if library != "pandas"}
         )
-    elif sys.argv[1:] == ["rewrites"]:
+    elif sys.argv[1:2] == ["rewrites"]:
         side = "rewritten" if IS_ACCELERATED else "cpu"
-        save(side, time_rewrites(side))
+        save(side, time_rewrites(side, sys.argv[2:]))
         if not IS_ACCELERATED:
-            options = ["-q", "--device=gpu", "--accel=cudf", "--python", sys.executable]
-            subprocess.run([os.environ["ACCELRUN"], *options, __file__, "rewrites"], check=True)
+            options = ["-q", "--device=gpu", "--accel=both", "--python", sys.executable]
+            subprocess.run([os.environ["ACCELRUN"], *options, __file__, *sys.argv[1:]], check=True)
     elif sys.argv[1:2] in (["cpu"], ["gpu"]):
         main(*sys.argv[1:])
     else:

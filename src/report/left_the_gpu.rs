@@ -34,6 +34,12 @@ pub fn between(old: &Report, new: &Report) -> Vec<Call> {
     }
     let has_grown = |call: &&Call| call.counts.cpu_calls > counts_in(&only_before, call).cpu_calls;
     found.extend(only_now.iter().filter(has_grown).cloned());
+    // An estimator with no GPU path counts as kept once it is rewritten.
+    let is_newly_rewritten = |call: &&Call| {
+        let was_made = [&before, &only_before].into_iter().flatten().any(|old| old.function == call.function);
+        !was_made && !call.rewritten_as.is_empty()
+    };
+    found.extend(now.iter().filter(is_model).filter(is_newly_rewritten).cloned());
     // A run that stopped early may not have reached its models.
     if found.is_empty()
         && !now.iter().any(|call| is_model(&call))

@@ -47,7 +47,7 @@ if "TRY_EVERY_OPERATION" in os.environ and (guards := sys.modules.get("_accelrun
 if "ALWAYS_REWRITE" in os.environ and (policy := sys.modules.get("_accelrun.policy.default")):
     policy.LEAST_SAVING = -1e9
     importlib.import_module("_accelrun.routes.pandas.rewrites.functions.columns").FEW = 50
-    importlib.import_module("_accelrun.routes.pandas.rewrites.cores").LEAST_ROWS_EACH = 250
+    importlib.import_module("_accelrun.routes.cores").LEAST_ROWS_EACH = 250
 signal.signal(signal.SIGALRM, give_up)
 warnings.simplefilter("ignore")
 with open(sys.argv[1]) as cases, open(sys.argv[2], "ab") as results:

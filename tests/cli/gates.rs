@@ -50,7 +50,12 @@ fn work_that_leaves_the_gpu_with_no_fallback_is_a_regression() {
         let at = on_gpu(report);
         (report["calls"][at]["gpu_calls"], report["calls"][at]["kept_calls"]) = (json!(0), json!(1));
     });
-    for (new, status) in [("added", 0), ("swapped", 123), ("kept", 123)] {
+    saved(&sandbox, "rewritten.json", |report| {
+        let at = on_gpu(report);
+        report["calls"][at] = json!({"accelerator": "cuml", "function": "ExtraTrees.fit", "cpu_calls": 0,
+            "kept_calls": 1, "rewritten_calls": 1, "rewritten_as": ["a fit on a sparse matrix"]});
+    });
+    for (new, status) in [("added", 0), ("swapped", 123), ("kept", 123), ("rewritten", 123)] {
         sandbox.run(&format!("diff old.json {new}.json")).exits(status);
         sandbox.run(&format!("report --baseline old.json {new}.json")).exits(status);
     }

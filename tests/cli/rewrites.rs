@@ -50,6 +50,27 @@ fn the_report_says_what_was_rewritten_and_why_the_rest_was_not() {
 }
 
 #[test]
+fn trees_on_one_hot_frames_and_vectorisers_are_rewritten_under_the_proxies() {
+    let script = "import pickle, numpy as np, pandas as pd
+from sklearn import ensemble, feature_extraction, tree
+keys = pd.Series(np.arange(20_000) ** 2 % 797)
+flags, labels = pd.get_dummies(keys, prefix='is'), keys % 3
+small = tree.DecisionTreeClassifier(max_depth=5, random_state=0).fit(flags, labels)
+forest = ensemble.RandomForestClassifier(9, max_depth=9, max_features=0.2, random_state=0).fit(flags, labels)
+terms = feature_extraction.text.TfidfVectorizer(ngram_range=(1, 2)).fit_transform(keys.astype(str) + ' of many words' * 9)
+tree.DecisionTreeClassifier().fit([[0], [1]], [0, 1])
+print(small.tree_.feature, small.feature_names_in_[:2], forest.feature_importances_[:9], repr(terms), terms.sum())
+print(pickle.loads(pickle.dumps(forest)).predict_proba(flags).sum(axis=0), forest.feature_names_in_[:2])
+";
+    let sandbox = Sandbox::with_rapids();
+    let (ran, whole) = report(&sandbox, "--verify", script);
+    assert_eq!(ran.omits("the probe failed").stdout, sandbox.command(&*RAPIDS).arg("s.py").ran().ok().stdout);
+    assert_eq!(Vec::from_iter(rewritten(&whole).iter().map(|(line, _)| *line)), [5, 6, 7]);
+    assert_eq!((&whole["checked_calls"], &whole["differences"]), (&json!(3), &json!([])));
+    assert_eq!(call(&whole["cpu_only"], "DecisionTreeClassifier.fit")["cpu_calls"], 1);
+}
+
+#[test]
 fn with_no_gpu_only_fastest_rewrites() {
     let mut sandbox = Sandbox::new();
     sandbox.set("ACCELRUN_PYTHON", &*RAPIDS);

@@ -24,7 +24,7 @@ SCRIPT = """
     import numpy as np, pandas as pd
     from _accelrun.policy import default
     from _accelrun.record import calls
-    from _accelrun.routes.pandas.rewrites import cores
+    from _accelrun.routes import cores
     from _accelrun.routes.pandas.rewrites.functions import columns
     from data import Names
 

@@ -102,7 +102,9 @@ def _try_routes(call: _Call) -> Any:
         elif decision.side == FALLBACK:
             not_rewritten = not_rewritten or decision.reason
     if passed_over is None:
-        call.rewritten_as = call.check = None
+        # No route leads to the GPU, so the call is only timed.
+        call.request.accelerator = call.rewritten_as = call.check = call.route = None
+        call.go_to(NOT_ACCELERATED, None)
         return _UNANSWERED
     each, decision = passed_over
     if not_rewritten:

@@ -88,6 +88,10 @@ class Route:
         """Why it can't take the call, where that is known without trying."""
         return None
 
+    def cliff(self, request: Any) -> str | None:
+        """Why it is far slower at this call than the CPU is, whatever its curve says."""
+        return None
+
     def foreseen_failure(self, request: Any) -> str | None:
         """For a forecast, which does not run the route: what `run` would find to stand in the way."""
         return None

@@ -38,9 +38,10 @@ class Config(NamedTuple):
     obstacles: Mapping[str, str] = {}
     #: Whether the run stays on the CPU, and records what a GPU would make of each call.
     forecast: bool = False
-    #: What the costs of calls depend on: the cores that the run may use, and its first GPU.
+    #: What the costs of calls depend on: the cores that the run may use, and its first GPU or the forecast's.
     cores: int = 1
     gpu_capability: str | None = None
+    gpu_bandwidth: int | None = None
     gpu_bytes: int | None = None
     #: The release of RAPIDS, as in "26.10".
     release: str | None = None

@@ -48,6 +48,8 @@ class Machine(NamedTuple):
     #: The GPU's compute capability and memory, where they are known.
     capability: str | None = None
     gpu_bytes: int | None = None
+    #: In GB/s, where the very model of GPU is known.
+    bandwidth: int | None = None
 
 
 @functools.cache
@@ -82,7 +84,7 @@ def on_gpu(work: Work, machine: Machine) -> float:
     )
     # A faster GPU gets no credit, since much of a call's time goes to moving its data.
     by_columns = _seconds("gpu", Work("columns", work.column_steps), 1.0) if work.column_steps else 0.0
-    return _seconds("gpu", work, max(theirs / ours, 1.0)) + by_columns
+    return _seconds("gpu", work, max(theirs / (machine.bandwidth or ours), 1.0)) + by_columns
 
 
 def rewritten(work: Work) -> float:

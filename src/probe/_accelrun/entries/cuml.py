@@ -11,7 +11,7 @@ from ..base import journal
 from ..base.hooks import Arguments, Function, Raise, hook, patch, unseen
 from ..record import calls, sites
 from ..record.ownership import LIBRARY
-from ..request import FALLBACK, GPU, KEPT, Outcome, Request
+from ..request import FALLBACK, GPU, KEPT, REWRITTEN_FOR_THE_CPU, Outcome, Request
 from ..route import Refused
 from . import function
 
@@ -63,7 +63,12 @@ class EstimatorCall(Request):
             _fitted_on_cpu.pop(self.estimator, None)
         elif self.is_fit:
             is_kept = outcome.side == KEPT
-            _fitted_on_cpu[self.estimator] = (KEPT, outcome.reason) if is_kept else (FALLBACK, NOT_FIT_THERE)
+            why = (
+                "its model was fitted on the CPU"
+                if outcome.reason == REWRITTEN_FOR_THE_CPU
+                else outcome.reason
+            )
+            _fitted_on_cpu[self.estimator] = (KEPT, why) if is_kept else (FALLBACK, NOT_FIT_THERE)
 
 
 class ProxyCall(EstimatorCall):

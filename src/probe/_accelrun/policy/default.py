@@ -124,7 +124,7 @@ class Policy:
         # joblib shares the cores out among its workers with this variable.
         limit = os.environ.get("OMP_NUM_THREADS", "")
         cores = min(settings.cores, int(limit)) if limit.isdecimal() else settings.cores
-        return Machine(cores, settings.gpu_capability, settings.gpu_bytes)
+        return Machine(cores, settings.gpu_capability, settings.gpu_bytes, settings.gpu_bandwidth)
 
 
 class Stock(Policy):
@@ -153,6 +153,8 @@ class OnCpu(Policy):
 
 
 def by_guards(route: Route, request: Request) -> Decision:
+    if reason := route.cliff(request):
+        return Decision(KEPT, reason)
     taking_part = []
     for guard in route.guards_for(request.function):
         try:

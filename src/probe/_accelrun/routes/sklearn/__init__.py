@@ -16,7 +16,7 @@ from ...base.hooks import Arguments, Instead, around, hook, patch
 from ...entries import cuml as entry
 from ...record import calls
 from .. import inheritance
-from . import attributes, pickling, plain, support, treelite, uploads, verifying
+from . import attributes, pickling, plain, rewrites, support, treelite, uploads, verifying
 from .cuml import Cuml, being_fitted
 from .neighbours import Neighbours
 
@@ -31,7 +31,9 @@ class Adapter(Accelerator):
     def add_routes(self, corrects: bool) -> None:
         self._route, self._corrects = Cuml(self), corrects
         if corrects:
-            route.add(Neighbours(self))
+            for kind in (Neighbours, rewrites.SparseTrees, rewrites.Words):
+                route.add(kind(self))
+            rewrites.attach()
         route.add(self._route)
 
     def watch_library(self) -> None:

@@ -9,13 +9,15 @@ from typing import Any
 
 from ... import verify
 from ...base import config, interruptions, journal, messages
+from ...base.traits import is_frame
 from ...costs import Work
 from ...entries import cuml as entry
 from ...entries.cuml import NOT_FIT_THERE, EstimatorCall, ProxyCall
 from ...guards import Guard
 from ...request import Request
 from ...route import Refused, Route
-from . import guards, pickling, plain, sizes, support, verifying
+from . import guards, pickling, plain, sizes, support, verifying, zeros
+from .rewrites import RewritableCall
 
 #: The `id` of each proxy that some thread is fitting on the GPU.
 being_fitted: set[int] = set()
@@ -30,6 +32,9 @@ class Cuml(Route):
 
     def guards(self) -> Sequence[Guard]:
         return guards.GUARDS
+
+    def is_for(self, request: EstimatorCall) -> bool:
+        return not isinstance(request, RewritableCall)
 
     def work(self, request: EstimatorCall) -> Work | None:
         return sizes.work(request, request.fitted)
@@ -48,6 +53,16 @@ class Cuml(Route):
             interruptions.pass_on(error)
             if type(error).__name__ == "UnsupportedOnGPU":
                 return journal.shorten(str(error) or "Hyperparameters not supported")
+        return None
+
+    def cliff(self, request: EstimatorCall) -> str | None:
+        name, data = type(request.subject).__name__, request.first
+        if name == "OneHotEncoder" and not is_frame(data) and str(getattr(data, "dtype", "")) == "object":
+            return "the GPU takes seconds over an array of Python's objects"
+        # With odd parameters, scikit-learn is about to refuse the call itself.
+        with interruptions.errors_ignored():
+            if name.startswith("RandomForest") and request.is_fit and zeros.grows_deep(request):
+                return "on columns that are mostly zeros, trees grow so deep that the GPU is far slower"
         return None
 
     def refusal_in(self, request: EstimatorCall, error: Exception) -> str | None:

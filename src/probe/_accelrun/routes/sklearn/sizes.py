@@ -48,12 +48,14 @@ def _depth(forest: Any, rows: float) -> float:
     return min(forest.max_depth or math.inf, 1.3 * math.log2(rows + 1))
 
 
-def _forest(size: Size) -> float:
+def of_trees(size: Size) -> float:
     forest, columns = size.model, size.columns
     tried = {"sqrt": columns**0.5, "log2": math.log2(columns + 1), None: columns}.get(forest.max_features)
     if tried is None:
         tried = forest.max_features * (columns if isinstance(forest.max_features, float) else 1)
-    return float(size.rows * forest.n_estimators * _depth(forest, size.rows) * max(1, int(tried)))
+    return float(
+        size.rows * getattr(forest, "n_estimators", 1) * _depth(forest, size.rows) * max(1, int(tried))
+    )
 
 
 def _k_means(size: Size) -> float:
@@ -90,7 +92,7 @@ FITS = [
     Formula("HDBSCAN", _all_pairs),
     Formula("SpectralEmbedding SpectralClustering", _all_pairs),
     Formula("TSNE UMAP", lambda size: size.rows, "all"),
-    Formula("RandomForestClassifier RandomForestRegressor", _forest, "n_jobs"),
+    Formula("RandomForestClassifier RandomForestRegressor", of_trees, "n_jobs"),
     Formula("IsolationForest", lambda size: size.rows * size.model.n_estimators, "n_jobs"),
     Formula("StandardScaler MinMaxScaler MaxAbsScaler", _cells),
     Formula("OneHotEncoder TargetEncoder", _cells),

@@ -67,15 +67,16 @@ def _on_host(call: EstimatorCall, is_fitted: bool) -> Any:
 def _compare_fits(
     call: EstimatorCall, twin: Any, data: Any, target: Any, *_results: Any
 ) -> Difference | None:
-    estimator, is_proxy = call.estimator, isinstance(call, ProxyCall)
+    estimator = call.estimator
+    is_on_gpu = isinstance(call, ProxyCall) and estimator._gpu is not None
 
     def run(method: str, rows: Any) -> Any:
         use = (
-            functools.partial(estimator._call_gpu_method, method) if is_proxy else getattr(estimator, method)
+            functools.partial(estimator._call_gpu_method, method) if is_on_gpu else getattr(estimator, method)
         )
         return verify.host_copy(use(verify.host_copy(rows)))
 
-    if is_proxy:
+    if is_on_gpu:
         vars(estimator)[_TWIN] = twin
     has_summary = hasattr(twin, "labels_") or hasattr(twin, "embedding_")
     return estimators.of_fits(

@@ -7,7 +7,8 @@ import numpy as np
 
 from ....request import Request
 from ....route import Refused, Rewritten
-from . import cores, sides
+from ... import cores
+from . import sides
 from .sides import pd
 
 HOW = "products of matrices"

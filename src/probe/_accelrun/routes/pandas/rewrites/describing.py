@@ -6,7 +6,8 @@ import numpy as np
 
 from ....request import Request
 from ....route import Rewritten
-from . import cores, sides
+from ... import cores
+from . import sides
 from .sides import pd
 
 HOW = "one column on each core"

@@ -9,7 +9,8 @@ import numpy as np
 from .....base.traits import as_list, is_on_gpu
 from .....request import Request
 from .....route import Kept, Rewritten
-from .. import cores, sides
+from .... import cores
+from .. import sides
 from ..sides import pd
 from . import fields, rows, unzipping
 from .chunks import Chunks

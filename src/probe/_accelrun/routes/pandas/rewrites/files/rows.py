@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .....route import Kept
-from .. import cores
+from .... import cores
 
 QUOTE, NEWLINE, RETURN = b'"\n\r'
 #: So many bytes are read at a time, and so many are one thread's task.

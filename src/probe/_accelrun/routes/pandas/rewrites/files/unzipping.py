@@ -6,7 +6,7 @@ import re
 import zlib
 from typing import Any
 
-from .. import cores
+from .... import cores
 
 
 def in_memory(path: str) -> Any:

@@ -14,7 +14,8 @@ import pyarrow.compute as pc
 from .....base.traits import is_frame, is_on_gpu, kind
 from .....request import Request
 from .....route import CannotBeRepeated, Refused, Rewritten
-from .. import cores, sides
+from .... import cores
+from .. import sides
 from ..sides import pd
 
 HOW = "whole columns spelt on all cores"

@@ -11,7 +11,8 @@ from .....base.hooks import Arguments
 from .....base.traits import as_list, is_frame, is_list, is_on_gpu
 from .....request import Request
 from .....route import Refused, Rewritten
-from .. import cores, sides
+from .... import cores
+from .. import sides
 from ..grouping import GroupBy, Groups
 from ..sides import pd
 from . import harmless, interpreter, purity, values

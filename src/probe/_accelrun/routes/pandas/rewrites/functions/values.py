@@ -11,7 +11,8 @@ from .....base.hooks import Arguments
 from .....base.traits import is_frame, is_on_gpu
 from .....request import Request
 from .....route import Refused, Rewritten
-from .. import cores, sides
+from .... import cores
+from .. import sides
 from ..sides import pd
 from . import columns, harmless, interpreter, lookups, many, purity
 from .columns import Column

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NoReturn, TypeVar
 
-from ....base import config, quiet
-from ....record import calls
-from ....route import Refused
-from ... import inheritance
-from .base import HELPER, warnings_noted
+from ..base import config, quiet
+from ..record import calls
+from ..route import Refused
+from . import inheritance
+from .noted_warnings import HELPER, warnings_noted
 
 _T = TypeVar("_T")
 #: Each fork is given at least so many seconds of work, since it takes some hundredths to make one.
