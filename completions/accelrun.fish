@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_accelrun_global_optspecs
-    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm fastest verify forecast stock own= no-profile no-managed-memory spread-workers keep-children record-arguments save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only report-to= q/quiet v/verbose color= h/help V/version
+    string join \n m= c= device= accel= python= with= r/requirements= lock= cuda= rapids= isolated in-place no-install offline installer= nvidia-index= skip-cuda-check dry-run timeout= warm fastest verify forecast= stock own= no-profile no-managed-memory spread-workers keep-children record-arguments save-notebook= u/unbuffered i/interactive O/optimize B/no-bytecode X/xoption= W/warnings= json= html= junit= markdown= fail-on-fallback allow= min-gpu-share= baseline= no-gates module= conda= container= container-runtime= mount= job-folder= job-grace= flags-only report-to= q/quiet v/verbose color= h/help V/version
 end
 
 function __fish_accelrun_needs_command
@@ -46,6 +46,7 @@ uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_needs_command" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_needs_command" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. You can name one, such as T4' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_needs_command" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_needs_command" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
@@ -81,7 +82,6 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l dry-run -d 'Print the
 complete -c accelrun -n "__fish_accelrun_needs_command" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
-complete -c accelrun -n "__fish_accelrun_needs_command" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_needs_command" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
@@ -136,6 +136,7 @@ uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. You can name one, such as T4' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
@@ -171,7 +172,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l dry-run -d 'Pr
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
-complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
@@ -322,6 +322,7 @@ uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. You can name one, such as T4' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
@@ -342,7 +343,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l dry-run -d
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
-complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
@@ -415,6 +415,7 @@ uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. You can name one, such as T4' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
@@ -441,7 +442,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_see
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
-complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
@@ -484,6 +484,7 @@ uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. You can name one, such as T4' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
@@ -509,7 +510,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_see
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
-complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
@@ -543,6 +543,7 @@ uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. You can name one, such as T4' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
@@ -568,7 +569,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_see
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
-complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
@@ -735,6 +735,7 @@ uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. You can name one, such as T4' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
@@ -767,7 +768,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
@@ -815,6 +815,7 @@ uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. You can name one, such as T4' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
@@ -848,7 +849,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
-complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
@@ -973,6 +973,7 @@ uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. You can name one, such as T4' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
@@ -996,7 +997,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l dry-run -d 'Pr
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
-complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'
@@ -1044,6 +1044,7 @@ uv\t''
 pip\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l nvidia-index -d 'NVIDIA\'s package index, which is asked for what your own lacks' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l timeout -d 'Stop the script after this long, with status 124' -r
+complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. You can name one, such as T4' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l own -d 'Report this installed package\'s calls as yours' -r
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l save-notebook -d 'Write the executed notebook there. It may be the notebook itself' -r -F
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -s X -l xoption -d 'Set an option of the interpreter, such as -X dev' -r
@@ -1070,7 +1071,6 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l dry-run -d
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l warm -d 'Start sooner, from a background process that keeps the GPU libraries loaded'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l fastest -d 'Run each call where it finishes sooner, and start the GPU only where that pays'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l verify -d 'Also work out each GPU call on the CPU, and fail with status 123 unless the answers agree'
-complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l forecast -d 'Run on the CPU, and report whether a GPU would be worth it. It needs no GPU'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l stock -d 'Turn off accelrun\'s corrections: keep no call on the CPU, and redo none that raises'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-profile -d 'Accelerate, and record no calls'
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l no-managed-memory -d 'Don\'t let data spill from the GPU\'s memory into the machine\'s'

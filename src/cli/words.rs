@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use clap::{Arg, Args, Command, CommandFactory, ValueHint};
 
+use crate::config::forecast::Card;
 use crate::discover::script::{Program, ProgramKind};
 use crate::support::error::usage;
 use crate::support::text;
@@ -67,13 +68,15 @@ impl ProgramArgs {
     }
 }
 
-/// The command of accelrun's that an unknown word is close to, or the flag whose dashes it lacks.
+/// The command of accelrun's that an unknown word is close to, or the flag that it is a part of.
 pub fn misspelt_command(word: &str) -> Option<String> {
     let definition = super::Cli::command();
-    let flags = definition.get_arguments().filter(|arg| !arg.get_action().takes_values());
+    let flags = definition.get_arguments().filter(|arg| !needs_a_value(arg));
     let option = flags.filter_map(Arg::get_long).find(|name| *name == word);
     let command = || text::closest(word, definition.get_subcommands().map(Command::get_name));
-    let meant = option.map(|name| format!("--{name}")).or_else(|| command().map(str::to_owned));
+    let gpu =
+        Card::named(word).filter(|_| !word.contains('.')).map(|card| format!("--forecast={}", card.name));
+    let meant = option.map(|name| format!("--{name}")).or(gpu).or_else(|| command().map(str::to_owned));
     meant.filter(|_| !Path::new(word).exists())
 }
 
@@ -120,12 +123,17 @@ pub fn split(root: &Command, args: Vec<OsString>) -> (Vec<OsString>, Vec<OsStrin
     ([names, own].concat(), args.collect())
 }
 
+/// `--forecast` takes one only after `=`.
+fn needs_a_value(arg: &Arg) -> bool {
+    arg.get_action().takes_values() && !arg.is_require_equals_set()
+}
+
 /// The option in this word that takes a value, and whether the value is in the word too.
 fn option_with_value<'a, I: Iterator<Item = &'a Arg>>(
     word: &str,
     known: impl Fn() -> I,
 ) -> (Option<&'a Arg>, bool) {
-    let with_value = || known().filter(|arg| arg.get_action().takes_values());
+    let with_value = || known().filter(|arg| needs_a_value(arg));
     if let Some(long) = word.strip_prefix("--") {
         let (name, value) = long.split_once('=').map_or((long, false), |(name, _)| (name, true));
         return (with_value().find(|arg| arg.get_long() == Some(name)), value);

@@ -63,6 +63,14 @@ pub fn all() -> &'static [Key] {
     &KEYS
 }
 
+pub fn truth_of(word: &str) -> Option<bool> {
+    match word.trim().to_ascii_lowercase().as_str() {
+        "1" | "true" | "yes" | "on" => Some(true),
+        "0" | "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
 impl Key {
     pub fn variable(&self) -> String {
         format!("ACCELRUN_{}", self.name.replace(['-', '.'], "_").to_ascii_uppercase())
@@ -120,11 +128,8 @@ impl Key {
     /// The value in the form that `flag` takes, or what is wrong with it.
     pub fn check(&self, value: &OsStr) -> Result<OsString, String> {
         if self.is_switch() {
-            return match value.to_string_lossy().trim().to_ascii_lowercase().as_str() {
-                "1" | "true" | "yes" | "on" => Ok("true".into()),
-                "0" | "false" | "no" | "off" => Ok("false".into()),
-                _ => Err("expected true or false".to_owned()),
-            };
+            let truth = truth_of(&value.to_string_lossy()).ok_or("expected true or false")?;
+            return Ok(truth.to_string().into());
         } else if self.is_count() {
             let is_level = ["0", "1", "2"].iter().any(|level| value == *level);
             return if is_level { Ok(value.to_owned()) } else { Err("expected 0, 1 or 2".to_owned()) };

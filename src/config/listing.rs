@@ -13,6 +13,7 @@ use clap::{ColorChoice, ValueEnum};
 use super::Settings;
 use super::accelerators::AccelChoice;
 use super::cluster::{Runtime, SetupOptions};
+use super::forecast::ForecastChoice;
 use super::options::{
     DisplayOptions, EnvOptions, GateOptions, JsonOption, OutputOptions, PythonFlags, RunOptions,
 };
@@ -106,6 +107,7 @@ values! {
     bool => |is_on| vec![Value::On; usize::from(*is_on)];
     u8 => |times| vec![Value::On; usize::from(*times)];
     String, PathBuf => |word| text(word);
+    ForecastChoice => |choice| choice.card().map_or(choice.is_on().values(), |card| text(card.name));
     IndexChoice => |index| text(index.as_typed());
     Cuda, Release, AccelChoice => |value| text(value.to_string());
     DeviceChoice, InstallerChoice, Runtime, ColorChoice => |choice| text(choice.to_possible_value().unwrap_or_default().get_name());

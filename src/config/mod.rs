@@ -5,6 +5,7 @@
 pub mod accelerators;
 pub mod cluster;
 mod file;
+pub mod forecast;
 pub mod keys;
 pub mod listing;
 pub mod options;
@@ -20,6 +21,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use cluster::{ChannelOptions, LogOption, SetupOptions, SlurmOptions};
 pub use file::TomlFile;
+use forecast::ForecastChoice;
 use keys::Key;
 use options::{DisplayOptions, EnvOptions, GateOptions, JsonOption, OutputOptions, RunOptions};
 use values::{DeviceChoice, OutputPath};
@@ -125,7 +127,7 @@ impl Settings {
         let mut settings = Self::of_flags(keys.iter().flat_map(|key| flags_for(key, &statements)))?;
         settings.notice = notice;
         settings.sources = statements.into_iter().rev().map(|said| (said.name, said.source)).collect();
-        if settings.run.forecast {
+        if settings.run.forecast.is_on() {
             settings.env.device = DeviceChoice::Cpu;
             settings.sources.insert("device".to_owned(), SettingSource::Command("--forecast"));
         }
@@ -272,7 +274,9 @@ fn settle_fastest(statements: &mut Vec<Statement>) -> Result<Option<String>> {
 
 /// A forecast runs on the CPU, and needs the calls. A setting that is typed against it wins over one that is not.
 fn settle_forecast(statements: &mut Vec<Statement>) -> Result<()> {
-    let ours = statements.iter().find(|said| said.name == "forecast").filter(|said| said.values == ["true"]);
+    let is_on = |value: &OsString| text::lossy(value).parse().is_ok_and(ForecastChoice::is_on);
+    let ours =
+        statements.iter().find(|said| said.name == "forecast").filter(|said| said.values.iter().any(is_on));
     let Some(is_typed) = ours.map(|said| said.source == SettingSource::Flag) else { return Ok(()) };
     let is_rival = |said: &Statement| match said.name.as_str() {
         "device" => said.values.iter().any(|value| value.eq_ignore_ascii_case("gpu")),

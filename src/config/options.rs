@@ -7,6 +7,7 @@ use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, TypedValuePar
 use clap::{ArgAction, Args, ColorChoice, ValueHint};
 
 use super::accelerators::{AccelChoice, AccelParser};
+use super::forecast::ForecastChoice;
 use super::values::{self, Cuda, DeviceChoice, IndexChoice, InputPath, InstallerChoice, OutputPath, Release};
 
 pub const NVIDIA_INDEX: &str = "https://pypi.nvidia.com";
@@ -113,9 +114,10 @@ pub struct RunOptions {
     #[arg(long)]
     pub verify: bool,
 
-    /// Run on the CPU, and report whether a GPU would be worth it. It needs no GPU
-    #[arg(long)]
-    pub forecast: bool,
+    /// Run on the CPU, and report whether a GPU would be worth it. You can name one, such as T4
+    #[arg(long, value_name = "GPU", num_args = 0..=1, require_equals = true)]
+    #[arg(default_value = "false", default_missing_value = "true", hide_default_value = true)]
+    pub forecast: ForecastChoice,
 
     /// Turn off accelrun's corrections: keep no call on the CPU, and redo none that raises
     #[arg(long, hide_short_help = true)]

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::runtime;
 use crate::config::accelerators::{Accelerator, AcceleratorRow};
+use crate::config::forecast::Card;
 use crate::config::options::RunOptions;
 use crate::discover::python::Python;
 use crate::discover::script::{Program, ProgramKind};
@@ -61,6 +62,7 @@ struct ProbeConfig<'a> {
     forecast: bool,
     cores: usize,
     gpu_capability: Option<String>,
+    gpu_bandwidth: Option<u32>,
     gpu_bytes: Option<u64>,
     release: Option<String>,
     verify: bool,
@@ -90,7 +92,7 @@ impl Launch<'_> {
     }
 
     fn has_calls_to_see(&self) -> bool {
-        self.plan.watches_calls() || self.stopwatch || self.options.forecast
+        self.plan.watches_calls() || self.stopwatch || self.options.forecast.is_on()
     }
 
     /// Whether the probe runs the program. A server of kernels only hands it on to those.
@@ -158,7 +160,8 @@ impl Launch<'_> {
         command.extend(self.python_flags());
         if self.has_entry() {
             // Under `--fastest` the adapters load what they need, and when.
-            let rows = if self.is_fastest() || self.options.forecast { Vec::new() } else { self.rows() };
+            let rows =
+                if self.is_fastest() || self.options.forecast.is_on() { Vec::new() } else { self.rows() };
             let rows: Vec<_> = rows.into_iter().filter(|row| row.launcher.is_some()).collect();
             let launchers = rows.iter().filter_map(|row| row.launcher.as_ref());
             command.extend(launchers.flat_map(|launcher| ["-m".into(), launcher.into()]));
@@ -236,7 +239,7 @@ impl Launch<'_> {
         );
         let spread =
             self.plan.gpus.iter().filter(|_| self.options.spread_workers && self.plan.gpus.len() > 1);
-        let gpu = self.plan.gpus.first();
+        let (gpu, foreseen) = (self.plan.gpus.first(), self.options.forecast.card());
         let config = ProbeConfig {
             folder: scratch,
             on_gpu: self.plan.device == Device::Gpu,
@@ -244,14 +247,17 @@ impl Launch<'_> {
             gpu_packages: Accelerator::packages().collect(),
             profile: self.records_calls(),
             stock: self.options.stock,
-            fastest: self.is_fastest() || (self.options.fastest && self.options.forecast),
+            fastest: self.is_fastest() || (self.options.fastest && self.options.forecast.is_on()),
             left_off: if self.only_rewrites() { &self.plan.rewritten_on_cpu } else { self.left_off },
             ahead: self.ahead,
             obstacles: self.obstacles.iter().map(|(accelerator, why)| (*accelerator, why.as_str())).collect(),
-            forecast: self.options.forecast,
+            forecast: self.options.forecast.is_on(),
             cores: cores(),
             gpu_capability: gpu.and_then(|gpu| gpu.compute_capability).map(|number| number.to_string()),
-            gpu_bytes: gpu.and_then(|gpu| gpu.memory_mib).map(|size| size.saturating_mul(files::MIB)),
+            gpu_bandwidth: foreseen.or_else(|| Card::named(&gpu?.name)).map(|card| card.bandwidth),
+            gpu_bytes: foreseen
+                .map(Card::bytes)
+                .or_else(|| Some(gpu?.memory_mib?.saturating_mul(files::MIB))),
             release: self.plan.release.map(String::from),
             verify: self.options.verify,
             user_has_pyarrow: self.user_has_pyarrow(),

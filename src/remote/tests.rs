@@ -13,7 +13,7 @@ use crate::config::{Settings, keys};
 fn every_option() -> Settings {
     let flag = |key: &keys::Key| {
         let last_choice = key.arg.get_possible_values().last().map(|choice| choice.get_name().to_owned());
-        let samples = ["2", "cu12", "26.06", "https://example.org/"].map(String::from);
+        let samples = ["2", "cu12", "26.06", "https://example.org/", "T4"].map(String::from);
         let value = match last_choice {
             _ if key.is_switch() => "true".into(),
             Some(choice) => choice.into(),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::page::Tone;
 use super::{Exit, Report};
 use crate::config::accelerators::Accelerator;
+use crate::config::forecast::Card;
 use crate::profile::journal::{Journal, Likely, Spent};
 use crate::profile::{Call, Prospect};
 use crate::support::text;
@@ -22,6 +23,8 @@ const FURTHER_START_SECONDS: f64 = 0.4;
 pub struct Forecast {
     /// The GPU whose measured costs it goes by. Null where the script has nothing to accelerate.
     pub gpu: Option<String>,
+    /// The GPU that `--forecast` named, if that is another. Its times are scaled, and were not measured.
+    pub scaled_to: Option<String>,
     /// The release of RAPIDS whose abilities it goes by.
     pub release: Option<String>,
     /// Whether the run, as it is set or with `--fastest`, would likely be 1.2 times faster or more.
@@ -117,7 +120,13 @@ impl Forecast {
         if self.seconds_if_fastest * WORTHWHILE < self.seconds {
             times += &format!(", or {} with --fastest", text::seconds(self.seconds_if_fastest));
         }
-        vec![times, format!("nothing ran on a GPU: this goes by {basis} on an {gpu}")]
+        let scaled = self.scaled_to.iter().map(|card| {
+            format!("the {card}'s times were not measured: they are scaled by its memory bandwidth")
+        });
+        [times, format!("nothing ran on a GPU: this goes by {basis} on an {gpu}")]
+            .into_iter()
+            .chain(scaled)
+            .collect()
     }
 
     pub(super) fn memory(&self) -> String {
@@ -125,7 +134,12 @@ impl Forecast {
             ..100_000_000 => "under 100 MB".to_owned(),
             size => format!("about {}", text::bytes(size)),
         };
-        format!("{size} of GPU memory")
+        match self.scaled_to.as_deref().and_then(Card::named).filter(|card| card.bytes() < self.gpu_bytes) {
+            Some(card) => {
+                format!("{size} of GPU memory, where the {} has {}", card.name, text::bytes(card.bytes()))
+            }
+            None => format!("{size} of GPU memory"),
+        }
     }
 }
 
@@ -143,7 +157,7 @@ fn prospect(call: &Call) -> Prospect {
 }
 
 impl Report {
-    pub(super) fn add_forecast(&mut self, journal: &Journal) {
+    pub(super) fn add_forecast(&mut self, journal: &Journal, card: Option<Card>) {
         let outlook = &journal.outlook;
         let (wall, waited) = (self.wall_seconds.unwrap_or_default(), self.waiting_seconds());
         let start = |is_started: &dyn Fn(&Accelerator) -> bool| {
@@ -170,6 +184,9 @@ impl Report {
             with_gpu(wanted, if workers_gain { wanted } else { 0.0 }, |of| of.seconds_if_fastest);
         let forecast = Forecast {
             gpu: outlook.gpu.clone(),
+            scaled_to: card
+                .filter(|_| outlook.gpu.as_deref().is_some_and(|gpu| Card::named(gpu) != card))
+                .map(|card| card.name.to_owned()),
             release: outlook.release.clone(),
             worth_it: false,
             speedup: Range::default(),

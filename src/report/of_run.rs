@@ -86,10 +86,10 @@ impl Report {
         let tools = [&python.script_folders[..], std::slice::from_ref(&finished.runtime)].concat();
         report.add_crashes(std::mem::take(&mut journal.crashes), &tools, &mut locator);
         let wanted = std::mem::take(&mut journal.wanted);
-        if options.forecast {
+        if options.forecast.is_on() {
             // It reads the samples, which are otherwise added last.
             report.rest.clone_from(&journal.samples);
-            report.add_forecast(&journal);
+            report.add_forecast(&journal, options.forecast.card());
         }
         report.complete_from(journal, locator);
         if plan.rewritten_on_cpu.is_empty() {

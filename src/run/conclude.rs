@@ -50,7 +50,7 @@ impl Delivery {
             Goal::Report if will_run => {
                 let delivery =
                     Self::checked(&settings.outputs, &settings.gates, Stdout::UsedByScript, &in_use)?;
-                delivery.gates.check_baseline(settings.run.forecast)?;
+                delivery.gates.check_baseline(settings.run.forecast.is_on())?;
                 Ok(Self { heeds_verification: true, ..delivery })
             }
             Goal::Compare(_) => {

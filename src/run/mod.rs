@@ -84,8 +84,9 @@ pub fn execute(spec: &RunSpec) -> Result<Status> {
         }
         Goal::Report => {
             let (status, report) = once()?;
-            let is_as_asked =
-                prepared.plan.cpu_reason.is_some() && !prepared.plan.warns_of_cpu && !settings.run.forecast;
+            let is_as_asked = prepared.plan.cpu_reason.is_some()
+                && !prepared.plan.warns_of_cpu
+                && !settings.run.forecast.is_on();
             if (is_as_asked || program.serves_kernels())
                 && report.notes.is_empty()
                 && delivery.gates.is_empty()
@@ -119,7 +120,7 @@ impl ReadyRun<'_> {
         left_off.retain(|accelerator| plan.accelerators.contains(accelerator));
         let has_kernels = program.serves_kernels()
             && crate::plan::has_probe(&prepared.base)
-            && !prepared.settings.run.forecast;
+            && !prepared.settings.run.forecast.is_on();
         let kernels = has_kernels.then(|| KernelConfig::new(prepared, environment)).transpose()?;
         let launch = Launch {
             plan,

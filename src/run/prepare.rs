@@ -257,7 +257,7 @@ impl<'a> Prepared<'a> {
             lock: self.lock.as_ref(),
             installing: self.runs_nothing(),
             for_whole_project: self.is_for_whole_project,
-            forecasts: self.settings.run.forecast,
+            forecasts: self.settings.run.forecast.is_on(),
             rewrites_anywhere: self.settings.run.fastest && !self.settings.run.stock,
             compares: self.settings.is_set_by("device", "compare"),
             in_slurm_job: std::env::var_os("SLURM_JOB_ID").is_some(),

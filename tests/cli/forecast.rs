@@ -142,6 +142,25 @@ fn the_gates_judge_it_and_a_baseline_has_to_be_of_its_kind() {
 }
 
 #[test]
+fn it_takes_a_gpus_name_and_says_that_its_times_are_scaled() {
+    let sandbox = laptop();
+    let script = "import numpy as np, sklearn.cluster\n\
+                  sklearn.cluster.KMeans(2, init=np.eye(2), n_init=10**7).fit(np.eye(2).repeat(500, 0))";
+    let on_gpu =
+        |report: &Value| call(&report["calls"], "KMeans.fit")["likely_gpu_seconds"].as_f64().unwrap();
+    let (ran, measured) = report(&sandbox, "--forecast=h200", script);
+    ran.ok().omits("scaled");
+    sandbox.write("accelrun.toml", "forecast = 'Tesla T4'");
+    let (ran, scaled) = report(&sandbox, "", script);
+    ran.ok().says("the T4's times were not measured");
+    assert_eq!([&measured, &scaled].map(|it| &it["forecast"]["scaled_to"]), [&json!(null), &json!("T4")]);
+    assert!(on_gpu(&scaled) > on_gpu(&measured));
+    sandbox.run("--forecast=off -c pass").ok().omits("Forecast");
+    sandbox.run("--forecast=P100 -c pass").exits(2).says("the nearest GPU among T4, L4");
+    sandbox.run("--forecast T4 s.py").exits(2).says("did you mean `accelrun --forecast=T4`?");
+}
+
+#[test]
 fn it_rules_out_what_needs_a_gpu_and_compare_points_to_it() {
     let sandbox = laptop();
     for flags in ["--device gpu", "--verify", "--no-profile"] {

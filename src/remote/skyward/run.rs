@@ -91,7 +91,7 @@ impl Target for OnSkyward {
     }
 
     fn run(self, mut spec: RunSpec, delivery: &Delivery) -> Result<Status> {
-        if !spec.settings.run.forecast {
+        if !spec.settings.run.forecast.is_on() {
             spec.settings.insist_on_gpu("skyward")?;
         }
         let shipment = Shipment::new(&self, &spec, &self.files, spec.settings.env.python.as_deref())?;

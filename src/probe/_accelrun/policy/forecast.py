@@ -24,7 +24,8 @@ class Forecast(Policy):
         """`real` is the policy that a run with a GPU would have."""
         self._real, self.corrects = real, real.corrects
         self._fastest = real if isinstance(real, Fastest) else Fastest()
-        self._machine = Machine(config.current.cores, costs.measured()["machine"]["capability"])
+        settings, capability = config.current, costs.measured()["machine"]["capability"]
+        self._machine = Machine(settings.cores, capability, settings.gpu_bytes, settings.gpu_bandwidth)
         self._real.machine = self._fastest.machine = self.machine  # type: ignore[method-assign]
         #: What would have become of CUDA in this process. It does not survive a fork.
         self._has_cuda = self._has_lost_cuda = False
