@@ -8,7 +8,7 @@ from typing import Any
 
 from .... import accelerator, imports, verify
 from ....base.hooks import Arguments, Function, hook, unseen
-from ....base.traits import is_list, is_table, on_host
+from ....base.traits import is_data, is_list, is_table, on_host
 from ....costs import Work
 from ....entries import function, timed
 from ....entries.cuml import EstimatorCall
@@ -78,7 +78,8 @@ class Words(_Rewrite):
     def work(self, request: EstimatorCall) -> Work | None:
         model, documents = request.subject, request.first
         steps = model.analyzer, model.preprocessor, model.tokenizer, model.strip_accents
-        is_collection = is_list(documents) or getattr(documents, "ndim", None) == 1
+        is_array = is_data(documents) or type(documents) is sys.modules["numpy"].ndarray
+        is_collection = is_list(documents) or (is_array and documents.ndim == 1)
         if any(map(callable, steps)) or model.input != "content" or not is_collection:
             return None
         step = len(documents) // DOCUMENTS_SEEN + 1
