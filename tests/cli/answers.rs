@@ -22,7 +22,6 @@ fn analyst() -> Sandbox {
     sandbox.set("ACCELRUN_PYTHON", &*ANALYST);
     sandbox.set("ACCELRUN_SKIP_CUDA_CHECK", "1");
     sandbox.set("ACCELRUN_CACHE_DIR", shared().join("store"));
-    sandbox.skip_bytecode();
     sandbox.set("MLFLOW_DISABLE_TELEMETRY", "true");
     sandbox
 }

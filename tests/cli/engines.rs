@@ -7,8 +7,15 @@ use crate::tools::*;
 
 /// Runs a script of `tests/data/engines`, and holds its output to plain Python's.
 fn as_plain(sandbox: &Sandbox, options: &str, name: &str) -> Value {
+    like(&plain(sandbox, name), sandbox, options, name)
+}
+
+fn plain(sandbox: &Sandbox, name: &str) -> Ran {
     sandbox.write(name, std::fs::read(project("tests/data/engines").join(name)).unwrap());
-    let plain = sandbox.command(&*RAPIDS).arg(name).ran().ok();
+    sandbox.command(&*RAPIDS).arg(name).ran().ok()
+}
+
+fn like(plain: &Ran, sandbox: &Sandbox, options: &str, name: &str) -> Value {
     let ours = sandbox.run(&format!("-q --json r.json {options} {name}")).ok();
     // With no GPU, `--verify` warns that it had nothing to check.
     let stderr = ours.stderr.split("verify: nothing was checked").next().unwrap();
@@ -58,11 +65,15 @@ fn both_work_in_every_mode() {
         ("boosting.py", "xgboost.train", "gpu", "would not win back"),
         ("queries.py", "LazyFrame.sink_csv", "no_known_obstacle", "CPU is faster"),
     ] {
-        let fastest = as_plain(&sandbox, "--fastest", name);
+        let plain = plain(&sandbox, name);
+        let fastest = like(&plain, &sandbox, "--fastest", name);
         assert!(has_reason(&fastest, function, "kept_reasons", why), "{:#}", fastest["calls"]);
-        assert_eq!(call(&as_plain(&sandbox, "--forecast", name)["calls"], function)["forecast"], prospect);
+        assert_eq!(
+            call(&like(&plain, &sandbox, "--forecast", name)["calls"], function)["forecast"],
+            prospect
+        );
         sandbox.run(&format!("-q --warm --timeout 3m {name}")).ok();
-        let warm = as_plain(&sandbox, "--warm --verify", name);
+        let warm = like(&plain, &sandbox, "--warm --verify", name);
         assert_eq!(
             (&warm["warm"], &warm["complete"], &warm["differences"]),
             (&json!(true), &json!(true), &json!([]))
@@ -144,21 +155,4 @@ fn an_engine_that_the_script_names_stands_and_follows_no_managed_memory() {
     sandbox.write("s.py", script);
     sandbox.run("--no-managed-memory --json r.json s.py").exits(1).prints("1 0").says("ComputeError");
     assert!(has_reason(&sandbox.json("r.json"), "LazyFrame.collect", "reasons", "has no `interpolate`"));
-}
-
-#[test]
-fn cumls_nccl_is_whole_beside_that_of_an_xgboost_for_another_cuda() {
-    let check = "import base64, hashlib, importlib.metadata as m\n\
-                 file, = (each for each in m.files('nvidia-nccl-cu13') if each.name == 'libnccl.so.2')\n\
-                 digest = base64.urlsafe_b64encode(hashlib.sha256(file.read_binary()).digest()).decode()\n\
-                 print(digest.startswith(file.hash.value), len(m.files('nvidia-nccl-cu12')) > 0)";
-    let mut sandbox = Sandbox::h100();
-    sandbox.set("ACCELRUN_SKIP_CUDA_CHECK", "1");
-    sandbox.skip_bytecode();
-    let lock = "install --accel cuml,xgboost,polars --with xgboost==3.2.0 --lock pins.lock";
-    let python = sandbox.run(lock).ok().stdout;
-    sandbox.command(python.trim()).args(["-c", check]).ran().ok().prints("True True");
-    assert!(sandbox.read("pins.lock").contains("\ncudf-polars-cu13=="));
-    let plan = sandbox.run("--dry-run --json - --lock pins.lock -c 'import polars, xgboost'").ok().json();
-    assert_eq!(plan["accelerators"], json!(["xgboost", "polars"]));
 }

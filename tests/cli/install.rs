@@ -24,7 +24,9 @@ fn both_installers_fill_the_store_and_compile_bytecode() {
     for installer in ["uv", "pip"] {
         let sandbox = with_alpha();
         let ran = sandbox
-            .run(&format!("--installer {installer} --with alpha {SHOW}"))
+            .accelrun(shlex::split(&format!("--installer {installer} --with alpha {SHOW}")).unwrap())
+            .env_remove("UV_COMPILE_BYTECODE")
+            .ran()
             .ok()
             .says(&format!("with {installer}"))
             .prints("/store/");
@@ -39,7 +41,7 @@ fn uv_compiles_no_bytecode_where_the_user_has_turned_that_off() {
     for installer in ["uv", "oldest uv"] {
         let mut sandbox = with_alpha();
         sandbox.use_installer(installer);
-        sandbox.skip_bytecode();
+        sandbox.set("UV_COMPILE_BYTECODE", "0");
         let python = sandbox.run("install --with alpha -c pass").ok().stdout;
         let site = site_packages(python.trim().as_ref());
         assert!(site.join("beta.py").exists() && !has_compiled_beta(&site), "{installer}");

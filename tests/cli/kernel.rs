@@ -27,7 +27,6 @@ fn rapids_is_installed_into_a_running_kernel() {
     let python = venv(&sandbox.root("own"), &["ipykernel", "pandas"]);
     sandbox.set("USERS_PYTHON", python);
     sandbox.set("ACCELRUN_SKIP_CUDA_CHECK", "1");
-    sandbox.skip_bytecode();
     pytest(&sandbox, "test_installing.py");
 }
 

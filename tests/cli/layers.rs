@@ -15,7 +15,6 @@ const EDITABLE: &str = "[project]\nname = 'mine'\nversion = '1'\n[project.script
 #[test]
 fn rapids_is_added_and_the_users_versions_and_editable_packages_stay() {
     let mut sandbox = Sandbox::h100();
-    sandbox.skip_bytecode();
     sandbox.write("mine/pyproject.toml", EDITABLE);
     sandbox.write(
         "mine/elsewhere/__init__.py",
@@ -95,14 +94,9 @@ fn system_python(sandbox: &Sandbox) -> PathBuf {
     sandbox.root("usr/bin/python3")
 }
 
-#[test]
-fn a_colab_like_machine_keeps_its_cudf_its_cuda_libraries_and_its_kernel() {
-    colab_like("uv");
-}
-
+/// Such a machine keeps its cuDF, its CUDA libraries and its kernel.
 pub fn colab_like(installer: &str) {
     let mut sandbox = Sandbox::with_gpu("Tesla T4", "7.5", "580.82.07");
-    sandbox.skip_bytecode();
     let python = system_python(&sandbox);
     let pinning_the_kernel = wheel(&mut sandbox, "colab", "1.0", &["ipykernel==6.17.1"], "");
     // These CUDA wheels are old enough to ship nvidia/__init__.py.

@@ -252,7 +252,7 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
     sandbox.set("PYTHONUNBUFFERED", "1");
     let sandbox = WarmSandbox(sandbox);
     let names = |file| sandbox.read(file).lines().map(str::to_owned).collect::<BTreeSet<_>>();
-    let mut tried = BTreeSet::new();
+    let (mut tried, mut plain_runs) = (BTreeSet::new(), std::collections::HashMap::new());
     // The cheapest way to reach a hook comes first. A warm run skips those that run as RAPIDS loads.
     for (options, part) in [
         ("--warm", "main"),
@@ -264,7 +264,8 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
         ("--forecast", "small"),
         ("--accel xgboost,polars", "engines"),
     ] {
-        let plain = sandbox.command(&*RAPIDS).args(["script.py", part]).ran().prints("called");
+        let run_plain = || sandbox.command(&*RAPIDS).args(["script.py", part]).ran().prints("called");
+        let plain = plain_runs.entry(part).or_insert_with(run_plain);
         let gaps_with = |broken: &str| {
             sandbox.write("broken", broken);
             sandbox.write("reached", "");

@@ -254,7 +254,6 @@ fn a_uv_project_goes_from_nothing_to_a_report() {
     let Some(python) = find_python("3.12") else { return skip("NumPy 2.5 needs Python 3.12") };
     let mut sandbox = Sandbox::h100();
     sandbox.set("ACCELRUN_SKIP_CUDA_CHECK", "1");
-    sandbox.skip_bytecode();
     // NVIDIA's index has nothing to add to a release that PyPI has.
     let nvidia = Server::start(|_| response(404, b""));
     sandbox.set("ACCELRUN_NVIDIA_INDEX", format!("http://{}/", nvidia.address));

@@ -151,6 +151,12 @@ users! {
 mod colab_like {
     #[test]
     #[ignore = "downloads several GB"]
+    fn newest_uv() {
+        crate::layers::colab_like("uv");
+    }
+
+    #[test]
+    #[ignore = "downloads several GB"]
     fn oldest_uv() {
         crate::layers::colab_like("oldest uv");
     }
@@ -221,4 +227,21 @@ fn a_ci_job_gets_the_projects_packages_from_uvs_lock() {
     sandbox.run("install --isolated --cuda cu13 -r uv.lock --lock ci.lock s.py").ok().says("numpy 2.4.");
     reports(&sandbox, "--isolated --lock ci.lock", "26.06");
     sandbox.run("--isolated --lock ci.lock --device cpu s.py").ok();
+}
+
+#[test]
+#[ignore = "downloads several GB"]
+fn cumls_nccl_is_whole_beside_that_of_an_xgboost_for_another_cuda() {
+    let check = "import base64, hashlib, importlib.metadata as m\n\
+                 file, = (each for each in m.files('nvidia-nccl-cu13') if each.name == 'libnccl.so.2')\n\
+                 digest = base64.urlsafe_b64encode(hashlib.sha256(file.read_binary()).digest()).decode()\n\
+                 print(digest.startswith(file.hash.value), len(m.files('nvidia-nccl-cu12')) > 0)";
+    let mut sandbox = Sandbox::h100();
+    sandbox.set("ACCELRUN_SKIP_CUDA_CHECK", "1");
+    let lock = "install --accel cuml,xgboost,polars --with xgboost==3.2.0 --lock pins.lock";
+    let python = sandbox.run(lock).ok().stdout;
+    sandbox.command(python.trim()).args(["-c", check]).ran().ok().prints("True True");
+    assert!(sandbox.read("pins.lock").contains("\ncudf-polars-cu13=="));
+    let plan = sandbox.run("--dry-run --json - --lock pins.lock -c 'import polars, xgboost'").ok().json();
+    assert_eq!(plan["accelerators"], json!(["xgboost", "polars"]));
 }

@@ -98,11 +98,6 @@ impl Sandbox {
         }
         self.use_installer(installer)
     }
-
-    /// For a large install that few tests use. Compiling all of RAPIDS takes far longer than importing it.
-    pub fn skip_bytecode(&mut self) {
-        self.set("UV_COMPILE_BYTECODE", "0");
-    }
 }
 
 pub struct KillOnDrop(pub Child);

@@ -41,6 +41,7 @@ chmod 1777 base/tmp
 cp -L --parents $certificates base
 chroot base /opt/python/bin/python3 -m ensurepip
 tar -C base -c . | podman import -c 'ENV PATH=/opt/python/bin:/bin' -c 'ENV ACCELRUN_NVIDIA_INDEX=none' \\
+  -c 'ENV UV_COMPILE_BYTECODE=0' \\
   -c "ENV SSL_CERT_FILE=$certificates" -c "ENV PIP_CERT=$certificates" - localhost/base
 """
 
@@ -106,7 +107,7 @@ def test_the_forecast_job_passes_until_a_forest_gives_way_to_a_model_with_no_gpu
     (repository / "train.py").write_text(TRAIN.format("AdaBoostClassifier"))
     swapped = shell(steps[-1], repository, **runner)
     assert swapped.returncode == 123
-    assert "work has left the GPU: AdaBoostClassifier" in swapped.stderr
+    assert "work has left the GPU: AdaBoostClassifier" in " ".join(swapped.stderr.split())
 
 
 def test_the_image_runs_offline_and_read_only(repository, tmp_path):

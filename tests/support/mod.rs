@@ -114,6 +114,10 @@ pub static RAPIDS: LazyLock<PathBuf> = LazyLock::new(|| {
     // A later change to the environment would restart the warm servers of the tests that are under way.
     let hook = site_packages(&python).join("cold_starts.pth");
     if fs::read_to_string(&hook).ok().as_deref() != Some(NOTE_COLD_STARTS) {
+        // This writes their bytecode, which a test that runs with -B or in a container can't.
+        let usual =
+            "import cudf.pandas, cuml.accel, ipykernel.kernelapp, nbclient, pytest, six, sklearn.ensemble";
+        sandbox.command(&python).args(["-c", usual]).ran().ok();
         fs::write(hook, NOTE_COLD_STARTS).unwrap();
     }
     python
@@ -152,6 +156,8 @@ impl Sandbox {
             ("LANG", "C.UTF-8".into()),
             // OpenMP's idle threads would spin, which makes a fit many times slower beside another test.
             ("OMP_WAIT_POLICY", "passive".into()),
+            // Compiling all of a package takes far longer than importing it.
+            ("UV_COMPILE_BYTECODE", "0".into()),
             ("UV_PYTHON_DOWNLOADS", "never".into()),
             ("UV_CACHE_DIR", real_home.join(".cache/uv")),
             ("PIP_CACHE_DIR", real_home.join(".cache/pip")),
