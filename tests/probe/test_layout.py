@@ -17,9 +17,9 @@ OWN |= {"changed", "current", "route", "signature", "twin", "query", "line", "_t
 MAKE_RESULTS = ("routes/pandas/guards/", "routes/pandas/rewrites/")
 
 
-def first_column(heading):
-    """The names in each row of one of the page's tables."""
-    rows = PAGE.partition(f"| {heading} |")[2].partition("\n\n")[0].splitlines()[2:]
+def first_column(page, heading):
+    """The names in each row of one of a page's tables."""
+    rows = page.partition(f"| {heading} |")[2].partition("\n\n")[0].splitlines()[2:]
     return [row.split("|")[1] for row in rows]
 
 
@@ -36,7 +36,7 @@ def files_with(pattern):
 
 
 def test_a_part_imports_only_from_those_above_it_on_the_architecture_page():
-    layers = [name for row in first_column("Part") for name in re.findall(r"`(\w+)", row)]
+    layers = [name for row in first_column(PAGE, "Part") for name in re.findall(r"`(\w+)", row)]
     part_of = {file: re.split("[./]", file)[0] for file in TREES if file != "__init__.py"}
     assert sorted(layers) == sorted(set(part_of.values()))
     for file, part in part_of.items():
@@ -73,8 +73,9 @@ def patched(tree):
             yield from (name.rpartition(".")[2] for name in names)
 
 
-def test_the_architecture_page_names_all_that_is_patched():
-    listed = {name for row in first_column("It patches") for name in re.findall(r"(\w+)`", row)}
+def test_the_list_of_patches_names_all_that_is_patched():
+    rows = first_column((PROBE / "patches.md").read_text(), "It patches")
+    listed = {name for row in rows for name in re.findall(r"(\w+)`", row)}
     trees = [tree for file, tree in TREES.items() if not file.startswith((*MAKE_RESULTS, *ACT_AS_PYTHON))]
     found = {name for tree in trees for name in patched(tree)}
     assert "_call_method" in found
