@@ -60,14 +60,11 @@ pub fn in_place(provision: &Provision, store: &Store) -> Result<Python> {
         ));
     }
     check_space(provision, &base.prefix)?;
-    // An entry that is never published is scratch space that the next install clears away.
-    let (scratch, lease) = store.begin("scratch")?;
-    let result = Attempts::run(provision, &scratch.folder, None, |attempts| {
-        attempts.install(&base.executable, &Repairs::default(), &|| Ok(()))
-    });
-    drop(lease);
-    let _ = scratch.remove();
-    result?;
+    store.with_scratch(|folder| {
+        Attempts::run(provision, folder, None, |attempts| {
+            attempts.install(&base.executable, &Repairs::default(), &|| Ok(()))
+        })
+    })?;
     let python = python::inspect(&base.executable, Cache::ReadWrite)?;
     check_imports(provision, &python)?;
     ui::status(&format!("installed into {}", base.prefix.display()));

@@ -202,13 +202,8 @@ impl Provision<'_> {
 
     fn share(&self, entry: &Entry) -> Option<Environment> {
         let python = sharing::python_that_serves(self, entry)?;
-        if self.cache() == Cache::ReadWrite {
-            // A store that cannot be written only lacks the user's newest console scripts.
-            let _ = layer::adopt_scripts(&entry.folder, self.base);
-        }
         let shadowed = clash::shadowed(self.base, &python);
-        let environment = Environment { shadowed, ..Environment::stored(entry, python, self.cache()) };
-        entry.is_published().then_some(environment)
+        Some(Environment { shadowed, ..self.take(entry, python, false)? })
     }
 
     fn reuse(&self, entry: &Entry) -> Option<Environment> {
@@ -229,6 +224,11 @@ impl Provision<'_> {
         {
             return None;
         }
+        self.take(entry, python, is_as_built)
+    }
+
+    /// `is_as_built` says that the user's packages are known to be those that it was built over.
+    fn take(&self, entry: &Entry, python: Python, is_as_built: bool) -> Option<Environment> {
         let environment = Environment::stored(entry, python, self.cache());
         if !is_as_built && self.cache() == Cache::ReadWrite {
             // A store that cannot be written only lacks the user's newest console scripts.

@@ -23,14 +23,11 @@ pub fn lock(
     own: &[String],
     earlier: &[Requirement],
 ) -> Result<Lock> {
-    // An entry that is never published is scratch space that the next install clears away.
-    let (scratch, lease) = Store::open()?.begin("scratch")?;
-    let resolved = Attempts::run(provision, &scratch.folder, Some("resolving"), |attempts| {
-        resolve(attempts, provision, &present(provision, own), earlier)
-    });
-    drop(lease);
-    let _ = scratch.remove();
-    let (all, on_cpu) = resolved?;
+    let (all, on_cpu) = Store::open()?.with_scratch(|folder| {
+        Attempts::run(provision, folder, Some("resolving"), |attempts| {
+            resolve(attempts, provision, &present(provision, own), earlier)
+        })
+    })?;
     let (base, packages) = (provision.base, provision.packages());
     let is_editable = |url: &String| {
         let named = packages.all_named().filter(|wanted| wanted.editable).filter_map(Requirement::url);

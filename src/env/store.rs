@@ -152,6 +152,15 @@ impl Store {
         (1..).map(numbered).find(|folder| folder.symlink_metadata().is_err()).unwrap_or_default()
     }
 
+    /// An entry that is never published is scratch space. The next install clears away one that is left.
+    pub fn with_scratch<T>(&self, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        let (scratch, lease) = self.begin("scratch")?;
+        let result = work(&scratch.folder);
+        drop(lease);
+        let _ = scratch.remove();
+        result
+    }
+
     /// A new, unpublished entry. What killed builders have left is cleared away first.
     pub fn begin(&self, key: &str) -> Result<(Entry, Lease)> {
         for entry in self.entries_for("").iter().filter(|entry| entry.is_abandoned()) {

@@ -68,12 +68,17 @@ def started_with(library: str) -> list[str]:
     return list(measured()["machine"]["started_with"].get(library, ()))
 
 
+def cores_used(threads: int, cores: int) -> int:
+    """`threads` is as `n_jobs` says it, where -1 is all cores."""
+    return max(cores + 1 + threads if threads < 0 else min(threads, cores), 1)
+
+
 @functools.lru_cache(maxsize=256)
 def on_cpu(work: Work, machine: Machine) -> float:
     if work.threads is None:
         return _seconds("cpu", work, 1.0)
-    cores = machine.cores + 1 + work.threads if work.threads < 0 else min(work.threads, machine.cores)
-    return _seconds("cpu", work, (measured()["machine"]["cores"] / max(cores, 1)) ** PARALLEL_GAIN)
+    cores = cores_used(work.threads, machine.cores)
+    return _seconds("cpu", work, (measured()["machine"]["cores"] / cores) ** PARALLEL_GAIN)
 
 
 @functools.lru_cache(maxsize=256)

@@ -7,7 +7,7 @@ from typing import Any
 from ... import accelerator
 from ...base import config
 from ...base.traits import is_frame, on_host
-from ...costs import Work
+from ...costs import Work, cores_used
 from ...record import calls
 from ...request import Request
 from ...route import Refused
@@ -48,11 +48,11 @@ def work(request: Request) -> Work | None:
     In a sparse matrix each node has to search each column for its rows, so deep trees can take ten times
     longer. The share of the time is fitted to depths of 3 to 14, with 2% to 6% filled, and errs high.
     """
-    model, cores = request.subject, config.current.cores
+    model = request.subject
     if (model.max_depth or DEEP) >= DEEP or _share_filled(request) * (6 + model.max_depth**2 / 3) > MOST_TIME:
         return None
-    jobs, (rows, columns) = getattr(model, "n_jobs", None) or 1, request.first.shape
-    threads = min(jobs, cores) if jobs > 0 else max(cores + 1 + jobs, 1)
+    rows, columns = request.first.shape
+    threads = cores_used(getattr(model, "n_jobs", None) or 1, config.current.cores)
     return Work("trees on zeros", sizes.of_trees(sizes.Size(model, model, rows, columns, None)) / threads)
 
 
