@@ -39,7 +39,9 @@ fn copy_python(from: &Path, to: &Path) -> io::Result<()> {
         let source = from.join(&name);
         if source.is_dir() {
             copy_python(&source, &to.join(name))?;
-        } else if source.is_file() && source.extension().is_some_and(|kind| kind == "py" || kind == "json") {
+        } else if source.is_file()
+            && source.extension().is_some_and(|kind| kind == "py" || kind == "json" || kind == "cu")
+        {
             fs::create_dir_all(to)?;
             fs::copy(source, to.join(name))?;
         }

@@ -21,7 +21,7 @@ import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -311,13 +311,13 @@ def started_with(library: str) -> list[str]:
     return found
 
 
-def save(side: str, points: Iterable[Point] = (), **facts: object) -> None:
-    """Replace the curves that these points belong to. Each curve has one line of the file."""
+def save(side: str, points: Iterable[Point] = (), whole: Mapping[str, object] = {}, **facts: object) -> None:
+    """Replace these points' curves, and any that are given `whole`. Each has one line of the file."""
     measured, new = json.loads(FILE.read_text()), collections.defaultdict(list)
     for curve, amount, taken in points:
         new[curve].append([float(f"{amount:.3g}"), float(f"{taken:.3g}")])
     measured["machine"] |= facts
-    measured[side] |= new
+    measured[side] |= {**new, **whole}
     parts = (
         f'"{part}": {{\n'
         + ",\n".join(f'  "{name}": {json.dumps(each[name])}' for name in sorted(each))

@@ -17,8 +17,19 @@ use crate::profile::findings::Findings;
 use crate::profile::journal::Journal;
 use crate::profile::{add_distinct, rest};
 
-const RECORDED_VERSIONS: [&str; 8] =
-    ["hdbscan", "numpy", "pandas", "polars", "scikit-learn", "scipy", "umap-learn", "xgboost"];
+const RECORDED_VERSIONS: [&str; 11] = [
+    "catboost",
+    "hdbscan",
+    "lightgbm",
+    "networkx",
+    "numpy",
+    "pandas",
+    "polars",
+    "scikit-learn",
+    "scipy",
+    "umap-learn",
+    "xgboost",
+];
 
 /// What a report says that is known before anything runs. `Report` explains the fields.
 #[derive(Serialize, Deserialize)]

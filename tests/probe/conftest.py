@@ -16,7 +16,8 @@ from _accelrun import start  # noqa: E402
 from _accelrun.record import calls, sites, snapshot  # noqa: E402
 
 ROWS = tomli.loads((PROJECT / "src/config/accelerators.toml").read_text())["accelerator"]
-ROWS = {row["name"]: {"package": None, "launcher": None, "loads_first": False, **row} for row in ROWS}
+UNSET = {"package": None, "launcher": None, "loads_first": False, "optional": False}
+ROWS = {row["name"]: {**UNSET, **row} for row in ROWS}
 
 
 class Run:

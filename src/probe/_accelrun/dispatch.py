@@ -107,6 +107,8 @@ def _try_routes(call: _Call) -> Any:
         call.go_to(NOT_ACCELERATED, None)
         return _UNANSWERED
     each, decision = passed_over
+    if not each.falls_back:
+        decision = decision._replace(side=KEPT)
     if not_rewritten:
         decision = decision._replace(reason=f"{decision.reason}. {NOT_REWRITTEN} {not_rewritten}")
     _set_off(call, each, decision)

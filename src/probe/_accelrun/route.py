@@ -60,11 +60,18 @@ class Route:
     rewrites_as: str | None = None
     #: Without that need, it works wherever the data lies, and is taken if it beats the call as written.
     needs_gpu = True
+    #: Whether it is taken only where the costs say that it wins, in every mode.
+    has_to_pay = False
+    #: Whether a call that it can't take is a fallback. Otherwise the call counts as kept, and fails no gate.
+    falls_back = True
 
     def __init__(self, accelerator: Accelerator) -> None:
         self.accelerator = accelerator
         #: Why it takes no call at all in this process.
         self.off_because: str | None = config.current.obstacles.get(accelerator.row.name)
+        if accelerator.row.optional and not self.needs_gpu:
+            # What stands in the way of such an accelerator is its engine, which a rewrite does without.
+            self.off_because = None
         self._are_needs_checked = False
         self.guards_for = functools.cache(self._guards_for)
 

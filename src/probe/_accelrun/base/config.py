@@ -14,6 +14,7 @@ class Row(NamedTuple):
     launcher: str | None
     preload: list[str]
     loads_first: bool
+    optional: bool
 
 
 class Config(NamedTuple):

@@ -178,6 +178,12 @@ def shape_of(data: Any) -> tuple[int, float]:
     return rows, data.nnz / rows if is_sparse(data) else width
 
 
+def some_rows(data: Any, most: int) -> Any:
+    """Evenly spread, and on the host."""
+    step = shape_of(data)[0] // most + 1
+    return on_host(data.iloc[::step]) if is_table(data) else data[::step]
+
+
 def is_sparse(data: object) -> bool:
     return hasattr(type(data), "nnz")
 

@@ -13,8 +13,22 @@ PARALLEL_GAIN = 0.75
 #: The memory bandwidth of a typical GPU of each compute capability, in GB/s. It stands for the GPU's speed.
 BANDWIDTH = {"7.0": 900, "7.5": 320, "8.0": 1550, "8.6": 600, "8.9": 500, "9.0": 3350, "10.0": 8000}
 OTHER_BANDWIDTH = 900
+#: GPUs of any other compute capability have few units for float64. Bulk work takes them so many times longer.
+QUICK_IN_FLOAT64, SLOWNESS_IN_FLOAT64 = ("7.0", "8.0", "9.0", "10.0"), 3
 #: Each curve is a list of amounts and seconds, for the side `cpu`, `gpu`, or `rewritten` for the CPU.
+#: Under `rates`, each side has the seconds that one unit of each of a call's `Parts` takes.
 measured = data_files.reader("measured.json", beside=__file__)
+
+
+class Parts(NamedTuple):
+    """The work of a call whose time has several sources, such as a fit's rounds, its rows and its cells."""
+
+    #: Those that neither more cores nor a faster GPU would shorten.
+    serial: tuple[float, ...]
+    #: Those that the CPU's cores share, on either side.
+    parallel: tuple[float, ...]
+    #: Those that a GPU takes over.
+    bulk: tuple[float, ...]
 
 
 class Work(NamedTuple):
@@ -23,7 +37,7 @@ class Work(NamedTuple):
     #: The name of its curves in `measured.json`.
     curve: str
     #: What its time on the CPU is roughly proportional to, such as rows times columns.
-    amount: float
+    amount: float = 0
     #: How many threads it may use on the CPU, as `n_jobs` says it. None where more cores are no help.
     threads: int | None = None
     #: How much memory it needs on the GPU.
@@ -41,6 +55,8 @@ class Work(NamedTuple):
     cliff: str | None = None
     #: The file or the folder that it reads, and its bytes.
     input: tuple[str, int] | None = None
+    #: In place of `amount`, for a call that has rates and no curves.
+    parts: Parts | None = None
 
 
 class Machine(NamedTuple):
@@ -55,6 +71,7 @@ class Machine(NamedTuple):
 @functools.cache
 def is_measured(curve: str) -> bool:
     sides = {side for side in ("cpu", "gpu", "rewritten") if len(measured()[side].get(curve, ())) > 1}
+    sides |= set(measured()["rates"].get(curve, ()))
     return curve == NOTHING or ("cpu" in sides and len(sides) > 1)
 
 
@@ -75,6 +92,8 @@ def cores_used(threads: int, cores: int) -> int:
 
 @functools.lru_cache(maxsize=256)
 def on_cpu(work: Work, machine: Machine) -> float:
+    if work.parts:
+        return _by_rates("cpu", work, machine)
     if work.threads is None:
         return _seconds("cpu", work, 1.0)
     cores = cores_used(work.threads, machine.cores)
@@ -88,18 +107,37 @@ def on_gpu(work: Work, machine: Machine) -> float:
         for each in (machine.capability, measured()["machine"]["capability"])
     )
     # A faster GPU gets no credit, since much of a call's time goes to moving its data.
+    slowness = max(theirs / (machine.bandwidth or ours), 1.0)
+    if work.parts:
+        in_float64 = 1 if machine.capability in QUICK_IN_FLOAT64 else SLOWNESS_IN_FLOAT64
+        return _by_rates("gpu", work, machine, slowness * in_float64)
     by_columns = _seconds("gpu", Work("columns", work.column_steps), 1.0) if work.column_steps else 0.0
-    return _seconds("gpu", work, max(theirs / (machine.bandwidth or ours), 1.0)) + by_columns
+    return _seconds("gpu", work, slowness) + by_columns
 
 
 def rewritten(work: Work) -> float:
     """By a route that needs no GPU. It makes one pass where the call as written makes `times` as many."""
+    if work.parts:
+        return _by_rates("rewritten", work, Machine())
     return _seconds("rewritten", work._replace(times=1.0), 1.0)
 
 
 def moving(way: str, cells: float, machine: Machine) -> float:
     """`way` is "fetch" or "upload"."""
     return on_gpu(Work(way, cells), machine) if cells else 0.0
+
+
+def _by_rates(side: str, work: Work, machine: Machine, gpu_slowness: float | None = None) -> float:
+    serial, parallel, bulk = work.parts or ((), (), ())
+    cores = cores_used(work.threads, machine.cores) if work.threads else None
+    slowness = (measured()["machine"]["cores_of_rates"] / cores) ** PARALLEL_GAIN if cores else 1.0
+    units = (
+        *serial,
+        *(part * slowness for part in parallel),
+        *(part * (gpu_slowness or slowness) for part in bulk),
+    )
+    rates = measured()["rates"][work.curve][side]
+    return float(sum(rate * part for rate, part in zip(rates, units, strict=True)) * work.times)
 
 
 @functools.cache

@@ -37,5 +37,5 @@ def seconds_rewritten(work: Work | None, measured: float, machine: Machine) -> f
 
 @functools.lru_cache(maxsize=256)
 def _parts(work: Work, machine: Machine) -> tuple[float, float, float]:
-    fixed = on_gpu(work._replace(amount=0), machine)
+    fixed = 0.0 if work.parts else on_gpu(work._replace(amount=0), machine)
     return fixed, on_gpu(work, machine) - fixed, on_cpu(work, machine)

@@ -10,10 +10,11 @@ from .. import costs
 from ..base import config, cuda, interruptions, journal
 from ..costs import NOTHING, Machine, Work
 from ..guards import Guard
-from ..record.calls import Call
+from ..record import calls
 from ..request import FALLBACK, GPU, KEPT, REWRITTEN_FOR_THE_CPU, Request
 from ..route import Route
 from .cliffs import Losses
+from .placement import FRESH, IS_UNKNOWN, STARTED, History, choose
 
 #: Below these sizes, the GPU has nothing to offer a library's call.
 LARGE_ROWS, LARGE_FILE_BYTES = 100_000, 5_000_000
@@ -48,6 +49,7 @@ class Policy:
 
     def __init__(self) -> None:
         self._losses = Losses()
+        self._histories: dict[str, History] = {}
 
     def decide(self, route: Route, request: Request) -> Decision:
         if not route.needs_gpu:
@@ -70,9 +72,26 @@ class Policy:
             return Decision(KEPT, request.kept_because)
         if request.fitted_on_cpu is not None and not route.takes_a_fit_from_the_cpu:
             return Decision(*request.fitted_on_cpu)
+        if route.has_to_pay and (reason := self._why_it_does_not_pay(route, request)):
+            return Decision(KEPT, reason)
         if reason := route.off_because or route.refusal(request):
             return Decision(FALLBACK, reason)
-        return self.apply_guards(route, request)
+        return by_guards(route, request) if route.has_to_pay else self.apply_guards(route, request)
+
+    def history(self, route: Route) -> History:
+        """An accelerator that has proxies was started before the script."""
+        return self._histories.get(
+            route.accelerator.library, STARTED if route.accelerator.has_proxies else FRESH
+        )
+
+    def _why_it_does_not_pay(self, route: Route, request: Request) -> str | None:
+        if (work := route.measured_work(request)) is None:
+            return IS_UNKNOWN
+        reason, history = choose(work, route, True, self.machine(), self.history(route))
+        # Which worker gets which task differs from run to run, so a worker's past may not count.
+        if not calls.local.thread.worker:
+            self._histories[route.accelerator.library] = history
+        return reason
 
     def judge_rewrite(self, route: Route, request: Request) -> Decision:
         """For a route that needs no GPU. Every policy takes one that beats the call as written."""
@@ -101,9 +120,14 @@ class Policy:
         work = route.measured_work(request)
         if work is None:
             return math.inf
-        return costs.on_gpu(work, self.machine()) if route.needs_gpu else costs.rewritten(work)
+        if not route.needs_gpu:
+            return costs.rewritten(work)
+        has_yet_to_start = route.has_to_pay and not self.history(route).has_started
+        return costs.on_gpu(work, self.machine()) + has_yet_to_start * costs.start_seconds(
+            route.accelerator.library
+        )
 
-    def note_costs(self, call: Call, route: Route, decision: Decision) -> None:
+    def note_costs(self, call: calls.Call, route: Route, decision: Decision) -> None:
         """For a call that has ended: add up what it would take on the CPU, and what the GPU has lost."""
         if call.side != GPU or call.origin == "nested" or not route.needs_gpu:
             return
@@ -135,7 +159,7 @@ class Stock(Policy):
     def apply_guards(self, route: Route, request: Request) -> Decision:
         return TO_THE_GPU
 
-    def note_costs(self, call: Call, route: Route, decision: Decision) -> None:
+    def note_costs(self, call: calls.Call, route: Route, decision: Decision) -> None:
         pass
 
 

@@ -15,11 +15,8 @@ from .placement import FRESH, IS_SMALL, IS_UNKNOWN, STARTED, History, choose
 class Fastest(Policy):
     starts_gpu_first = False
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._histories: dict[str, History] = {}
-
-    def history(self, library: str) -> History:
+    def history(self, route: Route) -> History:
+        library = route.accelerator.library
         history = self._histories.get(library, FRESH)
         if any(self._histories.get(other, FRESH).has_started for other in costs.started_with(library)):
             return history._replace(shares_a_start=True)
@@ -43,7 +40,7 @@ class Fastest(Policy):
         """Keep the call on the CPU if that is sooner. What the script's next run has to know is recorded."""
         library, is_worker = route.accelerator.library, calls.local.thread.worker
         # Which worker gets which task differs from run to run, so a worker's past may not count.
-        history = History(any(map(is_on_gpu, request.operands()))) if is_worker else self.history(library)
+        history = History(any(map(is_on_gpu, request.operands()))) if is_worker else self.history(route)
         is_heavy = route.may_earn_a_start(request)
         if not (is_heavy or history.has_started):
             return Decision(KEPT, IS_SMALL)
@@ -71,8 +68,8 @@ class FastestCell(Fastest):
 
     starts_gpu_first = True
 
-    def history(self, library: str) -> History:
-        return self._histories.get(library, STARTED)
+    def history(self, route: Route) -> History:
+        return self._histories.get(route.accelerator.library, STARTED)
 
     def judge(self, route: Route, request: Request) -> Decision:
         return self.weigh(route, request, lambda: Policy.judge(self, route, request))

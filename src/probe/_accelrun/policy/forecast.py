@@ -12,6 +12,7 @@ from ..request import FALLBACK, GPU, KEPT, Request
 from ..route import Route
 from .default import LARGE_ROWS, TO_THE_GPU, Decision, Policy
 from .fastest import Fastest
+from .placement import History
 
 #: A line's next call on a frame is taken to go as its last one did, after so many that were this short.
 SHORT_CALL, SHORT_CALLS_SEEN = 0.001, 3
@@ -36,6 +37,9 @@ class Forecast(Policy):
     def machine(self) -> Machine:
         return self._machine
 
+    def history(self, route: Route) -> History:
+        return self._real.history(route)
+
     def decide(self, route: Route, request: Request) -> Decision:
         if not route.needs_gpu:
             return self._real.judge_rewrite(route, request)
@@ -43,7 +47,7 @@ class Forecast(Policy):
         return last if short_calls >= SHORT_CALLS_SEEN else self._foresee(route, request)
 
     def _foresee(self, route: Route, request: Request) -> Decision:
-        if route.keeps_data_on_gpu and self._fastest.history(route.accelerator.library).has_started:
+        if route.keeps_data_on_gpu and self._fastest.history(route).has_started:
             operands = request.operands()
             request.is_assumed_on_gpu = any(is_data(each) and len(each) >= LARGE_ROWS for each in operands)
             request.noted.pop(route, None)

@@ -16,6 +16,8 @@ IS_UNKNOWN = "the GPU is not known to be faster at this"
 CALLS_AHEAD = 3
 #: The two sides were measured on different machines, so a model's gain of fewer seconds may be none.
 DOUBT = 0.01
+#: Rates are fitted to calls of many shapes, and can be out by this factor for one of them.
+ERROR_OF_RATES = 1.25
 
 
 class History(NamedTuple):
@@ -67,4 +69,4 @@ def choose(
 
 
 def _saving(work: Work, machine: Machine) -> float:
-    return costs.on_cpu(work, machine) - costs.on_gpu(work, machine)
+    return costs.on_cpu(work, machine) - costs.on_gpu(work, machine) * (ERROR_OF_RATES if work.parts else 1)

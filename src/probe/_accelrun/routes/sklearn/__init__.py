@@ -16,7 +16,18 @@ from ...base.hooks import Arguments, Instead, around, hook, patch
 from ...entries import cuml as entry
 from ...record import calls
 from .. import inheritance
-from . import attributes, pickling, plain, rewrites, support, treelite, uploads, verifying
+from . import (
+    attributes,
+    other_calls,
+    pickling,
+    plain,
+    rewrites,
+    support,
+    through_cupy,
+    treelite,
+    uploads,
+    verifying,
+)
 from .cuml import Cuml, being_fitted
 from .neighbours import Neighbours
 
@@ -30,10 +41,11 @@ class Adapter(Accelerator):
 
     def add_routes(self, corrects: bool) -> None:
         self._route, self._corrects = Cuml(self), corrects
+        self._route.is_stock = not corrects
         if corrects:
-            for kind in (Neighbours, rewrites.SparseTrees, rewrites.Words):
+            for kind in (Neighbours, rewrites.SparseTrees, rewrites.Words, *through_cupy.ROUTES):
                 route.add(kind(self))
-            rewrites.attach()
+            other_calls.attach()
         route.add(self._route)
 
     def watch_library(self) -> None:

@@ -17,7 +17,8 @@ from ...guards import Guard
 from ...request import Request
 from ...route import Refused, Route
 from . import guards, pickling, plain, sizes, support, verifying, zeros
-from .rewrites import RewritableCall
+from .other_calls import OtherCall
+from .through_cupy.support_vectors import has_several_classes
 
 #: The `id` of each proxy that some thread is fitting on the GPU.
 being_fitted: set[int] = set()
@@ -30,11 +31,17 @@ class Cuml(Route):
         "cuml.internals.interop": "InteropMixin._params_from_cpu InteropMixin._sync_attrs_to_cpu",
     }
 
+    #: Whether it is the only route, and so gets the calls that others are there for.
+    is_stock = False
+
     def guards(self) -> Sequence[Guard]:
         return guards.GUARDS
 
     def is_for(self, request: EstimatorCall) -> bool:
-        return not isinstance(request, RewritableCall)
+        with interruptions.errors_ignored():
+            if not self.is_stock and has_several_classes(request):
+                return False
+        return isinstance(request, EstimatorCall) and not isinstance(request, OtherCall)
 
     def work(self, request: EstimatorCall) -> Work | None:
         return sizes.work(request, request.fitted)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ... import accelerator
 from ...base import config
-from ...base.traits import is_frame, on_host
+from ...base.traits import is_frame, on_host, some_rows
 from ...costs import Work, cores_used
 from ...record import calls
 from ...request import Request
@@ -28,9 +28,8 @@ def _share_filled(request: Request) -> float:
     is_dense = is_frame(data) or (type(data) is numpy.ndarray and data.ndim == 2)
     if not is_dense or data.size < LEAST_CELLS:
         return 1.0
-    step = len(data) // ROWS_SEEN + 1
     with accelerator.real_libraries(), calls.aside("rewriting"):
-        rows = on_host(data.iloc[::step]) if is_frame(data) else data[::step]
+        rows = some_rows(data, ROWS_SEEN)
         types = set(rows.dtypes) if is_frame(rows) else {rows.dtype}
         if not all(isinstance(each, numpy.dtype) and each.kind in "biuf" for each in types):
             return 1.0

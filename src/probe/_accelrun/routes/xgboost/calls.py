@@ -6,7 +6,8 @@ from typing import Any
 
 from ...base.hooks import call_within
 from ...request import NAMES_THE_CPU, Request
-from . import devices, frames
+from ..real_frames import with_real_frames
+from . import devices
 
 
 class BoostingCall(Request):
@@ -21,11 +22,11 @@ class BoostingCall(Request):
 
     @property
     def as_written(self) -> Callable[[], Any]:
-        return frames.with_real_frames(super().as_written, fetches=not self.names_gpu)
+        return with_real_frames(super().as_written, fetches=not self.names_gpu)
 
     def on_gpu(self) -> Any:
         """The same call with each frame left where it is."""
-        return frames.with_real_frames(super().as_written, fetches=False)()
+        return with_real_frames(super().as_written, fetches=False)()
 
 
 class TrainingCall(BoostingCall):

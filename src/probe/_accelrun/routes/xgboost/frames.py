@@ -1,47 +1,17 @@
 """Hands XGBoost the real frame behind a proxy. Given the proxy, it would always move the data to the GPU."""
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 from ... import accelerator
 from ...base.hooks import Function, Instead, hook, patch
-from ...base.traits import on_host
-
-#: An `eval_set` holds its frames so deep among a call's arguments.
-LEVELS = 3
+from ..real_frames import with_real_frames
 
 
 def attach(library: Any) -> None:
     for name in filter(vars(library).__contains__, ("DMatrix", "QuantileDMatrix")):
         cls = getattr(library, name)
         patch(cls, "__init__", functools.partial(_make_matrix, cls.__init__))
-
-
-def with_real_frames(call: Any, fetches: bool) -> Callable[[], Any]:
-    """`call` is a `partial`. With `fetches` its data is copied to the host. Without, tables stay put.
-
-    A single column always comes to the host, since XGBoost takes no labels of truth values from the GPU.
-    """
-    real: dict[int, Any] = {}
-
-    def unwrap(value: Any, levels: int = LEVELS) -> Any:
-        if type(value) in (list, tuple) and levels and len(value) <= 100:
-            return type(value)(unwrap(item, levels - 1) for item in value)
-        if (bare := accelerator.bare(value)) is value:
-            return value
-        # XGBoost knows the training data in an `eval_set` by its identity.
-        if id(value) not in real:
-            real[id(value)] = on_host(bare) if fetches or getattr(bare, "ndim", 2) == 1 else bare
-        return real[id(value)]
-
-    args, kwargs = unwrap(call.args), {name: unwrap(value) for name, value in call.keywords.items()}
-
-    def with_real_libraries() -> Any:
-        with accelerator.real_libraries():
-            return call.func(*args, **kwargs)
-
-    return with_real_libraries if real else call
 
 
 @hook

@@ -11,8 +11,9 @@ from ...base import cuda, journal, messages
 from ...base.traits import count_classes
 from ...costs import Work
 from ...route import AnsweredOnCpu, Refused, Route
-from ...verify import RUNS_OWN_CODE, Twin, Unchecked
-from . import devices, frames, sizes, verifying
+from ...verify import RUNS_OWN_CODE, Twin, Unchecked, scores
+from ..real_frames import with_real_frames
+from . import devices, sizes, verifying
 from .calls import BoostingCall, PredictingCall, TrainingCall
 
 FOUND_NO_GPU = "XGBoost found no GPU that it can use"
@@ -113,7 +114,7 @@ class Training(_Training):
         self._check_has_no_own_code(request)
         if request.method == "cv":
             run = functools.partial(_with_device(request, "cpu"), verbose_eval=None)
-            return Twin(run, lambda cpu, gpu: verifying.of_histories(cpu, accelerator.bare(gpu)))
+            return Twin(run, lambda cpu, gpu: scores.of_histories(cpu, accelerator.bare(gpu)))
         run = functools.partial(_with_device(request, "cpu"), verbose_eval=False, evals_result=None)
         return Twin(run, lambda cpu, gpu: verifying.of_boosters(cpu, gpu, request.arg("dtrain")))
 
@@ -127,7 +128,7 @@ def _with_device(request: TrainingCall, device: str) -> Callable[..., Any]:
 
 
 def _on_host(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Callable[[], Any]:
-    return frames.with_real_frames(functools.partial(function, *args, **kwargs), fetches=True)
+    return with_real_frames(functools.partial(function, *args, **kwargs), fetches=True)
 
 
 class Predicting(_Boosting):

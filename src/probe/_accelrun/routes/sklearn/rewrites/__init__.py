@@ -6,13 +6,11 @@ import sys
 from functools import partial
 from typing import Any
 
-from .... import accelerator, imports, verify
-from ....base.hooks import Arguments, Function, hook, unseen
+from .... import accelerator, verify
+from ....base.hooks import unseen
 from ....base.traits import is_data, is_list, is_table, on_host
 from ....costs import Work
-from ....entries import function, timed
 from ....entries.cuml import EstimatorCall
-from ....guards import spelt_out
 from ....record import calls
 from ....request import Request
 from ....route import Refused, Rewritten, Route
@@ -22,14 +20,6 @@ from .. import verifying, zeros
 DOCUMENTS_SEEN = 200
 #: Counting takes some 100 bytes for each token, and a word takes about six letters.
 MOST_LETTERS = {"word": 400e6, "char": 60e6, "char_wb": 60e6}
-
-
-class RewritableCall(EstimatorCall):
-    """A call of an estimator that cuML does not have. Unless it is rewritten, it is only timed."""
-
-    def __init__(self, estimator: Any, method: str, given: Arguments, callee: Any) -> None:
-        super().__init__(estimator, estimator, method, given, callee)
-        self.package, self.is_users_object = self.library, False
 
 
 class _Rewrite(Route):
@@ -107,31 +97,3 @@ class Words(_Rewrite):
 def _as_list(documents: Any) -> list[Any]:
     with accelerator.real_libraries(), calls.aside("rewriting"):
         return list(documents) if is_list(documents) else list(on_host(documents).tolist())
-
-
-#: The estimators of those routes that cuML does not have.
-_MODULES = {
-    "sklearn.tree": "DecisionTree{Classifier,Regressor}",
-    "sklearn.ensemble": "{ExtraTrees,GradientBoosting}{Classifier,Regressor}",
-    "sklearn.feature_extraction.text": "{Count,Tfidf}Vectorizer",
-}
-
-
-def attach() -> None:
-    for module, names in _MODULES.items():
-        imports.after(module, partial(_watch, spelt_out(names)))
-
-
-@hook
-def _watch(names: set[str], module: Any) -> None:
-    for cls in (vars(module)[name] for name in names):
-        for method in filter(partial(hasattr, cls), ("fit", "fit_transform", "transform")):
-            function.watch(cls, method, partial(_describe, cls, method), "sklearn")
-
-
-@hook
-def _describe(cls: type, method: str, plain: Function, args: Any, kwargs: Any, _: object) -> Request | None:
-    outer = timed.open_model_call()
-    if not args or type(args[0]) is not cls or (outer and outer.library):
-        return None
-    return RewritableCall(args[0], method, Arguments(args[1:], kwargs), plain)

@@ -1,0 +1,148 @@
+"""CatBoost's route. The device is set below the model's own parameters, which stay as they were."""
+
+import copy
+import functools
+import sys
+import threading
+from typing import Any
+
+from ... import accelerator, verify
+from ...base.traits import as_list, count_classes, is_sparse, shape_of
+from ...costs import Parts, Work
+from ...route import Refused, Rewritten, Route
+from ...verify import scores
+from ..borrowing import rebound
+from ..real_frames import with_real_frames
+from . import parameters
+from .calls import TrainingCall
+
+DEFAULT_ROUNDS, DEFAULT_DEPTH = 1000, 6
+#: With early stopping, a fit is taken to end after so many rounds.
+LIKELY_ROUNDS = 300
+#: From so many rounds on, CatBoost also tries combinations of categorical columns.
+COMBINES_FROM = 200
+_LEFT_TO_THE_CPU = (
+    "callbacks init_model save_snapshot text_features embedding_features pairs baseline return_models"
+)
+#: CatBoost refuses a second fit on the GPU while one is under way.
+_one_at_a_time = threading.Lock()
+
+
+class Training(Route):
+    functions = "Model.fit catboost.{train,cv}"
+    needs = {"catboost.core": "CatBoost._train _cv"}
+    rewrites_as = "CatBoost's own GPU code"
+    has_to_pay = True
+
+    def work(self, request: TrainingCall) -> Work:
+        table, is_pool = request.table, hasattr(type(request.table), "num_row")
+        rows, columns = shape_of(table)
+        categories = len(
+            table.get_cat_feature_indices()
+            if is_pool
+            else as_list(accelerator.bare(request.parameter("cat_features")))
+        )
+        is_multiclass = request.parameter("loss_function", "objective") == "MultiClass"
+        has_classes = is_multiclass or hasattr(type(request.subject), "predict_proba")
+        classes = (
+            count_classes(table.get_label() if is_pool else accelerator.bare(request.arg("y")))
+            if has_classes
+            else 1
+        )
+        rounds = (
+            request.parameter("iterations", "n_estimators", "num_boost_round", "num_trees") or DEFAULT_ROUNDS
+        )
+        tried = categories * (1 if rounds >= COMBINES_FROM else 0.1)
+        if request.parameter("early_stopping_rounds", "od_wait"):
+            rounds = min(rounds, LIKELY_ROUNDS)
+        depth, outputs = (
+            request.parameter("depth", "max_depth") or DEFAULT_DEPTH,
+            classes - 1 if classes > 2 else 1,
+        )
+        levels, passes = rounds * depth, rounds * depth * rows
+        bulk = (
+            passes * outputs,
+            passes * outputs * columns,
+            passes * tried,
+            rounds * 2**depth * columns * outputs,
+        )
+        parts = Parts((1, levels, levels * tried, rows * columns, rows * categories), (), bulk)
+        folds = (request.parameter("fold_count", "nfold") or 3) if request.method == "cv" else 1
+        needed = (
+            rows * (4 * columns + 200 * categories + 200 * outputs) + 16 * 2**depth * 256 * columns * outputs
+        )
+        return Work("catboost", 0, request.parameter("thread_count") or -1, needed, times=folds, parts=parts)
+
+    def refusal(self, request: TrainingCall) -> str | None:
+        given = (
+            name
+            for name in _LEFT_TO_THE_CPU.split()
+            if request.arg(name) is not None and request.arg(name) is not False
+        )
+        if name := parameters.unhonoured(request.parameters) or next(given, None):
+            return f"the GPU would not honour `{name}`"
+        if type(request.arg("eval_set")) is list and len(request.arg("eval_set")) > 1:
+            return "the GPU takes only one `eval_set`"
+        if request.method == "cv" and request.parameter("learning_rate", "eta") is None:
+            return "with no `learning_rate`, the GPU would choose another"
+        return "its data is sparse" if is_sparse(request.table) else None
+
+    def run(self, request: TrainingCall) -> Any:
+        if request.names_gpu:
+            return request.as_written()
+        core, model, callee = sys.modules["catboost.core"], request.subject, request.callee
+        gpu_bytes = self.work(request).gpu_bytes
+
+        def with_gpu(model: Any) -> Any:
+            vars(model)["_train"] = functools.partial(_train, gpu_bytes, model)
+            return model
+
+        def cross_validate(given: dict[str, Any], pool: Any, *rest: Any) -> Any:
+            return core._cv(parameters.for_the_gpu(given, pool, False, gpu_bytes), pool, *rest)
+
+        if model is not None:
+            callee = functools.partial(callee, with_gpu(model))
+        elif request.method == "train":
+            callee = rebound(callee, CatBoost=lambda given: with_gpu(core.CatBoost(given)))
+        else:
+            callee = rebound(callee, _cv=cross_validate)
+        args, kwargs = request.given
+        try:
+            with _one_at_a_time:
+                result = with_real_frames(functools.partial(callee, *args, **kwargs), fetches=True)()
+        finally:
+            getattr(model, "__dict__", {}).pop("_train", None)
+        return Rewritten(result, self.rewrites_as, is_on_gpu=True)
+
+    def twin(self, request: TrainingCall) -> verify.Twin:
+        if request.names_gpu or request.method != "fit":
+            raise verify.Unchecked("only a `fit` that accelrun has sent to the GPU is checked")
+        loud = ("verbose", "verbose_eval", "silent", "logging_level", "plot")
+        kwargs = {name: value for name, value in request.given.kwargs.items() if name not in loud}
+        model = copy.copy(request.subject)
+        quiet = {name: value for name, value in request.parameters.items() if name not in loud}
+        vars(model)["_init_params"] = quiet | {"silent": True, "allow_writing_files": False}
+        run = with_real_frames(
+            functools.partial(request.callee, model, *request.given.args, **kwargs), fetches=True
+        )
+        table, labels = verify.host_copy(request.arg("X")), verify.host_copy(request.arg("y"))
+
+        def compare(*fits: Any) -> Any:
+            loss, named = fits[0].get_all_params()["loss_function"], fits[0].get_cat_feature_indices()
+            pool = table if labels is None else sys.modules["catboost"].Pool(table, labels, named)
+            return scores.of_scores(
+                loss,
+                *(each.eval_metrics(pool, loss, eval_period=each.tree_count_)[loss][-1] for each in fits),
+            )
+
+        return verify.Twin(run, compare)
+
+
+def _train(
+    gpu_bytes: float, model: Any, pool: Any, tests: Any, given: dict[str, Any], _clears: bool, start: Any
+) -> None:
+    del vars(model)["_train"]
+    if pool.get_text_feature_indices() or pool.get_embedding_feature_indices():
+        raise Refused("the GPU treats text and embeddings otherwise")
+    model._train(pool, tests, parameters.for_the_gpu(given, pool, bool(tests), gpu_bytes), False, start)
+    parameters.forget_the_gpu(model, given)

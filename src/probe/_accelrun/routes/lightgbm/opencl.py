@@ -1,0 +1,59 @@
+"""Gets LightGBM's OpenCL to the right GPU, and keeps it out of the script's output and models."""
+
+import contextlib
+import os
+import re
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+from ...base.hooks import Instead, hook, patch
+
+#: With sums in float64 it grows the CPU's own trees.
+PARAMETERS = {"device_type": "gpu", "gpu_use_dp": True}
+#: Containers often lack the file that names NVIDIA's driver, and a laptop may have another maker's GPU too.
+_VARIABLES = {
+    "OCL_ICD_FILENAMES": "libnvidia-opencl.so.1",
+    "BOOST_COMPUTE_DEFAULT_VENDOR": "NVIDIA",
+    "BOOST_COMPUTE_DEFAULT_ENFORCE": "1",
+}
+_ABOUT_THE_GPU = re.compile(r"\[LightGBM\] \[Info\] .*(GPU|OpenCL|histogram bin entry)")
+_local = threading.local()
+
+
+def attach(library: Any) -> None:
+    patch(library.basic._DummyLogger, "info", _leave_out)
+
+
+def choose_driver() -> None:
+    for name in _VARIABLES.keys() - os.environ.keys():
+        os.putenv(name, _VARIABLES[name])
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    _local.is_quiet = True
+    try:
+        yield
+    finally:
+        _local.is_quiet = False
+
+
+@hook
+def _leave_out(_logger: object, msg: str) -> Instead | None:
+    is_ours = getattr(_local, "is_quiet", False) and _ABOUT_THE_GPU.match(msg)
+    return Instead(lambda *_, **__: None) if is_ours else None
+
+
+def forget_in(parameters: dict[str, Any] | None) -> None:
+    for name in PARAMETERS.keys() & (parameters or {}):
+        del parameters[name]  # type: ignore[union-attr]
+
+
+def forget_in_model(booster: Any) -> None:
+    """A saved model has its parameters, and would ask for a GPU when it is trained further."""
+    forget_in(booster.params)
+    text = booster.model_to_string(num_iteration=-1)
+    booster.model_from_string(
+        text.replace("[device_type: gpu]", "[device_type: cpu]").replace("[gpu_use_dp: 1]", "[gpu_use_dp: 0]")
+    )

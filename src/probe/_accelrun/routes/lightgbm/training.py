@@ -1,0 +1,167 @@
+"""LightGBM's route. It sets the device for one call, and leaves the user's objects as they were."""
+
+import copy
+import functools
+import math
+import sys
+from typing import Any
+
+from ... import accelerator, verify
+from ...base.traits import as_list, count_classes, is_frame, is_sparse, kind, on_host, shape_of, some_rows
+from ...costs import Parts, Work
+from ...route import Rewritten, Route
+from ...verify import scores
+from ...verify.estimators import ROWS_TRIED
+from ..real_frames import with_real_frames
+from . import opencl
+from .calls import TrainingCall
+
+MOST_BINS = 255
+#: With early stopping, a fit is taken to end after so many rounds.
+LIKELY_ROUNDS = 150
+#: The parameters that the GPU honours only with one of these values.
+_ONLY = {
+    "deterministic": ("false", "0"),
+    "force_row_wise": ("false", "0"),
+    "linear_tree": ("false", "0"),
+    "use_quantized_grad": ("false", "0"),
+    "tree_learner": ("serial",),
+    "machines": (),
+    "max_bin_by_feature": (),
+    **dict.fromkeys(("gpu_use_dp", "gpu_platform_id", "gpu_device_id"), ()),
+}
+
+
+class Training(Route):
+    functions = "Model.fit lightgbm.{train,cv}"
+    needs = {"lightgbm.basic": "_ConfigAliases"}
+    rewrites_as = "LightGBM's own trees, with OpenCL"
+    has_to_pay = calls_back = True
+
+    def work(self, request: TrainingCall) -> Work:
+        is_built = request.dataset is not None and request.dataset._handle is not None
+        rows, columns = (
+            (request.dataset.num_data(), request.dataset.num_feature())
+            if is_built
+            else shape_of(request.table)
+        )
+        is_classifier = hasattr(type(request.subject), "predict_proba")
+        classes = count_classes(accelerator.bare(request.arg("y"))) if is_classifier else 1
+        rounds = int(request.parameter("num_iterations") or request.arg("num_boost_round"))
+        if request.parameter("early_stopping_round") or any(
+            hasattr(each, "stopping_rounds") for each in as_list(request.arg("callbacks"))
+        ):
+            rounds = min(rounds, LIKELY_ROUNDS)
+        trees = rounds * (classes if classes > 2 else int(request.parameter("num_class", 1)))
+        depth = int(request.parameter("max_depth", -1))
+        leaves = min(int(request.parameter("num_leaves", 31)), 2**depth if depth > 0 else math.inf)
+        used, is_bagged = rows, int(request.parameter("bagging_freq", 0)) > 0
+        if is_bagged:
+            used *= float(request.parameter("bagging_fraction", 1))
+        splits, passes = trees * leaves, trees * used * math.log2(leaves)
+        tried = columns * float(request.parameter("feature_fraction", 1))
+        parts = Parts(
+            (1, splits, rows * columns),
+            (splits * tried, passes, trees * used * columns * is_bagged),
+            (passes * tried,),
+        )
+        threads = int(request.parameter("num_threads") or -1)
+        return Work(
+            "lightgbm", 0, threads, rows * (columns + 32), times=request.arg("nfold") or 1, parts=parts
+        )
+
+    def refusal(self, request: TrainingCall) -> str | None:
+        for name, allowed in _ONLY.items():
+            if (value := request.parameter(name)) is not None and str(value).lower() not in allowed:
+                return f"the GPU would not honour `{name}`"
+        if request.arg("keep_training_booster") or request.arg("fpreproc"):
+            return "the script goes on to work with the booster or its parameters"
+        if is_sparse(request.table):
+            return "LightGBM keeps sparse columns on the CPU"
+        if _most_bins(request) > MOST_BINS:
+            return f"the GPU takes at most {MOST_BINS} bins or categories in a column"
+        return None
+
+    def run(self, request: TrainingCall) -> Any:
+        if request.names_gpu:
+            return request.as_written()
+        model = request.subject
+        datasets = [request.dataset, *as_list(request.arg("valid_sets"))]
+        if model is not None:
+            model._other_params.update(opencl.PARAMETERS)
+        on_gpu = (
+            request if model is not None else request.with_first(lambda given: {**given, **opencl.PARAMETERS})
+        )
+        try:
+            with opencl.quietly():
+                result = on_gpu.as_written()
+        finally:
+            for parameters in (
+                getattr(model, "_other_params", None),
+                *(getattr(each, "params", None) for each in datasets),
+            ):
+                opencl.forget_in(parameters)
+        if request.method == "cv":
+            boosters = result["cvbooster"].boosters if "cvbooster" in result else []
+        else:
+            boosters = [result if model is None else model.booster_]
+        for booster in boosters:
+            opencl.forget_in_model(booster)
+        return Rewritten(result, self.rewrites_as, is_on_gpu=True)
+
+    def twin(self, request: TrainingCall) -> verify.Twin:
+        own = [request.parameter("objective"), *map(request.arg, ("feval", "eval_metric", "folds"))]
+        callbacks = as_list(request.arg("callbacks"))
+        if not verify.is_inert(own) or any(
+            type(each).__module__ != "lightgbm.callback" for each in callbacks
+        ):
+            raise verify.Unchecked(verify.RUNS_OWN_CODE)
+        if request.names_gpu:
+            raise verify.Unchecked("the script has chosen the device")
+        # Of LightGBM's own callbacks, those that only record or print are left out.
+        quiet = [
+            copy.copy(each)
+            for each in callbacks
+            if not hasattr(each, "period") and not hasattr(each, "eval_result")
+        ]
+        for each in quiet:
+            vars(each)["verbose"] = False
+        if request.subject is None:
+            args, kwargs = request.with_first(lambda given: {**given, "verbosity": -1}).given
+        else:
+            model = copy.copy(request.subject)
+            vars(model)["_other_params"] = {**model._other_params, "verbosity": -1}
+            args, kwargs = (model, *request.given.args), request.given.kwargs
+        call = functools.partial(request.callee, *args, **{**kwargs, "callbacks": quiet})
+        run, table = with_real_frames(call, fetches=True), request.table
+        if request.method == "cv":
+            return verify.Twin(run, scores.of_histories)
+        if table is None:
+            raise verify.Unchecked("its `Dataset` has let go of its rows")
+        rows = some_rows(table, ROWS_TRIED)
+        return verify.Twin(
+            run,
+            lambda *fits: scores.of_predictions(
+                *(getattr(each, "booster_", each).predict(rows) for each in fits)
+            ),
+        )
+
+
+def _most_bins(request: TrainingCall) -> int:
+    dataset, table = request.dataset, request.table
+    if dataset is not None and dataset._handle is not None:
+        return int(max(map(dataset.feature_num_bin, range(dataset.num_feature()))))
+    named = request.arg("categorical_feature") if dataset is None else dataset.categorical_feature
+    named = as_list(None if isinstance(named, str) else named)
+    if is_frame(table):
+        labels = [
+            label
+            for at, (label, dtype) in enumerate(table.dtypes.items())
+            if kind(dtype) == "category" or label in named or at in named
+        ]
+        counts = [table[label].nunique() for label in labels]
+    else:
+        counts = [
+            len(sys.modules["numpy"].unique(on_host(table)[:, at])) for at in named if isinstance(at, int)
+        ]
+    return max([int(request.parameter("max_bin", MOST_BINS)), *counts])

@@ -1,0 +1,52 @@
+"""NetworkX. The script keeps its own graphs, and a call takes a graph's edges to SciPy or nx-cugraph."""
+
+import importlib
+from functools import partial
+from types import FunctionType
+from typing import Any
+
+from ... import route
+from ...accelerator import Accelerator
+from ...base.hooks import Function, hook
+from ...base.traits import is_frame
+from ...entries import function, timed
+from ...guards import spelt_out
+from ...request import Request
+from .betweenness import Betweenness
+from .building import FromFrame
+from .graphs import GraphCall, is_plain
+from .matrices import Matrices
+from .on_gpu import CoreNumbers, GpuBetweenness, Triangles
+
+ROUTES = (FromFrame, Matrices, Betweenness, GpuBetweenness, Triangles, CoreNumbers)
+#: Calls on fewer nodes or rows are not even counted. Algorithms make thousands of them.
+LEAST_NODES = 200
+
+
+class Adapter(Accelerator):
+    def add_routes(self, corrects: bool) -> None:
+        for kind in ROUTES:
+            if corrects or kind.needs_gpu:
+                route.add(kind(self))
+
+    @hook
+    def wrap_functions(self, library: Any) -> None:
+        """However such a function is imported or decorated, NetworkX ends up calling its `orig_func`."""
+        known = getattr(library.utils.backends, "_registered_algorithms", {})
+        names = {name.partition(".")[2] for kind in ROUTES for name in spelt_out(kind.functions)}
+        for name in names & known.keys():
+            # Later releases register a function that wraps the object.
+            owner = known[name].__wrapped__ if isinstance(known[name], FunctionType) else known[name]
+            owner.orig_func = function.wrap(owner.orig_func, partial(_describe, name), "networkx")
+
+    def import_upstream(self) -> None:
+        importlib.import_module("nx_cugraph")
+
+
+@hook
+def _describe(name: str, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
+    outer = timed.open_model_call()
+    if outer is not None and outer.library == "networkx":
+        return None
+    call = GraphCall(name, args, kwargs, plain)
+    return call if (is_plain(call.first) or is_frame(call.first)) and len(call.first) >= LEAST_NODES else None

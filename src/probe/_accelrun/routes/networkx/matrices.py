@@ -1,0 +1,62 @@
+"""Turns a graph into SciPy's matrix without a Python step for each edge. PageRank spends its time there."""
+
+import importlib
+import itertools
+import sys
+from typing import Any
+
+from ... import verify
+from ...costs import Parts, Work
+from ...route import Refused, Rewritten, Route
+from ..borrowing import rebound
+from .graphs import GraphCall, compare, edges_of, size_of
+
+
+class Matrices(Route):
+    functions = "networkx.{to_scipy_sparse_array,pagerank}"
+    needs = {"scipy.sparse": "coo_array", "networkx.algorithms.link_analysis.pagerank_alg": "_pagerank_scipy"}
+    needs_gpu = False
+    rewrites_as = "its edges taken as arrays"
+
+    def work(self, request: GraphCall) -> Work:
+        return Work("graph to a matrix", parts=Parts(size_of(request.first), (), ()))
+
+    def run(self, request: GraphCall) -> Rewritten:
+        function = _as_matrix
+        if request.method == "pagerank":
+            module = sys.modules[request.callee.__module__]
+            function = rebound(
+                request.callee, _pagerank_scipy=rebound(module._pagerank_scipy, nx=_WithOurMatrix())
+            )
+        return Rewritten(function(*request.given.args, **request.given.kwargs), self.rewrites_as)
+
+    def twin(self, request: GraphCall) -> verify.Twin:
+        is_ranking = request.method == "pagerank"
+        return verify.Twin(
+            request.as_written, compare if is_ranking else lambda cpu, ours: compare((cpu != ours).nnz, 0)
+        )
+
+
+def _as_matrix(
+    G: Any, nodelist: Any = None, dtype: Any = None, weight: Any = "weight", format: str = "csr"
+) -> Any:
+    if not (nodelist is None or (type(nodelist) is list and nodelist == list(G))):
+        raise Refused("it takes other nodes, or another order")
+    if format not in ("csr", "csc") or not (weight is None or isinstance(weight, str)):
+        raise Refused("its format or its weight is unusual")
+    edges, data = edges_of(G), itertools.chain.from_iterable(map(dict.values, G._adj.values()))
+    weights = list(map(dict.get, data, itertools.repeat(weight), itertools.repeat(1)))
+    # NetworkX counts a loop twice and then takes it off once, which only plain numbers survive.
+    if not weights or not set(map(type, weights)) <= {int, float}:
+        raise Refused("its weights are not all plain numbers")
+    matrix = importlib.import_module("scipy.sparse").coo_array((weights, edges), (len(G), len(G)), dtype)
+    return matrix.asformat(format)
+
+
+class _WithOurMatrix:
+    """The module `networkx`, as PageRank sees it."""
+
+    to_scipy_sparse_array = staticmethod(_as_matrix)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.modules["networkx"], name)

@@ -1,0 +1,142 @@
+"""HistGradientBoosting. The GPU moves the rows and adds up their bins, and scikit-learn picks each split."""
+
+import functools
+import math
+import sys
+from typing import Any
+
+from ....base.traits import count_classes, shape_of
+from ....costs import Parts, Work
+from ....request import Request
+from ...borrowing import rebound
+from . import device
+from .base import ThroughCupy
+
+PACKAGE = "sklearn.ensemble._hist_gradient_boosting"
+#: Early stopping, which is on for large data, is taken to end a fit after so many rounds.
+LIKELY_ROUNDS = 60
+BINS, ROWS_PER_SHARE = 256, 8192
+
+
+class Histograms(ThroughCupy):
+    functions = "HistGradientBoosting{Classifier,Regressor}.fit"
+    needs = {
+        **ThroughCupy.needs,
+        f"{PACKAGE}.grower": "TreeGrower HistogramBuilder Splitter",
+        f"{PACKAGE}.common": "HISTOGRAM_DTYPE",
+    }
+    rewrites_as = "scikit-learn's own trees, from histograms on CuPy"
+    only = {"warm_start": (False,)}
+
+    def refusal(self, request: Request) -> str | None:
+        has_own_code = callable(request.subject.scoring) or not isinstance(request.subject.loss, str)
+        return "it has a scorer or a loss of its own" if has_own_code else super().refusal(request)
+
+    def work(self, request: Request) -> Work:
+        model, (rows, columns) = request.subject, shape_of(request.first)
+        classes = count_classes(request.arg("y")) if hasattr(model, "predict_proba") else 1
+        trees = min(model.max_iter, LIKELY_ROUNDS if model.early_stopping else math.inf) * (
+            classes if classes > 2 else 1
+        )
+        leaves = min(
+            model.max_leaf_nodes or math.inf, 2 ** (model.max_depth or 30), rows / model.min_samples_leaf / 2
+        )
+        splits, passes = trees * leaves, trees * rows * math.log2(leaves + 1)
+        parts = Parts(
+            (splits, splits * columns, rows * columns, rows * trees), (), (passes, passes * columns)
+        )
+        return Work("histograms", parts=parts, threads=-1, gpu_bytes=rows * (columns + 60))
+
+    def answer(self, request: Any, model: Any, /, *args: Any, **kwargs: Any) -> Any:
+        return rebound(request.callee, TreeGrower=functools.partial(_new_grower, {}))(model, *args, **kwargs)
+
+
+def _new_grower(uploaded: dict[int, Any], **settings: Any) -> Any:
+    """`uploaded` has the bins of each array of data, by its `id`."""
+    module, data = sys.modules[f"{PACKAGE}.grower"], settings["X_binned"]
+    if id(data) not in uploaded:
+        uploaded[id(data)] = device.arrays().asarray(data.T)
+    rows = _Rows(uploaded[id(data)], settings["gradients"], settings["hessians"], settings["n_bins"])
+    grower = object.__new__(module.TreeGrower)
+    rebound(module.TreeGrower.__init__, HistogramBuilder=rows.as_builder, Splitter=rows.as_splitter)(
+        grower, **settings
+    )
+    vars(grower)["grow"] = functools.partial(rows.grow, grower)
+    return grower
+
+
+class _Rows:
+    """Stands in for a grower's builder of histograms and for its splitter, and passes on all other calls.
+
+    A node's rows are a span of the splitter's `partition`, which is filled in once the tree has grown.
+    """
+
+    def __init__(self, bins: Any, gradients: Any, hessians: Any, bin_count: int) -> None:
+        xp = device.arrays()
+        self._bins, self._bin_count, self._order = bins, bin_count, xp.arange(bins.shape[1], dtype="uint32")
+        self._gradients, self._gradient_unit = device.in_whole_units(xp.asarray(gradients))
+        # One hessian stands for all, and the kernel takes 0 for none.
+        self._hessians: Any
+        self._hessians, self._hessian_unit = (
+            device.in_whole_units(xp.asarray(hessians)) if len(hessians) > 1 else (0, 0.0)
+        )
+
+    def as_builder(self, *args: Any, **kwargs: Any) -> "_Rows":
+        builder = sys.modules[f"{PACKAGE}.grower"].HistogramBuilder(*args, **kwargs)
+        self.compute_histograms_subtraction = builder.compute_histograms_subtraction
+        self.hessians, self.hessians_are_constant = builder.hessians, builder.hessians_are_constant
+        return self
+
+    def as_splitter(self, *args: Any, **kwargs: Any) -> "_Rows":
+        splitter = sys.modules[f"{PACKAGE}.grower"].Splitter(*args, **kwargs)
+        self.find_node_split, self.min_hessian_to_split = (
+            splitter.find_node_split,
+            splitter.min_hessian_to_split,
+        )
+        self.partition = sys.modules["numpy"].asarray(splitter.partition)
+        return self
+
+    def grow(self, grower: Any) -> None:
+        del vars(grower)["grow"]
+        grower.grow()
+        self.partition[:] = device.fetch(self._order)
+
+    def _on_gpu(self, span: Any) -> Any:
+        start = (span.ctypes.data - self.partition.ctypes.data) // span.itemsize
+        return self._order[start : start + len(span)]
+
+    def split_indices(self, split: Any, span: Any) -> tuple[Any, Any, int]:
+        xp, rows, count = device.arrays(), self._on_gpu(span), split.n_samples_left
+        if split.is_categorical:
+            words = sys.modules["numpy"].asarray(split.left_cat_bitset).tobytes()
+        else:
+            bits = (2 << split.bin_idx) - 1 | int(split.missing_go_to_left) << (self._bin_count - 1)
+            words = bits.to_bytes(BINS // 8, "little")
+        left_bins, bins = memoryview(words).cast("q"), self._bins[split.feature_idx]
+        device.launch(
+            "split_rows",
+            "float64",
+            len(rows),
+            rows.copy(),
+            len(rows),
+            bins,
+            count,
+            *left_bins,
+            xp.zeros(2, "uint32"),
+            rows,
+        )
+        return span[:count], span[count:], count
+
+    def compute_histograms_brute(self, span: Any, _columns: object = None) -> Any:
+        (columns, all_rows), rows = self._bins.shape, self._on_gpu(span)
+        sums, shares = device.arrays().zeros((columns, BINS, 3), "int64"), len(rows) // ROWS_PER_SHARE + 1
+        data = rows, len(rows), self._bins, all_rows, columns, shares, self._gradients, self._hessians
+        device.launch("add_up_bins", "float64", columns * shares * device.THREADS, *data, sums)
+        sums = device.fetch(sums)[:, : self._bin_count]
+        result = sys.modules["numpy"].empty(sums.shape[:2], sys.modules[f"{PACKAGE}.common"].HISTOGRAM_DTYPE)
+        result["sum_gradients"], result["sum_hessians"] = (
+            sums[..., 0] * self._gradient_unit,
+            sums[..., 1] * self._hessian_unit,
+        )
+        result["count"] = sums[..., 2]
+        return result

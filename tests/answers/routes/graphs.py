@@ -1,0 +1,90 @@
+"""NetworkX's routes. Keys, their order and the values' types have to be its own."""
+
+import random
+import sys
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from checking import COUNT, chance, check, prefer, rng, some
+
+HAS_GPU = "--gpu" in sys.argv
+
+
+def edges():
+    count = chance.choice([350, 900])
+    ends = (rng.random((2, count)) ** chance.choice([1, 1.5]) * 420).astype(int)
+    name = chance.choice(
+        [int, float, lambda each: f"n{each}", lambda each: (each, "x"), lambda each: pd.Timestamp(each)]
+    )
+    frame = pd.DataFrame(
+        {"source": [name(int(each)) for each in ends[0]], "target": [name(int(each)) for each in ends[1]]}
+    )
+    return frame.assign(
+        weight=rng.random(count), n=rng.integers(0, 3, count), tag=rng.choice(["a", None], count)
+    )
+
+
+def whole(graph):
+    sides = graph._adj, getattr(graph, "_pred", {})
+    is_shared = all(data is (sides[1] or sides[0])[v][u] for u, v, data in graph.edges(data=True))
+    return type(graph).__name__, repr([graph._node, *sides]), is_shared
+
+
+def parts(matrix):
+    return type(matrix).__name__, matrix.data, matrix.indices, matrix.indptr
+
+
+for _ in range(COUNT):
+    frame = edges()
+    options = some(
+        edge_attr=[True, "weight", ["n", "tag"]], create_using=[nx.DiGraph, nx.DiGraph(), nx.Graph]
+    )
+    check(lambda: whole(nx.from_pandas_edgelist(frame, **options)), "from_pandas_edgelist", options)
+    graph = nx.from_pandas_edgelist(
+        frame, edge_attr=["weight", "n"], create_using=chance.choice([nx.Graph, nx.DiGraph])
+    )
+    graph.add_nodes_from(["alone", "lonely"])
+    graph.add_edge(*list(graph)[:2])
+    options = some(weight=["n", None], format=["csc"], dtype=[float])
+    check(lambda: parts(nx.to_scipy_sparse_array(graph, **options)), "to_scipy_sparse_array", options)
+    options = some(weight=["n", None], alpha=[0.5], personalization=[{"alone": 1, next(iter(graph)): 2}])
+    check(lambda: nx.pagerank(graph, **options), "pagerank", options, within=1e-15)
+
+    for on_gpu in (False, True)[: 1 + HAS_GPU]:
+        prefer(on_gpu)
+        options = some(k=[2, 30, len(graph)], normalized=[False], endpoints=[True])
+        seed = chance.choice(
+            [lambda: 3, lambda: random.Random(1), lambda: np.random.RandomState(1), lambda: np.random]
+        )
+        check(
+            lambda: nx.betweenness_centrality(graph, seed=seed(), **options),
+            "betweenness",
+            on_gpu,
+            type(graph),
+            options,
+        )
+    if HAS_GPU:
+        graph = nx.Graph(graph)
+        graph.add_edges_from((u, w) for u, v in list(graph.edges)[::3] for w in list(graph[v])[:2])
+        for function in (nx.triangles, nx.clustering, nx.average_clustering, nx.transitivity):
+            check(lambda: function(graph), function.__name__)
+        graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+        check(lambda: nx.core_number(graph), "core_number")
+
+if HAS_GPU:
+    # A grid has more shortest paths than float32 can count.
+    grid = nx.grid_2d_graph(70, 70)
+    check(lambda: nx.betweenness_centrality(grid, 5, seed=1), "grid")
+frame, path = edges(), nx.path_graph(300)
+for about, call in {
+    "multigraph": lambda: whole(nx.Graph(nx.from_pandas_edgelist(frame, create_using=nx.MultiGraph))),
+    "no such column": lambda: nx.from_pandas_edgelist(frame, edge_attr="none"),
+    "None as a node": lambda: nx.from_pandas_edgelist(frame.assign(target=None)),
+    "too few rounds": lambda: nx.pagerank(path, max_iter=1),
+    "a view": lambda: nx.pagerank(path.subgraph(range(250))),
+    "weights": lambda: nx.betweenness_centrality(path, 3, weight="weight", seed=1),
+    "other nodes": lambda: parts(nx.to_scipy_sparse_array(path, [2, 1])),
+}.items():
+    check(call, about, is_routed=False)
+check(lambda: nx.betweenness_centrality(path, 3, seed=np.random), "long paths", is_routed=HAS_GPU)
