@@ -3,7 +3,8 @@
 usage: everyday.py [--accelrun PATH] [--python PATH] [--cores LIST] [--ways WAY,...] [--runs N] [SCRIPT...]
 
 It needs a GPU, and RAPIDS in --python. The ways are `plain`, `accelrun`, and `stock` for NVIDIA's launcher.
-A script is named by the first word of its file. Their data is made in JOBS_DATA, or in a temporary folder.
+A script is named by the first word of its file, and `pandas` or `models` names a group. Their data is made in
+JOBS_DATA, or in a temporary folder, and JOBS_SCALE multiplies its size.
 """
 
 import argparse
@@ -19,9 +20,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 FOLDER = Path(__file__).resolve().parents[1] / "tests/data/workloads/everyday"
-SCRIPTS = "helpdesk library meter parcel pharmacy toll wafer".split()
+GROUPS = {
+    "pandas": "helpdesk library meter parcel pharmacy toll wafer".split(),
+    "models": "hotel loan payment product subscription truck".split(),
+}
 #: A run is stopped after so many seconds.
-LIMIT = 60
+LIMIT = 60 * float(os.environ.get("JOBS_SCALE", 1))
 #: cuDF's compiler crashes the GPU on a lambda of this script's, so the stock launcher is not given it.
 CRASHES_STOCK = "helpdesk"
 #: Prints each file that differs between two folders. The GPU may round a sum otherwise.
@@ -70,13 +74,16 @@ def main(asked: argparse.Namespace, scratch: str) -> None:
         "accelrun": [asked.accelrun, "--python", asked.python, "--device", "gpu"],
     }
     speedups: dict[str, list[float]] = {}
-    for name in asked.scripts or SCRIPTS:
+    for name in (name for word in asked.scripts or ["pandas"] for name in GROUPS.get(word, [word])):
         (script,) = FOLDER.glob(f"{name}_*.py")
         plain = None
         for way in asked.ways.split(","):
             if (way, name) == ("stock", CRASHES_STOCK):
                 continue
-            runs = [run([*commands[way], str(script)], asked.cores, scratch) for _ in range(asked.runs)]
+            more = ["-m", "cuml.accel"] if way == "stock" and name in GROUPS["models"] else []
+            runs = [
+                run([*commands[way], *more, str(script)], asked.cores, scratch) for _ in range(asked.runs)
+            ]
             seconds, words = statistics.median(each.seconds for each in runs), ""
             if way == "plain":
                 plain = runs[0]._replace(seconds=seconds)

@@ -98,7 +98,7 @@ def fit(file: str) -> None:
     rows = collections.defaultdict(list)
     for name, work in cases:
         for side, taken in times[name].items():
-            rows[work.curve, side].append(np.concatenate(work.parts) * work.times / taken)
+            rows[work.curve, side].append(np.array(work.parts.on(side)) * work.times / taken)
     rates: dict[str, dict[str, list[float]]] = collections.defaultdict(dict)
     for (curve, side), found in rows.items():
         scale = np.max(found, axis=0) + 1e-30

@@ -153,7 +153,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -425,7 +425,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -719,7 +719,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -888,7 +888,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -1031,7 +1031,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -1197,7 +1197,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -1358,7 +1358,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -1644,7 +1644,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -1813,7 +1813,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -2017,7 +2017,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -2335,7 +2335,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -2659,7 +2659,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -2866,7 +2866,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -3217,7 +3217,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)
@@ -3912,7 +3912,7 @@ _accelrun() {
                     return 0
                     ;;
                 --accel)
-                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost polars both" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "auto cudf cuml xgboost lightgbm catboost networkx polars both" -- "${cur}"))
                     return 0
                     ;;
                 --python)

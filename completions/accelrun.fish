@@ -33,6 +33,9 @@ complete -c accelrun -n "__fish_accelrun_needs_command" -l accel -d 'Which libra
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_needs_command" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -123,6 +126,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l accel -d 'Whic
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand run" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -197,6 +203,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l accel -d '
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand install" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -241,6 +250,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l accel -d 'Whi
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand lock" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -273,6 +285,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l accel -d 'W
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand doctor" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -309,6 +324,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l accel -d '
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand compare" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -402,6 +420,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_see
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from install" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -471,6 +492,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_see
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from start" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -530,6 +554,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_see
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand kernel; and __fish_seen_subcommand_from prepare" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -646,6 +673,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_s
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand env; and __fish_seen_subcommand_from path" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -722,6 +752,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from run" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -802,6 +835,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from submit" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -914,6 +950,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand slurm; and __fish_seen_subcommand_from modulefile" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -960,6 +999,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l accel -d 'Whic
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand ssh" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F
@@ -1031,6 +1073,9 @@ complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l accel -d '
 cudf\t''
 cuml\t''
 xgboost\t''
+lightgbm\t''
+catboost\t''
+networkx\t''
 polars\t''
 both\t''"
 complete -c accelrun -n "__fish_accelrun_using_subcommand skyward" -l python -d 'The Python to use [default: the active one, or the project\'s]' -r -F

@@ -47,6 +47,8 @@ pub struct AcceleratorRow {
     pub loads_first: bool,
     #[serde(default)]
     pub rewrites: bool,
+    #[serde(default, skip_serializing)]
+    pub has_models: bool,
     #[serde(default)]
     pub data_decides: bool,
     #[serde(default)]

@@ -75,7 +75,8 @@ fn the_python_files_are_embedded_as_they_stand_and_nothing_else_is() {
         let found = files::walk(root, &|_| true).into_iter().filter(|(_, metadata)| metadata.is_file());
         found
             .filter(|(path, _)| {
-                !only_python || path.extension().is_some_and(|kind| kind == "py" || kind == "json")
+                !only_python
+                    || path.extension().is_some_and(|kind| kind == "py" || kind == "json" || kind == "cu")
             })
             .map(|(path, _)| (path.strip_prefix(root).unwrap().to_owned(), std::fs::read(&path).unwrap()))
             .collect()

@@ -88,6 +88,7 @@ fn library_that_uses<'a>(facts: &Facts<'a>, accelerator: Accelerator) -> Option<
     let uses_it = |module: &&String| {
         let needed = facts.python.closure(Requirement::parse(&package_of(module)));
         *module != library
+            && !accelerator.row().helpers.contains(module)
             && (needed.contains(&package_of(library)) || accelerator.row().used_by.contains(module))
     };
     facts.needs.imports.iter().find(uses_it).map(String::as_str)

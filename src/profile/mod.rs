@@ -38,7 +38,6 @@ impl Engine {
     /// These two print tables of their own, which logs hold.
     pub const CUDF: Self = Self("cudf");
     pub const CUML: Self = Self("cuml");
-    pub const XGBOOST: Self = Self("xgboost");
     pub const SPARK: Self = Self("spark");
 
     fn all() -> impl Iterator<Item = Self> {
@@ -51,6 +50,10 @@ impl Engine {
 
     pub fn is_optional(self) -> bool {
         self.accelerator().is_some_and(|accelerator| accelerator.row().optional)
+    }
+
+    pub fn has_models(self) -> bool {
+        self.accelerator().is_some_and(|accelerator| accelerator.row().has_models)
     }
 
     /// Whether it is a call's data that decides if it falls back, so that no forecast can be sure.

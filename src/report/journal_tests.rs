@@ -265,8 +265,11 @@ fn a_part_of_the_rest_that_one_sample_could_explain_gets_no_name() {
 
 #[test]
 fn an_estimator_on_the_cpu_counts_against_the_share_and_gets_its_counterpart() {
-    let boosting =
-        with(with(call("cpu_only"), "function", json!("LGBMRanker.fit")), "package", json!("lightgbm"));
+    let boosting = with(
+        with(call("cpu_only"), "function", json!("AdaBoostClassifier.fit")),
+        "package",
+        json!("sklearn"),
+    );
     let boosting = with(with(boosting, "accelerator", Value::Null), "line", json!(8));
     let trip = (json!({"kind": "transfer", "file": "s.py", "line": 5}), 1);
     let one_way = (json!({"kind": "transfer", "file": "s.py", "line": 6}), 0);
@@ -274,7 +277,10 @@ fn an_estimator_on_the_cpu_counts_against_the_share_and_gets_its_counterpart() {
     report.find_changes(&journal.tiny_calls, &journal.round_trips);
     let changes: Vec<_> =
         report.changes.iter().map(|one| (one.what.as_str(), one.place.line, one.seconds)).collect();
-    assert_eq!(changes, [("`LGBMRanker` on the CPU", 8, 2.0), ("a frame goes to the CPU and back", 5, 1.0)]);
+    assert_eq!(
+        changes,
+        [("`AdaBoostClassifier` on the CPU", 8, 2.0), ("a frame goes to the CPU and back", 5, 1.0)]
+    );
     assert!(!passes(&report, GateOptions { min_gpu_share: Some(34.0), ..GateOptions::default() }));
 }
 

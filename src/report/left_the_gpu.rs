@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::profile::tally::by_function;
-use crate::profile::{Call, Counts, Engine};
+use crate::profile::{Call, Counts};
 
 /// The calls that stand for it. They are the new report's, or the old one's where nothing is seen in their place.
 pub fn between(old: &Report, new: &Report) -> Vec<Call> {
@@ -27,19 +27,19 @@ pub fn between(old: &Report, new: &Report) -> Vec<Call> {
             && call.counts.kept_calls > counts_in(&before, call).kept_calls
     };
     let mut found = Vec::from_iter(now.iter().filter(is_kept_now).cloned());
-    let is_model = |call: &&Call| call.accelerator == Engine::CUML || call.accelerator == Engine::XGBOOST;
+    let is_model = |call: &&Call| call.accelerator.has_models();
     let lost = Vec::from_iter(before.iter().filter(is_model).filter(|call| has_lost_calls(call)));
     if lost.is_empty() {
         return found;
     }
     let has_grown = |call: &&Call| call.counts.cpu_calls > counts_in(&only_before, call).cpu_calls;
     found.extend(only_now.iter().filter(has_grown).cloned());
-    // An estimator with no GPU path counts as kept once it is rewritten.
-    let is_newly_rewritten = |call: &&Call| {
+    // An estimator that cuML lacks counts as kept, where a route of accelrun's own does not pay for it.
+    let is_new_and_kept = |call: &&Call| {
         let was_made = [&before, &only_before].into_iter().flatten().any(|old| old.function == call.function);
-        !was_made && !call.rewritten_as.is_empty()
+        !was_made && call.counts.kept_calls > Some(0) && !call.counts.has_gpu()
     };
-    found.extend(now.iter().filter(is_model).filter(is_newly_rewritten).cloned());
+    found.extend(now.iter().filter(is_model).filter(is_new_and_kept).cloned());
     // A run that stopped early may not have reached its models.
     if found.is_empty()
         && !now.iter().any(|call| is_model(&call))

@@ -109,7 +109,7 @@ pub struct Report {
     pub release: Option<String>,
     #[serde(default)]
     pub accelerators: Vec<Accelerator>,
-    /// Those that `--accel` named. The fallbacks of XGBoost and Polars fail a gate only if they are here.
+    /// Those that `--accel` named. The fallbacks of any but cuDF and cuML fail a gate only if they are here.
     #[serde(default)]
     pub named_accelerators: Vec<Accelerator>,
     /// Of accelrun, Python, and the packages that decide what ran where.

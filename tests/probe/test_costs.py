@@ -49,7 +49,7 @@ def choose(call, history=History(), machine=H100):  # noqa: B008
     is_a_models = hasattr(call.subject, "algorithm")
     route = Estimators(accelerator_of("sklearn")) if is_a_models else Cudf(accelerator_of("pandas"))
     policy = policy_after(machine, **{route.accelerator.library: history})
-    return policy.judge(route, call).reason, policy.history(route.accelerator.library)
+    return policy.judge(route, call).reason, policy.history(route)
 
 
 class HostFrame:

@@ -12,7 +12,7 @@ TREES = {str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in
 ACT_AS_PYTHON = ("runtime/program.py", "warm/child.py")
 #: The names under which the probe holds objects of its own.
 OWN = {"self", "call", "thread", "local", "_local", "wrapper", "function", "request", "ours"}
-OWN |= {"changed", "current", "route", "signature", "twin", "query", "line", "_timer"}
+OWN |= {"changed", "current", "route", "signature", "twin", "query", "line", "_timer", "other", "optimizer"}
 #: These change only the result of a call, and objects of their own.
 MAKE_RESULTS = ("routes/pandas/guards/", "routes/pandas/rewrites/")
 

@@ -84,8 +84,8 @@ def test_estimators_are_foreseen_and_the_others_timed(probed, run):
     assert set(run.calls("function", "outcome")) >= {
         ("Mine.fit_transform", "cpu_only"),
         ("Ridge.fit", "gpu"),
-        ("SVC.fit", "cpu"),
-        ("SVC.predict", "cpu"),
+        ("SVC.fit", "kept"),
+        ("SVC.predict", "kept"),
         ("RandomForestClassifier.predict", "gpu"),
         ("PCA.transform", "kept"),
         ("PCA.score", "cpu"),

@@ -194,7 +194,7 @@ def test_trees_get_other_data_as_it_is(differences, run):
     assert type(shown[0]) is np.ndarray
     """
     assert differences(TREES + script) == ""
-    assert set(run.calls("outcome")) == {("cpu_only",)}
+    assert rewritten(run) == 0
 
 
 def test_a_deep_forest_on_zeros_and_an_encoder_of_objects_stay_off_the_gpu(probed, run):

@@ -11,7 +11,7 @@ from . import verify
 from .accelerator import Accelerator
 from .base import config, interruptions, messages
 from .base.hooks import hook
-from .costs import Work, is_measured
+from .costs import Work, is_measured, start_seconds
 from .guards import Guard, is_among
 from .record import calls
 from .request import Request
@@ -86,6 +86,10 @@ class Route:
     def work(self, request: Any) -> Work | None:
         """The call's size, in the terms of its measured costs."""
         return None
+
+    def start_seconds(self) -> float:
+        """What its calls have to win before the first of them is worth sending to the GPU."""
+        return start_seconds(self.accelerator.library)
 
     def may_earn_a_start(self, request: Any) -> bool:
         """False for a kind of call that is never long enough to be worth starting the GPU for."""

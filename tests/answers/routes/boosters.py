@@ -1,4 +1,7 @@
-"""LightGBM and CatBoost on the GPU. Held-out scores have to be the CPU's, and no model may need a GPU."""
+"""LightGBM and CatBoost on the GPU. Held-out scores have to be the CPU's, and no model may need a GPU.
+
+In place of a seed and a count, it takes the first of CatBoost's cases and the step to the next.
+"""
 
 import copy
 import pickle
@@ -8,7 +11,7 @@ import catboost
 import lightgbm
 import numpy as np
 import pandas as pd
-from checking import as_written, check, rng, table
+from checking import COUNT, SEED, as_written, check, rng, table
 from sklearn.metrics import accuracy_score, r2_score, roc_auc_score
 from sklearn.model_selection import GridSearchCV
 
@@ -61,7 +64,7 @@ def with_lightgbm():
         stopping = [] if "boosting_type" in options else [lightgbm.early_stopping(5, verbose=False)]
 
         def fit(seed):
-            model = kind(n_estimators=30, random_state=seed, verbose=-1, **options)
+            model = kind(n_estimators=30, random_state=seed, verbose=-1, n_jobs=2, **options)
             return model.fit(data, target, eval_set=[tuple(test)], callbacks=stopping)
 
         judge(f"LightGBM {options}", fit, *test)
@@ -101,22 +104,16 @@ def with_lightgbm():
 
 
 def with_catboost():
-    quiet = {"verbose": 0, "allow_writing_files": False, "cat_features": ["few", "many"]}
+    quiet = {"verbose": 0, "allow_writing_files": False, "cat_features": ["few", "many"], "thread_count": 2}
     for classes, options in (
         (2, {}),
-        (
-            2,
-            {
-                "iterations": 200,
-                "depth": 4,
-                "eval_metric": "AUC",
-                "auto_class_weights": "Balanced",
-                "subsample": 0.6,
-            },
-        ),
-        (4, {"learning_rate": 0.2}),
-        (0, {"l2_leaf_reg": 10, "grow_policy": "Depthwise", "min_data_in_leaf": 20}),
-    ):
+        (2, {"iterations": 200, "depth": 4, "eval_metric": "AUC"}),
+        (2, {"auto_class_weights": "Balanced", "eval_metric": "F1"}),
+        (2, {"subsample": 0.6, "scale_pos_weight": 3, "one_hot_max_size": 10}),
+        (4, {"learning_rate": 0.2, "eval_metric": "Accuracy"}),
+        (0, {"l2_leaf_reg": 10, "learning_rate": 0.3, "eval_metric": "MAE", "border_count": 32}),
+        (0, {"bootstrap_type": "Bayesian", "eval_metric": "R2"}),
+    )[SEED::COUNT]:
         data, target, *test = awkward(classes)
         kind = catboost.CatBoostClassifier if classes else catboost.CatBoostRegressor
 
@@ -135,7 +132,7 @@ def with_catboost():
         model = catboost.train(pool, parameters)
         model.save_model("model.cbm")
         loaded = catboost.CatBoost().load_model("model.cbm")
-        shares = loaded.get_feature_importance(pool.slice(range(20)), "ShapValues")
+        shares = loaded.get_feature_importance(pool.slice(list(range(20))), "ShapValues")
         return (
             sorted(loaded.get_params()),
             round(model.learning_rate_, 6),

@@ -25,11 +25,7 @@ default.Policy.judge_rewrite = lambda self, route, request: (
 )
 
 
-def prefer(on_gpu):
-    default.Policy.seconds_on_gpu = lambda self, route, request: route.needs_gpu != on_gpu
-
-
-prefer(on_gpu=True)
+default.Policy.seconds_on_gpu = lambda self, route, request: not route.needs_gpu
 
 
 def some(**choices):

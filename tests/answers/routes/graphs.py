@@ -6,7 +6,7 @@ import sys
 import networkx as nx
 import numpy as np
 import pandas as pd
-from checking import COUNT, chance, check, prefer, rng, some
+from checking import COUNT, chance, check, rng, some
 
 HAS_GPU = "--gpu" in sys.argv
 
@@ -51,19 +51,13 @@ for _ in range(COUNT):
     options = some(weight=["n", None], alpha=[0.5], personalization=[{"alone": 1, next(iter(graph)): 2}])
     check(lambda: nx.pagerank(graph, **options), "pagerank", options, within=1e-15)
 
-    for on_gpu in (False, True)[: 1 + HAS_GPU]:
-        prefer(on_gpu)
-        options = some(k=[2, 30, len(graph)], normalized=[False], endpoints=[True])
-        seed = chance.choice(
-            [lambda: 3, lambda: random.Random(1), lambda: np.random.RandomState(1), lambda: np.random]
-        )
-        check(
-            lambda: nx.betweenness_centrality(graph, seed=seed(), **options),
-            "betweenness",
-            on_gpu,
-            type(graph),
-            options,
-        )
+    options = some(k=[2, 30, len(graph)], normalized=[False], endpoints=[True])
+    seed = chance.choice(
+        [lambda: 3, lambda: random.Random(1), lambda: np.random.RandomState(1), lambda: np.random]
+    )
+    check(
+        lambda: nx.betweenness_centrality(graph, seed=seed(), **options), "betweenness", type(graph), options
+    )
     if HAS_GPU:
         graph = nx.Graph(graph)
         graph.add_edges_from((u, w) for u, v in list(graph.edges)[::3] for w in list(graph[v])[:2])
@@ -72,10 +66,8 @@ for _ in range(COUNT):
         graph.remove_edges_from(list(nx.selfloop_edges(graph)))
         check(lambda: nx.core_number(graph), "core_number")
 
-if HAS_GPU:
-    # A grid has more shortest paths than float32 can count.
-    grid = nx.grid_2d_graph(70, 70)
-    check(lambda: nx.betweenness_centrality(grid, 5, seed=1), "grid")
+# A grid has more shortest paths than 32 bits can count.
+check(lambda: nx.betweenness_centrality(nx.grid_2d_graph(40, 40), 5, seed=1), "grid")
 frame, path = edges(), nx.path_graph(300)
 for about, call in {
     "multigraph": lambda: whole(nx.Graph(nx.from_pandas_edgelist(frame, create_using=nx.MultiGraph))),
@@ -87,4 +79,4 @@ for about, call in {
     "other nodes": lambda: parts(nx.to_scipy_sparse_array(path, [2, 1])),
 }.items():
     check(call, about, is_routed=False)
-check(lambda: nx.betweenness_centrality(path, 3, seed=np.random), "long paths", is_routed=HAS_GPU)
+check(lambda: nx.betweenness_centrality(path, 3, seed=np.random), "long paths", is_routed=False)

@@ -14,7 +14,7 @@ class Row(NamedTuple):
     launcher: str | None
     preload: list[str]
     loads_first: bool
-    optional: bool
+    optional: bool = False
 
 
 class Config(NamedTuple):

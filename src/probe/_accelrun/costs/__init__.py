@@ -29,6 +29,18 @@ class Parts(NamedTuple):
     parallel: tuple[float, ...]
     #: Those that a GPU takes over.
     bulk: tuple[float, ...]
+    #: Those that only the call as written has.
+    spared: tuple[float, ...] = ()
+
+    def on(self, side: str, slowness: float = 1.0, gpu_slowness: float = 1.0) -> list[float]:
+        """One amount for each of that side's rates."""
+        if side == "cpu":
+            return [*self.serial, *(part * slowness for part in (*self.parallel, *self.bulk, *self.spared))]
+        return [
+            *self.serial,
+            *(part * slowness for part in self.parallel),
+            *(part * gpu_slowness for part in self.bulk),
+        ]
 
 
 class Work(NamedTuple):
@@ -127,17 +139,12 @@ def moving(way: str, cells: float, machine: Machine) -> float:
     return on_gpu(Work(way, cells), machine) if cells else 0.0
 
 
-def _by_rates(side: str, work: Work, machine: Machine, gpu_slowness: float | None = None) -> float:
-    serial, parallel, bulk = work.parts or ((), (), ())
+def _by_rates(side: str, work: Work, machine: Machine, gpu_slowness: float = 1.0) -> float:
     cores = cores_used(work.threads, machine.cores) if work.threads else None
     slowness = (measured()["machine"]["cores_of_rates"] / cores) ** PARALLEL_GAIN if cores else 1.0
-    units = (
-        *serial,
-        *(part * slowness for part in parallel),
-        *(part * (gpu_slowness or slowness) for part in bulk),
-    )
+    amounts = work.parts.on(side, slowness, gpu_slowness) if work.parts else []
     rates = measured()["rates"][work.curve][side]
-    return float(sum(rate * part for rate, part in zip(rates, units, strict=True)) * work.times)
+    return float(sum(rate * amount for rate, amount in zip(rates, amounts, strict=True)) * work.times)
 
 
 @functools.cache

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from .. import costs
 from ..base import config, cuda, interruptions, journal
+from ..base.traits import is_on_gpu
 from ..costs import NOTHING, Machine, Work
 from ..guards import Guard
 from ..record import calls
 from ..request import FALLBACK, GPU, KEPT, REWRITTEN_FOR_THE_CPU, Request
 from ..route import Route
 from .cliffs import Losses
-from .placement import FRESH, IS_UNKNOWN, STARTED, History, choose
+from .placement import FRESH, IS_UNKNOWN, History, choose
 
 #: Below these sizes, the GPU has nothing to offer a library's call.
 LARGE_ROWS, LARGE_FILE_BYTES = 100_000, 5_000_000
@@ -79,10 +80,7 @@ class Policy:
         return by_guards(route, request) if route.has_to_pay else self.apply_guards(route, request)
 
     def history(self, route: Route) -> History:
-        """An accelerator that has proxies was started before the script."""
-        return self._histories.get(
-            route.accelerator.library, STARTED if route.accelerator.has_proxies else FRESH
-        )
+        return self._histories.get(route.accelerator.library, FRESH)
 
     def _why_it_does_not_pay(self, route: Route, request: Request) -> str | None:
         if (work := route.measured_work(request)) is None:
@@ -107,6 +105,9 @@ class Policy:
     def apply_guards(self, route: Route, request: Request) -> Decision:
         if request.is_by_library and not any(map(is_large, request.operands())):
             return Decision(KEPT, "a library makes this call, on small data")
+        is_light = request.is_by_library and not route.may_earn_a_start(request)
+        if is_light and not (request.is_assumed_on_gpu or any(map(is_on_gpu, request.operands()))):
+            return Decision(KEPT, "a library makes this light call, on data that is not on the GPU")
         if reason := self._losses.reason_to_keep(route, request, self.machine()):
             return Decision(KEPT, reason)
         return by_guards(route, request)
@@ -123,9 +124,7 @@ class Policy:
         if not route.needs_gpu:
             return costs.rewritten(work)
         has_yet_to_start = route.has_to_pay and not self.history(route).has_started
-        return costs.on_gpu(work, self.machine()) + has_yet_to_start * costs.start_seconds(
-            route.accelerator.library
-        )
+        return costs.on_gpu(work, self.machine()) + has_yet_to_start * route.start_seconds()
 
     def note_costs(self, call: calls.Call, route: Route, decision: Decision) -> None:
         """For a call that has ended: add up what it would take on the CPU, and what the GPU has lost."""

@@ -61,7 +61,7 @@ def choose(
     if work.cliff is not None:
         return work.cliff, history
     if not (history.has_started or history.shares_a_start):
-        price += costs.start_seconds(route.accelerator.library)
+        price += route.start_seconds()
     if history.missed_savings + saving + ahead >= price:
         return None, STARTED
     reason = IS_ELSEWHERE if history.has_started else DOES_NOT_PAY

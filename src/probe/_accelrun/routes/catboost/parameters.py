@@ -2,48 +2,43 @@
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from ...base import config
 
-LOSSES = ("Logloss", "CrossEntropy", "MultiClass", "RMSE")
-#: These mean the same on both sides. Any other keeps a call on the CPU.
+#: These mean the same on both sides.
 _SHARED = """
     allow_const_label allow_writing_files auto_class_weights bagging_temperature best_model_min_trees
-    boost_from_average boosting_type bootstrap_type border_count cat_features class_names class_weights
-    classes_count custom_loss custom_metric depth early_stopping_rounds eta eval_metric feature_border_type
-    grow_policy has_time ignored_features iterations l2_leaf_reg leaf_estimation_iterations
-    leaf_estimation_method learning_rate logging_level loss_function max_bin max_ctr_complexity max_depth
-    max_leaves metric_period min_child_samples min_data_in_leaf n_estimators name nan_mode num_boost_round
-    num_leaves num_trees objective od_pval od_type od_wait one_hot_max_size random_seed random_state
-    random_strength reg_lambda scale_pos_weight silent subsample thread_count train_dir use_best_model
-    verbose verbose_eval
+    boost_from_average cat_features class_names class_weights classes_count custom_loss custom_metric
+    early_stopping_rounds eta feature_border_type has_time ignored_features iterations l2_leaf_reg
+    leaf_estimation_iterations learning_rate logging_level max_ctr_complexity metric_period n_estimators name
+    nan_mode num_boost_round num_trees od_pval od_type od_wait one_hot_max_size random_seed random_state
+    random_strength reg_lambda scale_pos_weight silent subsample thread_count train_dir use_best_model verbose
+    verbose_eval
 """.split()
+_LOSSES = ("Logloss", "CrossEntropy", "MultiClass", "RMSE")
+#: These do with the values given. Any other parameter or value keeps a call on the CPU.
+_SHARED_VALUES: dict[str, Container[object]] = {
+    **dict.fromkeys(("loss_function", "objective"), _LOSSES),
+    **dict.fromkeys(("border_count", "max_bin"), range(256)),
+    **dict.fromkeys(("depth", "max_depth"), range(13)),
+    **dict.fromkeys(("rsm", "colsample_bylevel"), (1,)),
+    "eval_metric": (*_LOSSES, "Accuracy", "AUC", "F1", "MAE", "R2"),
+    "boosting_type": ("Plain",),
+    "bootstrap_type": ("Bayesian", "Bernoulli", "No"),
+    "grow_policy": ("SymmetricTree",),
+}
 #: These have other defaults on the GPU.
 _DEFAULTS = "learning_rate boosting_type bootstrap_type subsample bagging_temperature border_count".split()
 _FOR_A_REHEARSAL = {"logging_level": "Silent", "allow_writing_files": False}
-MOST_BORDERS, MOST_DEPTH = 255, 12
 LEAST_GPU_BYTES = 3e9
 
 
 def unhonoured(parameters: Mapping[str, Any]) -> str | None:
     """The first that the GPU lacks, or takes in another sense."""
-    for name, value in parameters.items():
-        is_own_code = name in ("eval_metric", "loss_function", "objective") and not isinstance(value, str)
-        is_too_large = name in ("border_count", "max_bin") and value > MOST_BORDERS
-        is_too_deep = name in ("depth", "max_depth") and value > MOST_DEPTH
-        is_other_loss = name in ("loss_function", "objective") and value not in LOSSES
-        is_all_columns = name in ("rsm", "colsample_bylevel") and value == 1
-        if (
-            (name not in _SHARED and not is_all_columns)
-            or is_own_code
-            or is_too_large
-            or is_too_deep
-            or is_other_loss
-        ):
-            return name
-    return None
+    others = (name for name in parameters if name not in _SHARED)
+    return next((name for name in others if parameters[name] not in _SHARED_VALUES.get(name, ())), None)
 
 
 class _StopAtOnce:
@@ -64,6 +59,9 @@ def for_the_gpu(
     rows = library.Pool(column, labels)
     rehearsal.fit(rows, eval_set=rows if has_test_data else None, callbacks=[_StopAtOnce()])
     defaults = {name: value for name, value in rehearsal.get_all_params().items() if name in _DEFAULTS}
+    if defaults["bootstrap_type"] == "MVS":
+        # The GPU accepts the CPU's way of sampling rows, and has then given far worse models.
+        defaults["bootstrap_type"] = "Bernoulli"
     # Left to itself it takes all GPUs, and nearly all of their memory.
     share = min(max(gpu_bytes, LEAST_GPU_BYTES) / (config.current.gpu_bytes or gpu_bytes), 0.9)
     return {

@@ -3,9 +3,10 @@
 import contextlib
 import os
 import re
+import tempfile
 import threading
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from ...base.hooks import Instead, hook, patch
 
@@ -18,11 +19,18 @@ _VARIABLES = {
     "BOOST_COMPUTE_DEFAULT_ENFORCE": "1",
 }
 _ABOUT_THE_GPU = re.compile(r"\[LightGBM\] \[Info\] .*(GPU|OpenCL|histogram bin entry)")
-_local = threading.local()
+_NOISE = re.compile(rb"[\d .]*(warnings? generated[\d .]*)+$|\[LightGBM\] \[Fatal\]")
+_local, _holding = threading.local(), threading.Lock()
 
 
 def attach(library: Any) -> None:
     patch(library.basic._DummyLogger, "info", _leave_out)
+    patch(library.Booster, "__init__", _hold_stderr, _pass_stderr_on)
+
+
+def has_compiled() -> bool:
+    """LightGBM keeps its kernels here."""
+    return os.path.isdir(os.path.expanduser("~/.boost_compute"))
 
 
 def choose_driver() -> None:
@@ -43,6 +51,25 @@ def quietly() -> Iterator[None]:
 def _leave_out(_logger: object, msg: str) -> Instead | None:
     is_ours = getattr(_local, "is_quiet", False) and _ABOUT_THE_GPU.match(msg)
     return Instead(lambda *_, **__: None) if is_ours else None
+
+
+@hook
+def _hold_stderr(*_: object, **__: object) -> tuple[int, IO[bytes]] | None:
+    """The driver's compiler writes a line there for each kernel, and LightGBM any error that is rescued."""
+    if not getattr(_local, "is_quiet", False) or not _holding.acquire(blocking=False):
+        return None
+    held, real = tempfile.TemporaryFile(), os.dup(2)  # noqa: SIM115
+    os.dup2(held.fileno(), 2)
+    return real, held
+
+
+@hook
+def _pass_stderr_on(files: tuple[int, IO[bytes]], *_: object) -> None:
+    os.dup2(files[0], 2)
+    _holding.release()
+    with open(files[0], "wb") as real, files[1] as held:
+        held.seek(0)
+        real.writelines(line for line in held if not _NOISE.match(line))
 
 
 def forget_in(parameters: dict[str, Any] | None) -> None:

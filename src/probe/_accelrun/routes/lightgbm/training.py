@@ -9,6 +9,7 @@ from typing import Any
 from ... import accelerator, verify
 from ...base.traits import as_list, count_classes, is_frame, is_sparse, kind, on_host, shape_of, some_rows
 from ...costs import Parts, Work
+from ...record import calls
 from ...route import Rewritten, Route
 from ...verify import scores
 from ...verify.estimators import ROWS_TRIED
@@ -17,6 +18,9 @@ from . import opencl
 from .calls import TrainingCall
 
 MOST_BINS = 255
+ROWS_SEEN, LEAST_CELLS_SEEN, LEAST_FILLED = 200, 1_000_000, 0.3
+#: What a machine's first run is charged for compiling the kernels. Later runs win back the rest.
+SECONDS_TO_COMPILE = 5.0
 #: With early stopping, a fit is taken to end after so many rounds.
 LIKELY_ROUNDS = 150
 #: The parameters that the GPU honours only with one of these values.
@@ -37,6 +41,9 @@ class Training(Route):
     needs = {"lightgbm.basic": "_ConfigAliases"}
     rewrites_as = "LightGBM's own trees, with OpenCL"
     has_to_pay = calls_back = True
+
+    def start_seconds(self) -> float:
+        return super().start_seconds() if opencl.has_compiled() else SECONDS_TO_COMPILE
 
     def work(self, request: TrainingCall) -> Work:
         is_built = request.dataset is not None and request.dataset._handle is not None
@@ -59,12 +66,10 @@ class Training(Route):
         if is_bagged:
             used *= float(request.parameter("bagging_fraction", 1))
         splits, passes = trees * leaves, trees * used * math.log2(leaves)
-        tried = columns * float(request.parameter("feature_fraction", 1))
-        parts = Parts(
-            (1, splits, rows * columns),
-            (splits * tried, passes, trees * used * columns * is_bagged),
-            (passes * tried,),
-        )
+        filled = columns * (1.0 if is_built else _share_dense(request.table))
+        tried = filled * float(request.parameter("feature_fraction", 1))
+        on_cores = splits * tried, passes, trees * used * filled * is_bagged
+        parts = Parts((1, splits, rows * columns), on_cores, (passes * tried,))
         threads = int(request.parameter("num_threads") or -1)
         return Work(
             "lightgbm", 0, threads, rows * (columns + 32), times=request.arg("nfold") or 1, parts=parts
@@ -145,6 +150,15 @@ class Training(Route):
                 *(getattr(each, "booster_", each).predict(rows) for each in fits)
             ),
         )
+
+
+def _share_dense(table: Any) -> float:
+    """Of the columns. LightGBM passes over the zeros in the others, and leaves them on the CPU."""
+    if is_sparse(table) or math.prod(shape_of(table)) < LEAST_CELLS_SEEN:
+        return 1.0
+    with accelerator.real_libraries(), calls.aside("rewriting"):
+        is_filled = sys.modules["numpy"].asarray(some_rows(table, ROWS_SEEN) != 0)
+    return float((is_filled.mean(axis=0) > LEAST_FILLED).mean())
 
 
 def _most_bins(request: TrainingCall) -> int:

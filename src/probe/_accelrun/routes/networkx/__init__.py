@@ -16,9 +16,9 @@ from .betweenness import Betweenness
 from .building import FromFrame
 from .graphs import GraphCall, is_plain
 from .matrices import Matrices
-from .on_gpu import CoreNumbers, GpuBetweenness, Triangles
+from .on_gpu import CoreNumbers, Triangles
 
-ROUTES = (FromFrame, Matrices, Betweenness, GpuBetweenness, Triangles, CoreNumbers)
+ROUTES = (FromFrame, Matrices, Betweenness, Triangles, CoreNumbers)
 #: Calls on fewer nodes or rows are not even counted. Algorithms make thousands of them.
 LEAST_NODES = 200
 

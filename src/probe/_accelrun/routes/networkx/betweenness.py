@@ -1,4 +1,7 @@
-"""Betweenness with SciPy: the searches from many nodes advance together, as products of matrices."""
+"""Betweenness with SciPy: the searches from many nodes advance together, as products of matrices.
+
+nx-cugraph is not used for this. Its answer is wrong where there are billions of shortest paths, as in a grid.
+"""
 
 import copy
 import functools
@@ -18,16 +21,17 @@ MOST_STEPS = 100
 SOURCES_AT_ONCE, CELLS_AT_ONCE = 32, 1 << 22
 
 
-class OfBetweenness(Route):
-    """What this route shares with the GPU's."""
-
+class Betweenness(Route):
     functions = "networkx.betweenness_centrality"
+    needs = {"scipy.sparse": "csr_array"}
+    needs_gpu = False
+    rewrites_as = "products of sparse matrices"
 
     def work(self, request: GraphCall) -> Work:
         nodes, edges = size_of(request.first)
         sources = request.arg("k") or nodes
         parts = Parts((1, nodes, edges, sources), (), (sources * nodes, sources * edges))
-        return Work("betweenness", parts=parts, gpu_bytes=100 * (nodes + edges))
+        return Work("betweenness", parts=parts)
 
     def refusal(self, request: GraphCall) -> str | None:
         return None if request.arg("weight") is None else "its paths have weights"
@@ -38,20 +42,6 @@ class OfBetweenness(Route):
             request.callee, request.first, seed=copy.deepcopy(request.arg("seed")), **named
         )
         return verify.Twin(run, compare)
-
-
-def generator_of(request: GraphCall) -> Any:
-    """NetworkX has by now turned the seed into Python's `Random`, or into a wrapper of NumPy's."""
-    generator = getattr(request.arg("seed"), "_rng", request.arg("seed"))
-    if not (hasattr(generator, "getstate") or hasattr(generator, "get_state")):
-        raise Refused("its random numbers could not be drawn again")
-    return generator
-
-
-class Betweenness(OfBetweenness):
-    needs = {"scipy.sparse": "csr_array"}
-    needs_gpu = False
-    rewrites_as = "products of sparse matrices"
 
     def run(self, request: GraphCall) -> Rewritten:
         """NetworkX itself draws the sources and scales the sums."""
@@ -70,8 +60,16 @@ class Betweenness(OfBetweenness):
             )
 
         function = rebound(request.callee, _single_source_shortest_path_basic=note, _rescale=add_up)
-        with rewound_on_failure(generator_of(request)):
+        with rewound_on_failure(_generator_of(request)):
             return Rewritten(function(*request.given.args, **request.given.kwargs), self.rewrites_as)
+
+
+def _generator_of(request: GraphCall) -> Any:
+    """NetworkX has by now turned the seed into Python's `Random`, or into a wrapper of NumPy's."""
+    generator = getattr(request.arg("seed"), "_rng", request.arg("seed"))
+    if not (hasattr(generator, "getstate") or hasattr(generator, "get_state")):
+        raise Refused("its random numbers could not be drawn again")
+    return generator
 
 
 def _sums(graph: Any, sources: list[Any], has_ends: bool) -> list[float]:

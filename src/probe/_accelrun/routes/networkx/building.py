@@ -50,10 +50,12 @@ class FromFrame(Route):
             graph = sys.modules["networkx"].empty_graph(0, request.arg("create_using"))
             graph.add_nodes_from(nodes)
             leaving, entering = graph._adj, graph._pred if graph.is_directed() else graph._adj
-            rows = zip(*values, strict=True) if names else itertools.repeat(())
-            for source, target, data in zip(
-                sources, targets, map(dict, map(zip, itertools.repeat(names), rows)), strict=False
-            ):
+            if len(names) == 1:
+                attributes = [{names[0]: value} for value in values[0]]
+            else:
+                rows = zip(*values, strict=True) if names else itertools.repeat((), len(sources))
+                attributes = list(map(dict, map(zip, itertools.repeat(names), rows)))
+            for source, target, data in zip(sources, targets, attributes, strict=True):
                 # A later row has all of an earlier one's attributes, and so takes its place.
                 leaving[source][target] = entering[target][source] = data
         return Rewritten(graph, self.rewrites_as)

@@ -1,20 +1,17 @@
 """The routes through nx-cugraph. It sees numbered nodes, and the script gets its own keys and order."""
 
-import functools
 import sys
 from typing import Any
 
 from ... import verify
-from ...base.traits import major_and_minor
 from ...costs import Parts, Work
 from ...route import Refused, Rewritten, Route
-from ..borrowing import rebound, rewound_on_failure
-from .betweenness import OfBetweenness, generator_of
+from ..borrowing import rebound
 from .graphs import Edges, GraphCall, compare, edges_of, size_of
 
 
 class _OnGpu(Route):
-    needs = {"nx_cugraph": "CudaGraph.from_coo CudaGraph._get_plc_graph"}
+    needs = {"nx_cugraph": "CudaGraph.from_coo"}
     has_to_pay = True
     rewrites_as = "nx-cugraph's algorithm"
 
@@ -28,33 +25,11 @@ def _uploaded(graph: Any, edges: Edges) -> Any:
     if not is_kept.any():
         raise Refused("the graph has no edges")
     ends = (sys.modules["cupy"].asarray(each[is_kept].astype("int32")) for each in edges)
-    return (engine.CudaDiGraph if graph.is_directed() else engine.CudaGraph).from_coo(len(graph), *ends)
+    return engine.CudaGraph.from_coo(len(graph), *ends)
 
 
 def _in_order(graph: Any, by_number: dict[int, Any]) -> dict[Any, Any]:
     return dict(zip(graph, map(by_number.__getitem__, range(len(graph))), strict=True))
-
-
-class GpuBetweenness(OfBetweenness, _OnGpu):
-    def refusal(self, request: GraphCall) -> str | None:
-        if request.arg("k") is not None and major_and_minor(sys.modules["networkx"].__version__) < (3, 5):
-            return "before 3.5, NetworkX scales a sample of sources otherwise"
-        return "one source is too few to scale by" if request.arg("k") == 1 else super().refusal(request)
-
-    def run(self, request: GraphCall) -> Rewritten:
-        graph, edges = request.first, edges_of(request.first)
-        on_gpu = _uploaded(graph, edges)
-        named = {name: request.arg(name) for name in ("normalized", "endpoints", "seed")}
-        # It counts paths in the type of the weights, and with none that is float32.
-        ones = sys.modules["cupy"].ones(len(on_gpu.src_indices))
-        vars(on_gpu)["_get_plc_graph"] = functools.partial(on_gpu._get_plc_graph, edge_array=ones)
-        sample = None if request.arg("k") == len(graph) else request.arg("k")
-        try:
-            with rewound_on_failure(generator_of(request)):
-                found = sys.modules["nx_cugraph"].betweenness_centrality(on_gpu, sample, **named)
-        finally:
-            del vars(on_gpu)["_get_plc_graph"]
-        return Rewritten(_in_order(graph, found), self.rewrites_as, is_on_gpu=True)
 
 
 class Triangles(_OnGpu):

@@ -27,6 +27,7 @@ from . import (
     treelite,
     uploads,
     verifying,
+    workers,
 )
 from .cuml import Cuml, being_fitted
 from .neighbours import Neighbours
@@ -46,6 +47,7 @@ class Adapter(Accelerator):
             for kind in (Neighbours, rewrites.SparseTrees, rewrites.Words, *through_cupy.ROUTES):
                 route.add(kind(self))
             other_calls.attach()
+            workers.attach()
         route.add(self._route)
 
     def watch_library(self) -> None:

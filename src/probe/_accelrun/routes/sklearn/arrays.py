@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from ...base.traits import is_on_gpu, is_sparse
+from ...base.traits import dtypes, is_frame, is_on_gpu, is_sparse
 from ...entries import cuml as entry
 from ...request import Request
 
@@ -33,6 +33,24 @@ def floats(data: Any, arrays: Any) -> Any:
     data = data.to_cupy() if is_on_gpu(data) else module_of(data).asarray(data)
     data = on_host(data) if arrays is sys.modules["numpy"] else data
     return arrays.asarray(data, data.dtype if data.dtype.kind == "f" else "float64")
+
+
+def is_of_mixed_numbers(data: Any) -> bool:
+    """Whether it is a large frame with both truth values and numbers, as `get_dummies` gives. Both
+    scikit-learn and cuML take seconds to make one array of that.
+    """
+    if not is_frame(data) or data.size < LEAST_CELLS_FOR_GPU:
+        return False
+    kinds = {each.kind if isinstance(each, sys.modules["numpy"].dtype) else "O" for each in dtypes(data)}
+    is_whole = not (is_on_gpu(data) and any(column.null_count for column in data._columns))
+    return "b" in kinds and len(kinds) > 1 and kinds <= set("biuf") and is_whole
+
+
+def stacked(frame: Any, arrays: Any, dtype: Any) -> Any:
+    result = arrays.empty(frame.shape, dtype, "F")
+    for at, (_, column) in enumerate(frame.items()):
+        result[:, at] = arrays.asarray(column.values)
+    return result
 
 
 def weights(call: Request, rows: int, arrays: Any) -> Any:

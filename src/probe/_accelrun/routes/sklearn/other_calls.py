@@ -56,7 +56,7 @@ def attach() -> None:
 @hook
 def _watch_methods(names: set[str], module: Any) -> None:
     for name, method in (each.split(".") for each in names):
-        cls = vars(module)[name]
+        cls = getattr(module, name)
         function.watch(cls, method, partial(_describe_method, cls, method), "sklearn")
 
 

@@ -4,9 +4,11 @@ import sys
 from typing import Any
 
 from ... import accelerator
-from ...base import cuda
+from ...base import cuda, interruptions
 from ...base.hooks import Arguments, Instead, hook, patch
 from ...base.traits import dtypes, has_nullable, is_on_gpu, is_table, kind
+from ...record import calls
+from . import arrays
 
 LEAST_BYTES = 1 << 20
 #: The array and its new form are both on the GPU for a moment, and the new one's type may be wider.
@@ -24,6 +26,10 @@ def attach() -> None:
 def _leave_on_the_gpu(given: Any = None, *args: Any, **options: Any) -> Arguments | None:
     """cuML fetches a proxy's frame to the host, and uploads it again. It takes the frame itself as it is."""
     frame = accelerator.bare(given)
+    if options.get("mem_type") != "host" and cuda.usable() and arrays.is_of_mixed_numbers(frame):
+        dtype = sys.modules["numpy"].result_type(*set(dtypes(frame)))
+        with accelerator.real_libraries(), calls.aside("rewriting"), interruptions.errors_ignored():
+            return Arguments((arrays.stacked(frame, sys.modules["cupy"], dtype), *args), options)
     if options.get("mem_type") == "host" or not (is_table(frame) and is_on_gpu(frame)):
         return None
     are_numbers = all(kind(dtype) in ("int", "float") for dtype in dtypes(frame)) and not has_nullable(frame)

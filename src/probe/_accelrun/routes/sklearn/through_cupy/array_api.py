@@ -45,7 +45,7 @@ class Fits(ThroughCupy):
                 Parts((1, cells, rows * tries), (), (cells * tries, cells * min(rows, columns) * tries)),
             )
         else:
-            parts = Parts((1, rows, cells), (), (cells,))
+            parts = Parts((1, rows, cells), (), ())
         return Work(
             f"{name}.fit", parts=parts, threads=-1, gpu_bytes=8 * COPIES * cells + 8 * min(rows, columns) ** 2
         )
@@ -114,4 +114,6 @@ def _fit_on_gpu(model: Any, fit: Any, data: Any, target: Any) -> Any:
             if isinstance(value, (numpy.ndarray, float)) and numpy.any(value != value):
                 raise Kept("the GPU's fit is not finite")
     vars(model).update(names)
+    if "_base_loss" in vars(model):
+        vars(model)["_base_loss"] = model._get_loss()
     return device.fetch(result)

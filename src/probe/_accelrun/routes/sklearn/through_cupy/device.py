@@ -19,7 +19,10 @@ def arrays() -> Any:
 
 def fetch(array: Any) -> Any:
     """A single number comes as NumPy's own, and anything that is not on the GPU as it is."""
-    return array.get()[()] if type(array).__module__.startswith("cupy") else array
+    if not type(array).__module__.startswith("cupy"):
+        return array
+    # CuPy has a second type of 64 bits, which NumPy tells apart from its own.
+    return array.get().view(array.dtype.name)[()]
 
 
 def in_whole_units(values: Any) -> tuple[Any, float]:

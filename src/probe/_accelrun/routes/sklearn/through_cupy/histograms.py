@@ -15,7 +15,11 @@ from .base import ThroughCupy
 PACKAGE = "sklearn.ensemble._hist_gradient_boosting"
 #: Early stopping, which is on for large data, is taken to end a fit after so many rounds.
 LIKELY_ROUNDS = 60
-BINS, ROWS_PER_SHARE = 256, 8192
+#: scikit-learn chooses the bins by so many rows.
+ROWS_BINNED_BY = 200_000
+BINS, ROWS_PER_SHARE, CELLS_AT_ONCE = 256, 8192, 1 << 25
+#: The size of scikit-learn's record of one bin, which `take_sums` writes.
+RECORD_BYTES = 20
 
 
 class Histograms(ThroughCupy):
@@ -23,6 +27,7 @@ class Histograms(ThroughCupy):
     needs = {
         **ThroughCupy.needs,
         f"{PACKAGE}.grower": "TreeGrower HistogramBuilder Splitter",
+        f"{PACKAGE}.binning": "_BinMapper",
         f"{PACKAGE}.common": "HISTOGRAM_DTYPE",
     }
     rewrites_as = "scikit-learn's own trees, from histograms on CuPy"
@@ -42,13 +47,39 @@ class Histograms(ThroughCupy):
             model.max_leaf_nodes or math.inf, 2 ** (model.max_depth or 30), rows / model.min_samples_leaf / 2
         )
         splits, passes = trees * leaves, trees * rows * math.log2(leaves + 1)
-        parts = Parts(
-            (splits, splits * columns, rows * columns, rows * trees), (), (passes, passes * columns)
-        )
+        on_cores = min(rows, ROWS_BINNED_BY) * columns, rows * columns, rows * trees
+        parts = Parts((splits, splits * columns), on_cores, (passes * columns,), (passes,))
         return Work("histograms", parts=parts, threads=-1, gpu_bytes=rows * (columns + 60))
 
     def answer(self, request: Any, model: Any, /, *args: Any, **kwargs: Any) -> Any:
-        return rebound(request.callee, TreeGrower=functools.partial(_new_grower, {}))(model, *args, **kwargs)
+        fit = rebound(request.callee, TreeGrower=functools.partial(_new_grower, {}), _BinMapper=_new_mapper)
+        fit(model, *args, **kwargs)
+        del vars(model._bin_mapper)["transform"]
+        return model
+
+
+def _new_mapper(**settings: Any) -> Any:
+    mapper = sys.modules[f"{PACKAGE}.binning"]._BinMapper(**settings)
+    transform = rebound(type(mapper).transform, _map_to_bins=_find_bins)
+    vars(mapper)["transform"] = functools.partial(transform, mapper)
+    return mapper
+
+
+def _find_bins(
+    data: Any, thresholds: Any, is_categorical: Any, bin_of_gaps: int, _threads: int, bins: Any
+) -> None:
+    xp, table = device.arrays(), sys.modules["numpy"].full((len(thresholds), BINS), math.inf)
+    for column, own in enumerate(thresholds):
+        table[column, : len(own)] = own
+    settings, step = (
+        (xp.asarray(table), xp.asarray(is_categorical), int(bin_of_gaps)),
+        CELLS_AT_ONCE // len(table) + 1,
+    )
+    for start in range(0, len(data), step):
+        part = xp.ascontiguousarray(xp.asarray(data[start : start + step]).T)
+        found = xp.empty(part.shape, "uint8")
+        device.launch("find_bins", "float64", part.size, part, *part.shape, *settings, found)
+        bins[start : start + step] = device.fetch(found).T
 
 
 def _new_grower(uploaded: dict[int, Any], **settings: Any) -> Any:
@@ -75,6 +106,7 @@ class _Rows:
         xp = device.arrays()
         self._bins, self._bin_count, self._order = bins, bin_count, xp.arange(bins.shape[1], dtype="uint32")
         self._gradients, self._gradient_unit = device.in_whole_units(xp.asarray(gradients))
+        self._sums = xp.zeros((len(bins), BINS, 3), "int64")
         # One hessian stands for all, and the kernel takes 0 for none.
         self._hessians: Any
         self._hessians, self._hessian_unit = (
@@ -113,30 +145,18 @@ class _Rows:
             bits = (2 << split.bin_idx) - 1 | int(split.missing_go_to_left) << (self._bin_count - 1)
             words = bits.to_bytes(BINS // 8, "little")
         left_bins, bins = memoryview(words).cast("q"), self._bins[split.feature_idx]
-        device.launch(
-            "split_rows",
-            "float64",
-            len(rows),
-            rows.copy(),
-            len(rows),
-            bins,
-            count,
-            *left_bins,
-            xp.zeros(2, "uint32"),
-            rows,
-        )
+        given = rows.copy(), len(rows), bins, count, *left_bins
+        device.launch("split_rows", "float64", len(rows), *given, xp.zeros(2, "uint32"), rows)
         return span[:count], span[count:], count
 
     def compute_histograms_brute(self, span: Any, _columns: object = None) -> Any:
         (columns, all_rows), rows = self._bins.shape, self._on_gpu(span)
-        sums, shares = device.arrays().zeros((columns, BINS, 3), "int64"), len(rows) // ROWS_PER_SHARE + 1
+        shares = len(rows) // ROWS_PER_SHARE + 1
         data = rows, len(rows), self._bins, all_rows, columns, shares, self._gradients, self._hessians
-        device.launch("add_up_bins", "float64", columns * shares * device.THREADS, *data, sums)
-        sums = device.fetch(sums)[:, : self._bin_count]
-        result = sys.modules["numpy"].empty(sums.shape[:2], sys.modules[f"{PACKAGE}.common"].HISTOGRAM_DTYPE)
-        result["sum_gradients"], result["sum_hessians"] = (
-            sums[..., 0] * self._gradient_unit,
-            sums[..., 1] * self._hessian_unit,
+        device.launch("add_up_bins", "float64", columns * shares * device.THREADS, *data, self._sums)
+        records = device.arrays().empty((columns, self._bin_count * RECORD_BYTES), "uint8")
+        units = self._gradient_unit, self._hessian_unit
+        device.launch(
+            "take_sums", "float64", columns * BINS, self._sums, columns, self._bin_count, *units, records
         )
-        result["count"] = sums[..., 2]
-        return result
+        return device.fetch(records).view(sys.modules[f"{PACKAGE}.common"].HISTOGRAM_DTYPE)

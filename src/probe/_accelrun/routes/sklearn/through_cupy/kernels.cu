@@ -7,6 +7,17 @@
 
 // ---- Histograms, for `histograms.py`
 
+// `values` and `thresholds` have a row for each column. The latter is filled up with infinities.
+KERNEL find_bins(const double* values, long columns, long rows, const double* thresholds,
+                 const unsigned char* is_categorical, long bin_of_gaps, unsigned char* bins) {
+    EACH(i, columns * rows) {
+        const double value = values[i], *own = thresholds + i / rows * 256;
+        int bin = 0;
+        for (int step = 128; step; step /= 2) bin += own[bin + step - 1] < value ? step : 0;
+        bins[i] = value != value || (is_categorical[i / rows] && value < 0) ? bin_of_gaps : bin;
+    }
+}
+
 // Moves a node's rows to `sorted`, those that go left first. `left_bins` has a bit for each bin.
 KERNEL split_rows(const unsigned* rows, long count, const unsigned char* bins, long left_count,
                   long left_bins0, long left_bins1, long left_bins2, long left_bins3,
@@ -46,6 +57,18 @@ KERNEL add_up_bins(const unsigned* rows, long count, const unsigned char* bins, 
             if (sum) atomicAdd(sums + column * 256 * 3 + i, sum);
         }
         __syncthreads();
+    }
+}
+
+// Writes the sums as scikit-learn's records, two doubles and a count with no padding, and clears them.
+KERNEL take_sums(long* sums, long columns, long bin_count, double gradient_unit, double hessian_unit,
+                 unsigned* records) {
+    EACH(i, columns * bin_count) {
+        long* own = sums + (i / bin_count * 256 + i % bin_count) * 3;
+        union { double values[2]; unsigned words[4]; } both = {{own[0] * gradient_unit, own[1] * hessian_unit}};
+        for (int k = 0; k < 4; k++) records[5 * i + k] = both.words[k];
+        records[5 * i + 4] = own[2];
+        own[0] = own[1] = own[2] = 0;
     }
 }
 

@@ -63,8 +63,10 @@ def fill(
         nodes[name] = numpy.where(is_split, numbers[children], NO_CHILD)
     nodes["feature"][~is_split] = nodes["threshold"][~is_split] = UNDEFINED
     kept = numpy.argsort(numbers)[numpy.count_nonzero(numbers < 0) :]
+    # Taken by its fields, a node would get stray bytes of memory between them, and a pickle would save those.
+    nodes = nodes.view(f"V{nodes.itemsize}")[kept].view(nodes.dtype)
     tree.__setstate__(
-        {"max_depth": depth, "node_count": len(kept), "nodes": nodes[kept], "values": values[kept, None]}
+        {"max_depth": depth, "node_count": len(kept), "nodes": nodes, "values": values[kept, None]}
     )
 
 

@@ -11,6 +11,7 @@ from ....record import calls
 from ....request import Request
 from ....route import Kept
 from ...borrowing import rebound
+from .. import arrays
 from . import growing, nodes
 from .base import ThroughCupy, methods_replaced
 
@@ -18,7 +19,8 @@ from .base import ThroughCupy, methods_replaced
 BYTES_PER_CELL, BYTES_OF_SEARCH = 16, 100 * growing.CELLS_AT_ONCE
 #: A tree with no limit ends about so many times deeper than a balanced one, and its rows go about so deep.
 DEEPEST, MEAN_DEPTH = 3.0, 1.2
-ROWS_SEEN = 200
+#: The values are looked at in so many rows, unless the fit is too small to matter.
+ROWS_SEEN, LEAST_CELLS_SEEN = 200, 10_000
 #: scikit-learn draws one number below this for each tree.
 _SEEDS = 2**31 - 1
 _LIMITS = {
@@ -39,9 +41,9 @@ class OneTree(ThroughCupy):
         classes = count_classes(request.arg("y")) if hasattr(request.subject, "predict_proba") else 1
         return _work("tree", request, 1, classes if classes > 2 or request.subject.criterion != "gini" else 1)
 
-    def answer(self, request: Any, model: Any, /, *args: Any, **kwargs: Any) -> Any:
+    def answer(self, request: Any, model: Any, /, X: Any, *args: Any, **kwargs: Any) -> Any:
         model._validate_params()
-        return _Builder(model, {}).fit(*args, **kwargs)
+        return _Builder(model, {}).fit(_in_one_block(X), *args, **kwargs)
 
 
 class BoostedTrees(ThroughCupy):
@@ -56,7 +58,7 @@ class BoostedTrees(ThroughCupy):
         rounds = min(model.n_estimators, 2 * (model.n_iter_no_change or math.inf))
         return _work("boosted trees", request, rounds * (classes if classes > 2 else 1), 1)
 
-    def answer(self, request: Any, model: Any, /, *args: Any, **kwargs: Any) -> Any:
+    def answer(self, request: Any, model: Any, /, X: Any, *args: Any, **kwargs: Any) -> Any:
         shared: dict[int, growing.SortedColumns] = {}
 
         def new_tree(**parameters: Any) -> Any:
@@ -67,7 +69,13 @@ class BoostedTrees(ThroughCupy):
         with methods_replaced(
             model, _fit_stage=rebound(type(model)._fit_stage, DecisionTreeRegressor=new_tree)
         ):
-            return request.callee(model, *args, **kwargs)
+            return request.callee(model, _in_one_block(X), *args, **kwargs)
+
+
+def _in_one_block(data: Any) -> Any:
+    if not arrays.is_of_mixed_numbers(data):
+        return data
+    return type(data)(arrays.stacked(data, sys.modules["numpy"], "float32"), columns=data.columns, copy=False)
 
 
 class _Builder:
@@ -106,11 +114,8 @@ def _work(curve: str, request: Request, trees: float, sums: int) -> Work:
     """`sums` is how many running sums a split's gain needs, beside that of the weights."""
     model, (rows, columns) = request.subject, shape_of(request.first)
     used = rows * getattr(model, "subsample", 1.0)
-    balanced = math.log2(
-        used
-        / max(model.min_samples_leaf if model.min_samples_leaf >= 1 else model.min_samples_leaf * used, 1)
-        + 1
-    )
+    in_a_leaf = model.min_samples_leaf * (used if isinstance(model.min_samples_leaf, float) else 1)
+    balanced = math.log2(used / max(in_a_leaf, 1) + 1)
     levels, depth = (min(model.max_depth or math.inf, times * balanced) for times in (DEEPEST, MEAN_DEPTH))
     tried = {"sqrt": columns**0.5, "log2": math.log2(columns + 1), None: columns}.get(model.max_features)
     tried = tried or model.max_features * (columns if isinstance(model.max_features, float) else 1)
@@ -118,18 +123,17 @@ def _work(curve: str, request: Request, trees: float, sums: int) -> Work:
     # The CPU sorts each column that it tries, which is quick where that has few values.
     on_cpu = passes * tried, passes * tried * _variety(request.first)
     parts = Parts(
-        (steps * (sums + 2), rows * columns, rows * trees, *on_cpu), (), (passes * columns * (sums + 2),)
+        (steps * (sums + 2), rows * columns, rows * trees), (), (passes * columns * (sums + 2),), on_cpu
     )
-    return Work(
-        curve,
-        parts=parts,
-        gpu_bytes=rows * columns * BYTES_PER_CELL + min(BYTES_OF_SEARCH, 100 * rows * columns),
-    )
+    needed = rows * columns * BYTES_PER_CELL + min(BYTES_OF_SEARCH, 100 * rows * columns)
+    return Work(curve, parts=parts, gpu_bytes=needed)
 
 
 def _variety(data: Any) -> float:
     """The mean number of bits that it takes to tell a column's values apart, going by a few rows."""
     numpy = sys.modules["numpy"]
+    if math.prod(shape_of(data)) < LEAST_CELLS_SEEN:
+        return math.log2(ROWS_SEEN)
     with accelerator.real_libraries(), calls.aside("rewriting"):
         rows = numpy.asarray(some_rows(data, ROWS_SEEN), "float64")
     distinct = 1 + (numpy.diff(numpy.sort(rows, axis=0), axis=0) != 0).sum(axis=0)
