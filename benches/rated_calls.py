@@ -125,6 +125,20 @@ def array_api() -> Iterator[Case]:
     yield from fits("sklearn.linear_model.RidgeCV", {}, (200 * K, 50, 0, {"alphas": list(range(1, 21))}))
 
 
+def sparse_logistic() -> Iterator[Case]:
+    def prepare(rows: int, terms: int, each: int, classes: int) -> Callable[[], object]:
+        places = (np.random.default_rng(0).random(rows * each) ** 4 * terms).astype("int32")
+        parts = np.full(len(places), each**-0.5), places, np.arange(rows + 1, dtype="int32") * each
+        data = _from("scipy.sparse.csr_matrix")(parts, (rows, terms))
+        data.sum_duplicates()
+        model = _from("sklearn.linear_model.LogisticRegression")(C=100, tol=0, max_iter=20)
+        return lambda: model.fit(data, places[::each] % classes)
+
+    shapes = (K, K, 20, 2), (20 * K, 200 * K, 50, 2), (100 * K, 20 * K, 100, 2), (500 * K, K, 5, 2)
+    for shape in (*shapes, (30 * K, 10 * K, 100, 8), (5 * K, 2 * K, 200, 3)):
+        yield f"LogisticRegression {shape}", partial(prepare, *shape)
+
+
 def distances() -> Iterator[Case]:
     def prepare(name: str, rows: int, columns: int) -> Callable[[], object]:
         data, labels = table(rows, columns, 5)
@@ -187,5 +201,5 @@ GROUPS = {
     "lightgbm": boosting_in_lightgbm,
     "catboost": boosting_in_catboost,
     **{each.__name__: each for each in (one_tree, boosted_trees, histograms, networks, mixtures, array_api)},
-    **{each.__name__: each for each in (distances, support_vectors, graphs)},
+    **{each.__name__: each for each in (sparse_logistic, distances, support_vectors, graphs)},
 }

@@ -44,12 +44,15 @@ def launch(name, dtype, _threads, *args):
 
 def fit_pair(model, data, is_first, weights):
     """What is tested is how the pairs' fits are put together."""
-    return type(model)(C=model.C, gamma=model._gamma, tol=model.tol).fit(data, is_first, weights)
+    return type(model)(C=model.C, gamma=model._gamma, tol=model.tol, random_state=0).fit(
+        data, is_first, weights
+    )
 
 
 device.arrays, device.launch, support_vectors.fit_pair = lambda: np, launch, fit_pair
+device.sparse_both_ways = lambda matrix: (matrix, matrix.T)
 accelerator.Accelerator.start, cuda.usable = lambda self: None, lambda: True
 for route in sys.modules["_accelrun.route"]._routes:
     route.needs = {name: names for name, names in route.needs.items() if not name.startswith("cu")}
-    if not route.has_to_pay and route.needs_gpu:
+    if route.falls_back and route.needs_gpu:
         route.off_because = "it needs a GPU"

@@ -89,6 +89,18 @@ for _ in range(COUNT):
 
     check(votes, "SVC", options, within=3e-3)
 
+    options = some(C=[30.0], class_weight=["balanced"], fit_intercept=[False], max_iter=[3])
+    terms = chance.choice([sparse.csr_matrix, sparse.csc_array])(
+        np.c_[data, rng.random((len(data), 300)) < 0.02].astype(np.asarray(data).dtype)
+    )
+    labels = chance.choice([target, target == target[0]])
+
+    def logistic():
+        model = linear_model.LogisticRegression(**options).fit(terms, labels)
+        return learnt(model)[0], model.coef_, model.predict_proba(terms)
+
+    check(logistic, "LogisticRegression", options, within=max(within * 10, 1e-5))
+
     for kind in (
         naive_bayes.GaussianNB,
         linear_model.RidgeClassifierCV,

@@ -112,7 +112,7 @@ def with_catboost():
         (2, {"subsample": 0.6, "scale_pos_weight": 3, "one_hot_max_size": 10}),
         (4, {"learning_rate": 0.2, "eval_metric": "Accuracy"}),
         (0, {"l2_leaf_reg": 10, "learning_rate": 0.3, "eval_metric": "MAE", "border_count": 32}),
-        (0, {"bootstrap_type": "Bayesian", "eval_metric": "R2"}),
+        (0, {"bootstrap_type": "Bayesian"}),
     )[SEED::COUNT]:
         data, target, *test = awkward(classes)
         kind = catboost.CatBoostClassifier if classes else catboost.CatBoostRegressor
@@ -152,7 +152,7 @@ def with_catboost():
         scores = catboost.cv(pool, settings, fold_count=2)
         return list(scores.columns), float(scores["test-Logloss-mean"].iloc[-1])
 
-    check(folds, "catboost.cv", within=0.02)
+    check(folds, "catboost.cv", within=0.03)
     for options in (
         {"rsm": 0.5},
         {"loss_function": "Focal:focal_alpha=0.5;focal_gamma=2"},

@@ -172,22 +172,27 @@ class ProxyCall(Request):
 
 def converted(call: ProxyCall, convert: Callable[[Any], Any]) -> Any:
     """Its operands for one side. Upstream looks at each item of a long list or dict, which takes long."""
-    if len(call.raw) != 3 or type(call.raw[1]) is not tuple or not any(map(_is_long, call.raw[1])):
+    if len(call.raw) != 3 or type(call.raw[1]) is not tuple or not any(map(_has_long, call.raw[1])):
         return convert(call.raw)
+
+    def converted_unless_plain(value: Any) -> Any:
+        if _is_long(value):
+            return value if _has_no_proxy(value) else convert(value)
+        if _has_long(value):
+            return {convert(key): converted_unless_plain(item) for key, item in value.items()}
+        return convert(value)
+
     function, args, kwargs = call.raw
-    is_plain = [_is_long(each) and _has_no_proxy(each) for each in args]
-    function, others, kwargs = convert(
-        (function, tuple(None if plain else each for each, plain in zip(args, is_plain, strict=True)), kwargs)
-    )
-    return (
-        function,
-        tuple(each if plain else other for each, other, plain in zip(args, others, is_plain, strict=True)),
-        kwargs,
-    )
+    return convert(function), tuple(map(converted_unless_plain, args)), convert(kwargs)
 
 
 def _is_long(value: Any) -> bool:
     return type(value) in (list, dict) and len(value) > 20 * ITEMS_SEEN
+
+
+def _has_long(value: Any) -> bool:
+    """Whether it is long itself, or a dict of columns of which one is."""
+    return _is_long(value) or (type(value) is dict and any(map(_is_long, value.values())))
 
 
 def _has_no_proxy(items: Any) -> bool:
@@ -332,7 +337,7 @@ def _describe(func: Any, transfer_block: Any, args: Any, kwargs: Any, place: obj
     call.is_blocked = transfer_block is not None and transfer_block.name == "TO_FAST"
     if call.function == "read_pickle" and len(call.args) == 2 and type(call.args[0]) is io.BytesIO:
         # A pickled frame makes this call as it loads, and the script does not.
-        call.reported = None
+        call.reported, call.kept_because = None, "the next call decides where the frame belongs"
     return _adjust(call)
 
 

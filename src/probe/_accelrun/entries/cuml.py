@@ -59,7 +59,9 @@ class EstimatorCall(Request):
         return self.subject
 
     def remember(self, outcome: Outcome) -> None:
-        if self.is_fit and outcome.side == GPU:
+        if self.is_fit and outcome.side == GPU and getattr(self.estimator, "_gpu", True) is None:
+            _fitted_on_cpu[self.estimator] = KEPT, "its fit is scikit-learn's own, and lies on the CPU"
+        elif self.is_fit and outcome.side == GPU:
             _fitted_on_cpu.pop(self.estimator, None)
         elif self.is_fit:
             is_kept = outcome.side == KEPT

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from types import CellType, FunctionType
+from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from ..route import Refused
@@ -18,13 +18,17 @@ def rebound(function: Any, **names: object) -> Any:
             return rebound(inner, **names)
         cell = CellType(rebound(inner, **names))
         closure = tuple(cell if is_it else own for own, is_it in zip(closure, is_inner, strict=True))
-    elif unused := names.keys() - function.__code__.co_names:
+    elif unused := names.keys() - _names_in(function.__code__):
         raise Refused(f"in this release, `{function.__name__}` does not use `{min(unused)}`")
     else:
         scope = {**scope, **names}
     twin = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, closure)
     twin.__kwdefaults__ = function.__kwdefaults__
     return twin
+
+
+def _names_in(code: CodeType) -> set[str]:
+    return set(code.co_names).union(*(_names_in(each) for each in code.co_consts if type(each) is CodeType))
 
 
 @contextlib.contextmanager

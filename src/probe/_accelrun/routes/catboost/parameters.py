@@ -24,7 +24,7 @@ _SHARED_VALUES: dict[str, Container[object]] = {
     **dict.fromkeys(("border_count", "max_bin"), range(256)),
     **dict.fromkeys(("depth", "max_depth"), range(13)),
     **dict.fromkeys(("rsm", "colsample_bylevel"), (1,)),
-    "eval_metric": (*_LOSSES, "Accuracy", "AUC", "F1", "MAE", "R2"),
+    "eval_metric": (*_LOSSES, "Accuracy", "AUC", "F1", "MAE"),
     "boosting_type": ("Plain",),
     "bootstrap_type": ("Bayesian", "Bernoulli", "No"),
     "grow_policy": ("SymmetricTree",),

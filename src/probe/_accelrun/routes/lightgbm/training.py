@@ -22,7 +22,7 @@ ROWS_SEEN, LEAST_CELLS_SEEN, LEAST_FILLED = 200, 1_000_000, 0.3
 #: What a machine's first run is charged for compiling the kernels. Later runs win back the rest.
 SECONDS_TO_COMPILE = 5.0
 #: With early stopping, a fit is taken to end after so many rounds.
-LIKELY_ROUNDS = 150
+LIKELY_ROUNDS = 300
 #: The parameters that the GPU honours only with one of these values.
 _ONLY = {
     "deterministic": ("false", "0"),

@@ -18,7 +18,7 @@ from ...request import Request
 from ...route import Refused, Route
 from . import guards, pickling, plain, sizes, support, verifying, zeros
 from .other_calls import OtherCall
-from .through_cupy.support_vectors import has_several_classes
+from .through_cupy import takes_from_cuml
 
 #: The `id` of each proxy that some thread is fitting on the GPU.
 being_fitted: set[int] = set()
@@ -39,7 +39,7 @@ class Cuml(Route):
 
     def is_for(self, request: EstimatorCall) -> bool:
         with interruptions.errors_ignored():
-            if not self.is_stock and has_several_classes(request):
+            if not self.is_stock and takes_from_cuml(request):
                 return False
         return isinstance(request, EstimatorCall) and not isinstance(request, OtherCall)
 

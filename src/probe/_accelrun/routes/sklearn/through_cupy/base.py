@@ -10,6 +10,7 @@ from typing import Any
 from .... import accelerator, verify
 from ....base.hooks import Instead, hook, patch, unseen
 from ....base.traits import is_sparse
+from ....entries.cuml import ProxyCall
 from ....record import calls
 from ....request import Request
 from ....route import Rewritten, Route
@@ -28,6 +29,7 @@ class ThroughCupy(Route):
     has_to_pay, falls_back = True, False
     needs: Mapping[str, str] = {"cupy": "", "sklearn.utils.validation": "validate_data"}
     rewrites_as: str
+    takes_sparse = False
     #: The parameters and arguments that it honours only with one of these values.
     only: Mapping[str, tuple[object, ...]] = {}
 
@@ -38,7 +40,7 @@ class ThroughCupy(Route):
             is_plain = value is None or isinstance(value, (str, int, float))
             if not (value is None or (is_plain and value in allowed)):
                 return f"the GPU would not honour `{f'{name}={value!r}' if is_plain else name}`"
-        if is_sparse(request.first):
+        if is_sparse(request.first) and not self.takes_sparse:
             return "its data is sparse"
         if parameters.get("_skl_callbacks"):
             return "it has callbacks"
@@ -58,7 +60,7 @@ class ThroughCupy(Route):
         with rewound_on_failure(generator), accelerator.real_libraries(), calls.aside("rewriting"):
             result = call()
         if model is not None and "fit" in request.method:
-            self.take_fit(request, model)
+            _take_fit(request, model)
         return Rewritten(
             getattr(request, "estimator", None) if result is model else result, self.rewrites_as, True
         )
@@ -67,11 +69,14 @@ class ThroughCupy(Route):
         """Make the call with this copy of its model, and with these arguments, which are on the host."""
         raise NotImplementedError
 
-    def take_fit(self, request: Any, model: Any) -> None:
-        request.subject.__dict__ = vars(model)
-
     def twin(self, request: Any) -> verify.Twin | None:
         return super().twin(request) if request.subject is None else verifying.twin(request)
+
+
+def _take_fit(request: Request, model: Any) -> None:
+    request.subject.__dict__ = vars(model)
+    if isinstance(request, ProxyCall):
+        request.estimator._gpu = None
 
 
 @contextlib.contextmanager

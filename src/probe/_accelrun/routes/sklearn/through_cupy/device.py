@@ -17,6 +17,12 @@ def arrays() -> Any:
     return importlib.import_module("cupy")
 
 
+def sparse_both_ways(matrix: Any) -> tuple[Any, Any]:
+    """It and its transpose, each by rows. The GPU's products with those are quick, and repeatable."""
+    on_gpu = importlib.import_module("cupyx.scipy.sparse").csr_matrix(matrix)
+    return on_gpu, on_gpu.T.tocsr()
+
+
 def fetch(array: Any) -> Any:
     """A single number comes as NumPy's own, and anything that is not on the GPU as it is."""
     if not type(array).__module__.startswith("cupy"):

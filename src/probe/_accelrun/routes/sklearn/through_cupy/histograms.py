@@ -27,7 +27,7 @@ class Histograms(ThroughCupy):
     needs = {
         **ThroughCupy.needs,
         f"{PACKAGE}.grower": "TreeGrower HistogramBuilder Splitter",
-        f"{PACKAGE}.binning": "_BinMapper",
+        f"{PACKAGE}.binning": "_BinMapper _find_binning_thresholds",
         f"{PACKAGE}.common": "HISTOGRAM_DTYPE",
     }
     rewrites_as = "scikit-learn's own trees, from histograms on CuPy"
@@ -54,15 +54,25 @@ class Histograms(ThroughCupy):
     def answer(self, request: Any, model: Any, /, *args: Any, **kwargs: Any) -> Any:
         fit = rebound(request.callee, TreeGrower=functools.partial(_new_grower, {}), _BinMapper=_new_mapper)
         fit(model, *args, **kwargs)
-        del vars(model._bin_mapper)["transform"]
+        del vars(model._bin_mapper)["fit"], vars(model._bin_mapper)["transform"]
         return model
 
 
 def _new_mapper(**settings: Any) -> Any:
     mapper = sys.modules[f"{PACKAGE}.binning"]._BinMapper(**settings)
     transform = rebound(type(mapper).transform, _map_to_bins=_find_bins)
-    vars(mapper)["transform"] = functools.partial(transform, mapper)
+    fit = rebound(type(mapper).fit, _find_binning_thresholds=_find_thresholds)
+    vars(mapper).update(fit=functools.partial(fit, mapper), transform=functools.partial(transform, mapper))
     return mapper
+
+
+def _find_thresholds(column: Any, most_bins: int, **weights: Any) -> Any:
+    """scikit-learn sorts the column slowly, and needs only its distinct values where those are few."""
+    if weights.get("sample_weight") is None:
+        column = sys.modules["numpy"].sort(column)
+        distinct = sys.modules["numpy"].unique(column)
+        column = distinct if len(distinct) <= most_bins else column
+    return sys.modules[f"{PACKAGE}.binning"]._find_binning_thresholds(column, most_bins, **weights)
 
 
 def _find_bins(

@@ -7,7 +7,7 @@ from typing import Any
 
 from ....base.traits import count_classes, shape_of
 from ....costs import Parts, Work
-from ....entries.cuml import EstimatorCall, ProxyCall
+from ....entries.cuml import EstimatorCall
 from . import device
 from .base import ARRAY_API, ThroughCupy, array_api, methods_replaced
 from .distances import CELLS_AT_ONCE, PAIRWISE
@@ -47,11 +47,6 @@ class PairsOfClasses(ThroughCupy):
     def answer(self, request: Any, model: Any, /, *args: Any, **kwargs: Any) -> Any:
         with methods_replaced(model, _dense_fit=_fit_pairs):
             return request.callee(model, *args, **kwargs)
-
-    def take_fit(self, request: Any, model: Any) -> None:
-        super().take_fit(request, model)
-        if isinstance(request, ProxyCall):
-            request.estimator._gpu = None
 
 
 def _fit_pairs(model: Any, data: Any, labels: Any, *_: object, **__: object) -> None:

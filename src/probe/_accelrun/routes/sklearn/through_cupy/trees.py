@@ -39,7 +39,7 @@ class OneTree(ThroughCupy):
 
     def work(self, request: Request) -> Work:
         classes = count_classes(request.arg("y")) if hasattr(request.subject, "predict_proba") else 1
-        return _work("tree", request, 1, classes if classes > 2 or request.subject.criterion != "gini" else 1)
+        return _work(request, 1, classes if classes > 2 or request.subject.criterion != "gini" else 1)
 
     def answer(self, request: Any, model: Any, /, X: Any, *args: Any, **kwargs: Any) -> Any:
         model._validate_params()
@@ -56,7 +56,7 @@ class BoostedTrees(ThroughCupy):
         classes = count_classes(request.arg("y")) if hasattr(model, "predict_proba") else 1
         # Early stopping makes at least so many rounds.
         rounds = min(model.n_estimators, 2 * (model.n_iter_no_change or math.inf))
-        return _work("boosted trees", request, rounds * (classes if classes > 2 else 1), 1)
+        return _work(request, rounds * (classes if classes > 2 else 1), 1)
 
     def answer(self, request: Any, model: Any, /, X: Any, *args: Any, **kwargs: Any) -> Any:
         shared: dict[int, growing.SortedColumns] = {}
@@ -110,7 +110,7 @@ class _Builder:
         nodes.fill(tree, levels, leaves, target, weights, model.criterion, self._least_decrease)
 
 
-def _work(curve: str, request: Request, trees: float, sums: int) -> Work:
+def _work(request: Request, trees: float, sums: int) -> Work:
     """`sums` is how many running sums a split's gain needs, beside that of the weights."""
     model, (rows, columns) = request.subject, shape_of(request.first)
     used = rows * getattr(model, "subsample", 1.0)
@@ -121,12 +121,13 @@ def _work(curve: str, request: Request, trees: float, sums: int) -> Work:
     tried = tried or model.max_features * (columns if isinstance(model.max_features, float) else 1)
     steps, passes = trees * levels * (1 + used * columns / growing.CELLS_AT_ONCE), trees * used * depth
     # The CPU sorts each column that it tries, which is quick where that has few values.
-    on_cpu = passes * tried, passes * tried * _variety(request.first)
+    sorting = passes * tried * _variety(request.first)
+    on_cpu = passes * tried, sorting, sorting * math.log2(used)
     parts = Parts(
         (steps * (sums + 2), rows * columns, rows * trees), (), (passes * columns * (sums + 2),), on_cpu
     )
     needed = rows * columns * BYTES_PER_CELL + min(BYTES_OF_SEARCH, 100 * rows * columns)
-    return Work(curve, parts=parts, gpu_bytes=needed)
+    return Work("trees", parts=parts, gpu_bytes=needed)
 
 
 def _variety(data: Any) -> float:
