@@ -56,6 +56,8 @@ def boosting_in_lightgbm() -> Iterator[Case]:
         (20 * K, 20, {}), (20 * K, 500, {}), (100 * K, 100, {"num_leaves": 127}), (200 * K, 60, {}),
         (400 * K, 20, {"num_leaves": 63}), (400 * K, 200, {}), (M, 10, {}), (M, 60, bagged),
         (M, 100, {"colsample_bytree": 0.3}), (2 * M, 60, {}), (300 * K, 300, 2, True, {}),
+        (200 * K, 60, {"n_estimators": 300}), (M, 60, {"n_estimators": 5}),
+        (400 * K, 20, {"n_estimators": 200}),
     )  # fmt: skip
 
 
@@ -66,6 +68,7 @@ def boosting_in_catboost() -> Iterator[Case]:
         (M, 10, {}), (M, 60, {}), (100 * K, 30, 5, {}), (400 * K, 20, {"cat_features": [0, 1, 2]}),
         (20 * K, 20, {"cat_features": [0, 1, 2], "iterations": 200}),
         (150 * K, 20, {"cat_features": [0, 1, 2, 3, 4], "iterations": 200}),
+        (500 * K, 60, {"iterations": 10}), (100 * K, 40, {"iterations": 600}),
     )  # fmt: skip
 
 
@@ -94,6 +97,7 @@ def histograms() -> Iterator[Case]:
         "sklearn.ensemble.HistGradientBoostingClassifier", {"max_iter": 30, "early_stopping": False},
         (20 * K, 20, {}), (20 * K, 300, {}), (200 * K, 60, {}), (400 * K, 20, {"max_leaf_nodes": 127}),
         (M, 10, {}), (M, 60, {}), (300 * K, 200, {}), (4 * M, 20, {}), (200 * K, 45, 2, True, {}),
+        (200 * K, 60, {"max_iter": 150}), (M, 60, {"max_iter": 3}), (M, 20, {"max_iter": 120}),
     )  # fmt: skip
 
 

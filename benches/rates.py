@@ -5,6 +5,7 @@ usage: python rates.py cpu [GROUP…] >> TIMES
        accelrun --accel ALL --forecast rates.py fit TIMES
 
 ALL is `cuml,lightgbm,catboost,networkx`. Run the first two on eight cores of one quiet machine with a GPU.
+`GROUP:TEXT` times only the calls whose names have that text.
 `fit` prints each call's seconds on each side, and whether the new rates send it to the GPU.
 """
 
@@ -53,8 +54,8 @@ def seconds(call: Callable[[], object]) -> float:
 def measure(side: str, groups: list[str]) -> None:
     if side != "cpu":
         prefer(side)
-    for group in groups or GROUPS:
-        for at, (name, prepare) in enumerate(GROUPS[group]()):
+    for group, _, text in (word.partition(":") for word in groups or GROUPS):
+        for at, (name, prepare) in enumerate(case for case in GROUPS[group]() if text in case[0]):
             call, before = prepare(), side != "cpu" and calls_answered_by(side)
             taken = seconds(call)
             if side != "cpu" and calls_answered_by(side) == before:

@@ -107,3 +107,10 @@ def test_pandas_infers_a_type_for_each_block_of_a_long_file(tmp_path, options):
 def test_decimal_commas_and_thousands(tmp_path):
     (tmp_path / "a.csv").write_text("a;b\n" + "1,5;7\n" * 20 + "1.234,56;1.000\n")
     assert check(tmp_path / "a.csv", {"sep": ";", "decimal": ",", "thousands": "."})
+
+
+@pytest.mark.parametrize("gaps", [[2.5], {"a": [2.5]}])
+def test_a_gap_that_is_named_as_a_fraction(tmp_path, gaps):
+    """pandas may take 2 for it too. In pandas 2, that depends on how it is named."""
+    (tmp_path / "a.csv").write_text("a,b\n" + "1,7\n" * 20 + "2,7\n")
+    assert check(tmp_path / "a.csv", {"na_values": gaps})

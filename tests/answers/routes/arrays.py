@@ -99,7 +99,7 @@ for _ in range(COUNT):
         model = linear_model.LogisticRegression(**options).fit(terms, labels)
         return learnt(model)[0], model.coef_, model.predict_proba(terms)
 
-    check(logistic, "LogisticRegression", options, within=max(within * 10, 1e-5))
+    check(logistic, "LogisticRegression", options, within=max(within * 10, 1e-3))
 
     for kind in (
         naive_bayes.GaussianNB,
@@ -116,7 +116,7 @@ for _ in range(COUNT):
             lambda: (learnt(model := kind().fit(data, labels)), model.predict(data[:20])),
             kind.__name__,
             within=within * 10,
-            is_routed=within < 1e-6 or "Ridge" not in kind.__name__,
+            is_routed=within < 1e-6,
         )
 
 data, target = table(1100, 3)

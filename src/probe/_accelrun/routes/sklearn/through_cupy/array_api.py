@@ -52,8 +52,8 @@ class Fits(ThroughCupy):
 
     def answer(self, request: Any, model: Any, /, X: Any, y: Any = None, **_: object) -> Any:
         data = _validated(model, X)
-        if data.dtype == "float32" and type(model).__name__.startswith("Ridge"):
-            raise Kept("on the GPU, this fit would be in float32")
+        if data.dtype == "float32":
+            raise Kept("in float32, the GPU's fit differs by more than rounding")
         return _fit_on_gpu(model, request.callee, data, sys.modules["numpy"].asarray(y))
 
 

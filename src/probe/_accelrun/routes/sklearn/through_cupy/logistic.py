@@ -26,7 +26,11 @@ def is_sparse_logistic(request: EstimatorCall) -> bool:
 
 class SparseLogistic(ThroughCupy):
     functions = "LogisticRegression.fit"
-    needs = {**ThroughCupy.needs, MODULE: "_logistic_regression_path LinearModelLoss.loss_gradient"}
+    needs = {
+        **ThroughCupy.needs,
+        "threadpoolctl": "threadpool_limits",
+        MODULE: "_logistic_regression_path LinearModelLoss.loss_gradient",
+    }
     rewrites_as = "scikit-learn's own solver, with products on CuPy"
     # It takes the place of a route of cuML's, which gets small calls too.
     has_to_pay, takes_sparse = False, True
@@ -45,7 +49,9 @@ class SparseLogistic(ThroughCupy):
 
     def answer(self, request: Any, model: Any, /, *args: Any, **kwargs: Any) -> Any:
         path = rebound(sys.modules[MODULE]._logistic_regression_path, LinearModelLoss=_new_loss)
-        return rebound(request.callee, _logistic_regression_path=path)(model, *args, **kwargs)
+        # The solver's own steps are short, and the idle threads of two BLAS libraries would get in their way.
+        with sys.modules["threadpoolctl"].threadpool_limits(1, "blas"):
+            return rebound(request.callee, _logistic_regression_path=path)(model, *args, **kwargs)
 
 
 def _new_loss(**settings: Any) -> Any:

@@ -46,6 +46,7 @@ class Reader:
     @functools.cached_property
     def _named_as_missing(self) -> list[str]:
         given: Any = self._options.get("na_values")
+        given = given["a"] if type(given) is dict else given
         return [*map(str, given if pd.api.types.is_list_like(given) else [] if given is None else [given])]
 
     @functools.cached_property

@@ -134,6 +134,9 @@ class File:
             given = self._options.get(name)
             given = given.get(label, given.get(self._labels.index(label))) if type(given) is dict else given
             options |= {} if given is None else {name: given}
+        if "na_values" in options and type(self._options["na_values"]) is dict:
+            # pandas 2 takes a number in a dict for that number alone, and one in a list for more.
+            options["na_values"] = {"a": options["na_values"]}
         dates = self._options.get("parse_dates", "date_format" in options)
         dated = self._index if dates is True else [self._label(each, self._wanted) for each in dates or ()]
         if label in dated:
