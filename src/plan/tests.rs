@@ -386,6 +386,15 @@ fn the_users_polars_is_never_replaced() {
 }
 
 #[test]
+fn boosters_need_no_install_and_graphs_get_an_engine_beside_the_users_networkx() {
+    let boosters = case(&["lightgbm", "catboost"], &[("lightgbm", "4.7.0"), ("catboost", "1.2.10")]);
+    assert_eq!((boosters.plan().unwrap().accelerators.len(), boosters.missing()), (2, Vec::new()));
+    assert_eq!(case(&["networkx"], &[("networkx", "3.4.2")]).missing(), ["nx-cugraph-cu13==26.10.*"]);
+    let too_old = case(&["pandas", "networkx"], &[("networkx", "2.8.8")]).plan().unwrap();
+    assert!(too_old.passed_over[0].1.contains("networkx 2.8.8") && too_old.will_shadow.is_empty());
+}
+
+#[test]
 fn a_lock_without_an_optional_accelerator_still_runs() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("pins.lock");

@@ -175,7 +175,7 @@ fn a_pipelines_report_fits_a_screen_and_leads_with_what_to_change() {
     );
     assert_eq!(ran.stderr.matches("cudaErrorInsufficientDriver").count(), 1, "{}", ran.stderr);
     let changes = sandbox.json("r.json")["changes"].clone();
-    assert!(changes[0]["what"].as_str().unwrap().contains("HistGradientBoostingClassifier"), "{changes}");
+    assert!(changes[0]["what"].as_str().unwrap().contains("ExtraTreesClassifier"), "{changes}");
     assert!(sandbox.read("r.md").contains("| `DataFrame.apply` |"));
     assert!(sandbox.read("r.html").matches(r#"class="spent""#).count() > 20);
 }

@@ -1,4 +1,4 @@
-//! XGBoost and Polars, with their real wheels. With no GPU, each call is offered to it and falls back.
+//! The boosting libraries and Polars, with their real wheels. With no GPU, each call is offered to it and falls back.
 
 use serde_json::{Value, json};
 
@@ -43,6 +43,31 @@ fn every_call_of_xgboost_is_offered_to_the_gpu_and_the_device_that_was_used_is_r
     let load = "import pickle; model, booster = pickle.load(open('models.pickle', 'rb'))\n\
                 print(model.device, 'cuda' in booster.save_config() + model.get_booster().save_config())";
     sandbox.command(&*RAPIDS).args(["-W", "error", "-c", load]).ran().ok().prints("None False");
+}
+
+#[test]
+fn lightgbm_and_catboost_stay_on_the_cpu_where_the_gpu_does_not_pay_or_fails() {
+    let report = as_plain(&Sandbox::with_rapids(), "", "other_boosters.py");
+    assert_eq!(
+        (&report["accelerators"], &report["release"]),
+        (&json!(["lightgbm", "catboost"]), &json!(null))
+    );
+    for (function, field, words) in [
+        ("LGBMRegressor.fit", "kept_reasons", "the CPU is faster"),
+        ("CatBoostRegressor.fit", "kept_reasons", "the CPU is faster"),
+        ("LGBMClassifier.fit", "reasons", "the GPU raised LightGBMError"),
+        ("lightgbm.train", "reasons", "`init_model`"),
+        ("lightgbm.cv", "reasons", "its folds"),
+        ("LGBMRanker.fit", "kept_reasons", "the script asks for the CPU"),
+        ("CatBoostClassifier.fit", "reasons", "the GPU raised CatBoostError"),
+        ("catboost.train", "reasons", "`rsm`"),
+    ] {
+        assert!(
+            has_reason(&report, function, field, words),
+            "{function}: {}",
+            call(&report["calls"], function)
+        );
+    }
 }
 
 #[test]

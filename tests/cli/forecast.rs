@@ -13,12 +13,12 @@ fn laptop() -> Sandbox {
     sandbox
 }
 
-const SCRIPT: &str = "import numpy as np, pandas as pd\nfrom sklearn import ensemble, linear_model, metrics, svm\n\
+const SCRIPT: &str = "import numpy as np, pandas as pd\nfrom sklearn import ensemble, linear_model, metrics\n\
                       table = pd.DataFrame({'a': np.arange(30.0), 'k': np.arange(30) % 3})\nlimit = 9\n\
                       X, y = table[['a']].to_numpy(), table.query('a > -@limit')['k'].to_numpy()\n\
                       print(table.groupby('k')['a'].sum().max(), table['a'].expanding().max().size)\n\
                       linear_model.LogisticRegression().fit(X, y).predict(X)\n\
-                      svm.SVC().fit(X, y).predict(X)\n\
+                      linear_model.Ridge(positive=True).fit(X, y).predict(X)\n\
                       ensemble.GradientBoostingClassifier(n_estimators=2).fit(X, y)\n\
                       metrics.log_loss(y, np.eye(3)[y]); linear_model.RANSACRegressor().fit(X, X[:, 0])\n";
 
@@ -32,16 +32,16 @@ fn it_says_what_would_run_where_in_every_format_and_installs_nothing() {
     for (list, function, forecast) in [
         ("calls", "LogisticRegression.fit", "gpu"),
         ("calls", "LogisticRegression.predict", "gpu"),
-        ("calls", "SVC.fit", "fallback"),
-        ("calls", "SVC.predict", "fallback"),
+        ("calls", "Ridge.fit", "fallback"),
+        ("calls", "Ridge.predict", "fallback"),
         ("calls", "GroupBy.sum", "no_known_obstacle"),
         ("calls", "NDFrame.expanding", "fallback"),
-        ("cpu_only", "GradientBoostingClassifier.fit", "not_accelerated"),
+        ("calls", "GradientBoostingClassifier.fit", "not_accelerated"),
         ("cpu_only", "RANSACRegressor.fit", "not_accelerated"),
     ] {
         assert_eq!(call(&report[list], function)["forecast"], forecast, "{function}");
     }
-    assert_eq!(call(&report["calls"], "SVC.fit")["reasons"], json!(["Multiclass `y` is not supported"]));
+    assert_eq!(call(&report["calls"], "Ridge.fit")["reasons"], json!(["`positive=True` is not supported"]));
     // These are scikit-learn's own, which cuml.accel leaves alone.
     assert!(
         !["LinearRegression", "Encoder", "Binarizer"]
@@ -118,16 +118,16 @@ fn the_gates_judge_it_and_a_baseline_has_to_be_of_its_kind() {
     sandbox.write("s.py", SCRIPT);
     sandbox.set("GITHUB_ACTIONS", "true");
     let gated = sandbox.run("--forecast --fail-on-fallback --json base.json s.py").exits(123);
-    gated.says("by the forecast, would fall back to the CPU: ").says("title=SVC.fit would fall back");
+    gated.says("by the forecast, would fall back to the CPU: ").says("title=Ridge.fit would fall back");
     sandbox
-        .run("--forecast --fail-on-fallback --allow SVC.fit --allow '*xpanding*' --baseline base.json s.py")
+        .run("--forecast --fail-on-fallback --allow Ridge.fit --allow '*xpanding*' --baseline base.json s.py")
         .ok();
     sandbox.run("report --min-gpu-share 99.9 base.json").exits(123).prints("would be on the GPU");
-    sandbox.write("s.py", format!("{SCRIPT}linear_model.Ridge(positive=True).fit(X, y)"));
+    sandbox.write("s.py", format!("{SCRIPT}linear_model.Lasso(positive=True).fit(X, y)"));
     sandbox
         .run("--forecast --baseline base.json --json new.json s.py")
         .exits(123)
-        .says("new fallbacks: Ridge.fit");
+        .says("new fallbacks: Lasso.fit");
     sandbox.run("diff base.json new.json").exits(123).prints("Regression in the forecast");
     let real = project("tests/data/released/report.json").display().to_string();
     for command in [
@@ -202,7 +202,7 @@ fn the_verdict_says_when_the_run_was_cut_short_or_a_fallback_is_in_the_way() {
         .says("with a GPU");
     sandbox.run("--forecast -c 'import pandas, absent'").exits(1).says("name its package with --with");
     sandbox.run(
-        "--forecast --json r.json -c 'import sklearn.svm as s; s.SVC().fit([[0], [1], [2]], [0, 1, 2])'",
+        "--forecast --json r.json -c 'import sklearn.linear_model as m; m.Ridge(positive=True).fit([[0], [1]], [0, 1])'",
     );
     sandbox.run("report r.json").ok().prints("(nothing would run there)");
     let mut report = sandbox.json("r.json");

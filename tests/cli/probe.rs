@@ -105,8 +105,8 @@ fn a_time_limit_ends_even_a_script_that_ignores_it() {
 #[test]
 fn estimators_with_no_gpu_version_are_timed_once() {
     let script = format!(
-        "{FALLBACK}from sklearn import ensemble, pipeline, preprocessing\nX, y = [[1.0], [2.0], [3.0]], [0, 1, 1]\n\
-         pipeline.make_pipeline(preprocessing.RobustScaler(), ensemble.GradientBoostingClassifier()).fit(X, y)\n\
+        "{FALLBACK}from sklearn import ensemble, naive_bayes, pipeline, preprocessing\nX, y = [[1.0], [2.0], [3.0]], [0, 1, 1]\n\
+         pipeline.make_pipeline(preprocessing.RobustScaler(), naive_bayes.BernoulliNB()).fit(X, y)\n\
          ensemble.RandomForestClassifier(4, ccp_alpha=0.1, n_jobs=2).fit(X, y)\n"
     );
     let (ran, report) = report(&Sandbox::with_rapids(), "", &script);
@@ -117,7 +117,7 @@ fn estimators_with_no_gpu_version_are_timed_once() {
         .iter()
         .map(|call| format!("{} {}", call["function"].as_str().unwrap(), call["sites"][0]["line"]))
         .collect();
-    assert_eq!(Vec::from_iter(timed), ["GradientBoostingClassifier.fit 5", "RobustScaler.fit_transform 5"]);
+    assert_eq!(Vec::from_iter(timed), ["BernoulliNB.fit 5", "RobustScaler.fit_transform 5"]);
 }
 
 #[test]
@@ -190,14 +190,14 @@ fn a_rapids_that_cannot_start_is_not_blamed_on_the_script() {
 #[test]
 fn what_the_users_callback_does_is_theirs_and_is_not_timed_twice() {
     let script = format!(
-        "{FALLBACK}import os, pandas, subprocess, sys\nfrom sklearn.ensemble import GradientBoostingRegressor as Boost\n\
-         def train(_): fit(); Boost().fit([[1.0], [2.0]], [1.0, 2.0])\npandas.DataFrame().pipe(train)\n\
+        "{FALLBACK}import os, pandas, subprocess, sys\nfrom sklearn.linear_model import Lars\n\
+         def train(_): fit(); Lars().fit([[1.0], [2.0]], [1.0, 2.0])\npandas.DataFrame().pipe(train)\n\
          os.environ['OMP_NUM_THREADS'] = '1'\nsubprocess.run([sys.executable, '-I', '-c', 'pass'])"
     );
     let (ran, report) = report(&Sandbox::with_rapids(), "", &script);
     ran.ok().says("set OMP_NUM_THREADS after").says("incomplete: s.py:8 starts a Python without the probe");
     assert_eq!(call(&report["calls"], "Ridge.fit")["cpu_calls"], 1);
-    assert_eq!(call(&report["cpu_only"], "GradientBoostingRegressor.fit")["sites"][0]["line"], 5);
+    assert_eq!(call(&report["cpu_only"], "Lars.fit")["sites"][0]["line"], 5);
 }
 
 #[test]
@@ -262,7 +262,8 @@ fn a_fault_in_any_hook_leaves_the_script_as_it_is_and_the_report_incomplete() {
         ("", "fork-server"),
         ("--fastest", "small"),
         ("--forecast", "small"),
-        ("--accel xgboost,polars", "engines"),
+        ("--accel xgboost,lightgbm,catboost,polars", "engines"),
+        ("--forecast --accel networkx", "graphs"),
     ] {
         let run_plain = || sandbox.command(&*RAPIDS).args(["script.py", part]).ran().prints("called");
         let plain = plain_runs.entry(part).or_insert_with(run_plain);

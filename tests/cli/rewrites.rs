@@ -67,7 +67,7 @@ print(pickle.loads(pickle.dumps(forest)).predict_proba(flags).sum(axis=0), fores
     assert_eq!(ran.omits("the probe failed").stdout, sandbox.command(&*RAPIDS).arg("s.py").ran().ok().stdout);
     assert_eq!(Vec::from_iter(rewritten(&whole).iter().map(|(line, _)| *line)), [5, 6, 7]);
     assert_eq!((&whole["checked_calls"], &whole["differences"]), (&json!(3), &json!([])));
-    assert_eq!(call(&whole["cpu_only"], "DecisionTreeClassifier.fit")["cpu_calls"], 1);
+    assert_eq!(call(&whole["calls"], "DecisionTreeClassifier.fit")["kept_calls"], 2);
 }
 
 #[test]

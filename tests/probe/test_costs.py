@@ -135,12 +135,12 @@ def test_cliffs_are_avoided():
 def test_a_call_that_a_route_refuses_earns_no_start():
     route, policy = Estimators(accelerator_of("sklearn")), policy_after()
     route.refusal = lambda request: "no"
-    assert (policy.judge(route, k_means(500_000)).reason, policy.history("sklearn")) == ("no", History())
+    assert (policy.judge(route, k_means(500_000)).reason, policy.history(route)) == ("no", History())
 
 
 def test_by_default_a_librarys_call_goes_to_the_gpu_only_with_large_data(tmp_path):
-    def reason(data, is_by_library=True):
-        call = Request("unique", args=(data,))
+    def reason(data, is_by_library=True, function="to_datetime"):
+        call = Request(function, args=(data,))
         call.is_by_library = is_by_library
         return Policy().judge(Cudf(accelerator_of("pandas")), call).reason
 
@@ -148,6 +148,7 @@ def test_by_default_a_librarys_call_goes_to_the_gpu_only_with_large_data(tmp_pat
     (tmp_path / "large").write_bytes(bytes(LARGE_FILE_BYTES))
     for small, large in ([0] * (LARGE_ROWS - 1), [0] * LARGE_ROWS), (tmp_path / "small", tmp_path / "large"):
         assert "small data" in reason(small) and reason(large) is reason(small, is_by_library=False) is None
+    assert "not on the GPU" in reason([0] * LARGE_ROWS, function="DataFrame.take")
 
 
 @pytest.mark.parametrize(

@@ -15,3 +15,22 @@ def test_a_route_gives_the_librarys_own_answer(probed, script, count, seed):
     source = f"import sys; sys.path += {folders}; sys.argv[1:] = {seed}, {count}\n"
     source += f"import {script}" if script == "graphs" else f"import cupy_on_cpu, {script}"
     assert probed(source, accelerators=["cuml", "networkx"], fastest=True, cores=2) == ""
+
+
+def test_no_more_workers_start_than_there_are_folds_and_a_later_call_gets_more(probed):
+    script = """
+        import multiprocessing
+        from sklearn.utils.parallel import Parallel, delayed
+
+        def tasks(count):
+            yield from (delayed(abs)(-number) for number in range(count))
+            assert count, "no tasks"
+
+        for count in (2, 1, 9):
+            print(sum(Parallel(3)(tasks(count))), len(multiprocessing.active_children()))
+        try:
+            Parallel(3)(tasks(0))
+        except AssertionError as error:
+            print(error)
+    """
+    assert probed(script, accelerators=["cuml"], fastest=True, profile=False) == "1 2\n0 2\n36 3\nno tasks\n"

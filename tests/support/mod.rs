@@ -96,7 +96,7 @@ pub fn site_packages(python: &Path) -> PathBuf {
 pub static BARE_PYTHON: LazyLock<PathBuf> =
     LazyLock::new(|| once("bare", |folder| drop(venv(folder, &[]))).join("bin/python"));
 
-pub const TEST_TOOLS: &str = "pytest pytest-xdist ipykernel nbclient jsonschema coverage umap-learn hdbscan catboost imbalanced-learn lightgbm";
+pub const TEST_TOOLS: &str = "pytest pytest-xdist ipykernel nbclient jsonschema coverage umap-learn hdbscan catboost imbalanced-learn lightgbm networkx";
 
 /// Has each interpreter that starts a run under an accelerator's launcher note that in a file.
 const NOTE_COLD_STARTS: &str = "import os, sys; 'COLD_STARTS' in os.environ \

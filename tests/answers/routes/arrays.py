@@ -120,9 +120,12 @@ for _ in range(COUNT):
         )
 
 data, target = table(1100, 3)
+for labels in (pd.Series(target, dtype="Int64"), pd.Categorical(np.sort(target).astype(str))):
+    check(lambda: naive_bayes.GaussianNB().fit(data, labels).classes_, labels.dtype)
 for about, call in {
     "sparse": lambda: metrics.silhouette_score(sparse.csr_array(data), target),
     "manhattan": lambda: metrics.pairwise_distances(data, data[:3], "manhattan"),
+    "diagonal": lambda: metrics.pairwise_distances(data[:200] + 1000, n_jobs=2).diagonal().any(),
     "one cluster": lambda: metrics.silhouette_score(data, target * 0),
     "collapsed": lambda: mixture.GaussianMixture(2, reg_covar=0).fit(data).means_,
     "lbfgs": lambda: neural_network.MLPRegressor(solver="lbfgs", max_iter=2).fit(data, target).coefs_,

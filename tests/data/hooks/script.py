@@ -107,6 +107,11 @@ def use_the_rest():
         cupy.array([1.0])
     with coverage.Coverage(data_file=None).collect():
         once(None)
+    metrics, trees = (importlib.import_module(f"sklearn.{name}") for name in ("metrics", "tree"))
+    print(metrics.pairwise_distances([[1.0]]), trees.DecisionTreeRegressor().fit([[1.0]], [1.0]))
+    if "_accelrun" in sys.modules:
+        with importlib.import_module("_accelrun.routes.sklearn.through_cupy.base").array_api(False):
+            pass
     validation.check_array([[1.0]], mem_type="host")
     with contextlib.redirect_stdout(io.StringIO()):
         logger.warn("a warning from C++")
@@ -122,6 +127,7 @@ def use_the_rest():
 
 
 def use_engines():
+    import catboost
     import lightgbm
     import numpy
     import polars
@@ -132,6 +138,15 @@ def use_engines():
     booster = xgboost.train({}, xgboost.DMatrix(numpy.eye(2), [0, 1]), 1)
     booster.set_param("device", "cpu")
     print(booster.inplace_predict(numpy.eye(2)))
+    print(
+        catboost.CatBoostRegressor(1, silent=True, allow_writing_files=False)
+        .fit(numpy.eye(2), [0, 1])
+        .tree_count_
+    )
+    if "_accelrun" in sys.modules:
+        with importlib.import_module("_accelrun.routes.lightgbm.opencl").quietly():
+            lightgbm.Booster({"verbose": -1}, lightgbm.Dataset(numpy.eye(2), [0, 1], params={"verbose": -1}))
+    lightgbm.basic._DummyLogger().info("a message")
     print(type(lightgbm.train({"verbose": -1}, lightgbm.Dataset(numpy.eye(2), [0, 1]), 1)))
 
 
@@ -149,6 +164,9 @@ elif __name__ == "__main__" and sys.argv[1] == "small":
     print(len(importlib.import_module("pandas").DataFrame({"a": [1]}).query("a > 0")))
 elif __name__ == "__main__" and sys.argv[1] == "engines":
     use_engines()
+elif __name__ == "__main__" and sys.argv[1] == "graphs":
+    networkx = importlib.import_module("networkx")
+    print(len(networkx.pagerank(networkx.path_graph(once(3)))))
 elif __name__ == "__main__":
     joblib = importlib.import_module("joblib")
     print(joblib.Parallel(2)([joblib.delayed(abs)(-1)]))

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_score, train_test_split
@@ -68,4 +68,4 @@ Ridge(positive=True).fit(train, segments).predict(test)
 for model in (LogisticRegression(), RandomForestClassifier(30), HistGradientBoostingClassifier()):
     fitted = make_pipeline(Logarithm(), StandardScaler(), model).fit(train, known)
     print(type(model).__name__, round(roc_auc_score(unknown, fitted.predict_proba(test)[:, 1]), 1))
-print(cross_val_score(HistGradientBoostingClassifier(), train, known).mean().round(1))
+print(cross_val_score(ExtraTreesClassifier(30, max_depth=9), train, known).mean().round(1))

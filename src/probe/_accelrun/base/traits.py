@@ -189,6 +189,7 @@ def is_sparse(data: object) -> bool:
 
 
 def count_classes(target: Any) -> int:
-    """Going by the first thousand labels."""
-    first = target.head(1000).to_numpy() if is_table(target) else target[:1000]
-    return len(set(first if is_list(first) else first.flat))
+    """Going by the first thousand labels, and a thousand that are evenly spread."""
+    parts = slice(1000), slice(None, None, len(target) // 1000 + 1)
+    seen = (target.iloc[part].to_numpy() if is_table(target) else target[part] for part in parts)
+    return len({label for each in seen for label in sys.modules["numpy"].asarray(each).flat})

@@ -32,7 +32,7 @@ _SHARED_VALUES: dict[str, Container[object]] = {
 #: These have other defaults on the GPU.
 _DEFAULTS = "learning_rate boosting_type bootstrap_type subsample bagging_temperature border_count".split()
 _FOR_A_REHEARSAL = {"logging_level": "Silent", "allow_writing_files": False}
-LEAST_GPU_BYTES = 3e9
+LEAST_GPU_BYTES, USUAL_RATE = 3e9, 0.03
 
 
 def unhonoured(parameters: Mapping[str, Any]) -> str | None:
@@ -72,6 +72,12 @@ def for_the_gpu(
         "devices": "0",
         "gpu_ram_part": share,
     }
+
+
+def says_its_rate(given: dict[str, Any], on_gpu: dict[str, Any]) -> bool:
+    """Whether CatBoost would have printed the learning rate that it has chosen. The GPU is told the rate."""
+    is_silent = given.get("verbose") == 0 or given.get("logging_level") == "Silent"
+    return not is_silent and "learning_rate" not in given and round(on_gpu["learning_rate"], 6) != USUAL_RATE
 
 
 def forget_the_gpu(model: Any, parameters: dict[str, Any]) -> None:

@@ -21,9 +21,9 @@ DEFAULT_ROUNDS, DEFAULT_DEPTH = 1000, 6
 LIKELY_ROUNDS = 300
 #: From so many rounds on, CatBoost also tries combinations of categorical columns.
 COMBINES_FROM = 200
-_LEFT_TO_THE_CPU = (
-    "callbacks init_model save_snapshot text_features embedding_features pairs baseline return_models"
-)
+_LEFT_TO_THE_CPU = """
+    baseline callbacks embedding_features init_model log_cout pairs return_models save_snapshot text_features
+"""
 #: CatBoost refuses a second fit on the GPU while one is under way.
 _one_at_a_time = threading.Lock()
 
@@ -83,6 +83,8 @@ class Training(Route):
             return f"the GPU would not honour `{name}`"
         if type(request.arg("eval_set")) is list and len(request.arg("eval_set")) > 1:
             return "the GPU takes only one `eval_set`"
+        if hasattr(request.arg("folds"), "__next__"):
+            return "its folds could not be gone through again, if the GPU failed"
         if request.method == "cv" and request.parameter("learning_rate", "eta") is None:
             return "with no `learning_rate`, the GPU would choose another"
         return "its data is sparse" if is_sparse(request.table) else None
@@ -144,5 +146,8 @@ def _train(
     del vars(model)["_train"]
     if pool.get_text_feature_indices() or pool.get_embedding_feature_indices():
         raise Refused("the GPU treats text and embeddings otherwise")
-    model._train(pool, tests, parameters.for_the_gpu(given, pool, bool(tests), gpu_bytes), False, start)
+    on_gpu = parameters.for_the_gpu(given, pool, bool(tests), gpu_bytes)
+    if parameters.says_its_rate(given, on_gpu):
+        print(f"Learning rate set to {on_gpu['learning_rate']:.6g}")
+    model._train(pool, tests, on_gpu, False, start)
     parameters.forget_the_gpu(model, given)

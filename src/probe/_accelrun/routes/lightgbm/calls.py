@@ -8,6 +8,7 @@ from typing import Any
 from ... import accelerator
 from ...request import NAMES_THE_CPU, Request
 from ..real_frames import with_real_frames
+from . import opencl
 
 
 class TrainingCall(Request):
@@ -22,7 +23,9 @@ class TrainingCall(Request):
         #: The `Dataset` that is given to `train` or `cv`.
         self.dataset: Any = self.arg("train_set")
         if self.subject is None:
-            own, given = getattr(self.dataset, "params", None), self.arg("params")
+            # Another thread's call may have put the device among the dataset's, where it counts for nothing.
+            own = {**(getattr(self.dataset, "params", None) or {}), **dict.fromkeys(opencl.PARAMETERS)}
+            given = self.arg("params")
         else:
             own, given = vars(self.subject), vars(self.subject).get("_other_params")
         self._parameters = {

@@ -6,7 +6,7 @@ import re
 import tempfile
 import threading
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 from ...base.hooks import Instead, hook, patch
 
@@ -25,7 +25,7 @@ _local, _holding = threading.local(), threading.Lock()
 
 def attach(library: Any) -> None:
     patch(library.basic._DummyLogger, "info", _leave_out)
-    patch(library.Booster, "__init__", _hold_stderr, _pass_stderr_on)
+    patch(library.Booster, "__init__", _hold_stderr, _end_holding)
 
 
 def has_compiled() -> bool:
@@ -39,37 +39,46 @@ def choose_driver() -> None:
 
 
 @contextlib.contextmanager
-def quietly() -> Iterator[None]:
-    _local.is_quiet = True
+def quietly(everything: bool = False) -> Iterator[None]:
+    """Leaves out what LightGBM says of the GPU, or else everything."""
+    _local.is_quiet, _local.is_silent = True, everything
     try:
         yield
     finally:
         _local.is_quiet = False
+        _pass_stderr_on()
 
 
 @hook
 def _leave_out(_logger: object, msg: str) -> Instead | None:
-    is_ours = getattr(_local, "is_quiet", False) and _ABOUT_THE_GPU.match(msg)
+    is_ours = getattr(_local, "is_quiet", False) and (_local.is_silent or _ABOUT_THE_GPU.match(msg))
     return Instead(lambda *_, **__: None) if is_ours else None
 
 
 @hook
-def _hold_stderr(*_: object, **__: object) -> tuple[int, IO[bytes]] | None:
+def _hold_stderr(*_: object, **__: object) -> bool | None:
     """The driver's compiler writes a line there for each kernel, and LightGBM any error that is rescued."""
-    if not getattr(_local, "is_quiet", False) or not _holding.acquire(blocking=False):
+    if not getattr(_local, "is_quiet", False):
         return None
-    held, real = tempfile.TemporaryFile(), os.dup(2)  # noqa: SIM115
-    os.dup2(held.fileno(), 2)
-    return real, held
+    held = tempfile.TemporaryFile()  # noqa: SIM115
+    if _holding.acquire(blocking=False):
+        _local.held = os.dup(2), held
+        os.dup2(held.fileno(), 2)
+    return True
 
 
 @hook
-def _pass_stderr_on(files: tuple[int, IO[bytes]], *_: object) -> None:
-    os.dup2(files[0], 2)
-    _holding.release()
-    with open(files[0], "wb") as real, files[1] as held:
-        held.seek(0)
-        real.writelines(line for line in held if not _NOISE.match(line))
+def _end_holding(*_: object) -> None:
+    _pass_stderr_on()
+
+
+def _pass_stderr_on() -> None:
+    if files := vars(_local).pop("held", None):
+        os.dup2(files[0], 2)
+        _holding.release()
+        with open(files[0], "wb") as real, files[1] as held:
+            held.seek(0)
+            real.writelines(line for line in held if not _NOISE.match(line))
 
 
 def forget_in(parameters: dict[str, Any] | None) -> None:

@@ -1,7 +1,5 @@
 """LightGBM's route. It sets the device for one call, and leaves the user's objects as they were."""
 
-import copy
-import functools
 import math
 import sys
 from typing import Any
@@ -10,11 +8,9 @@ from ... import accelerator, verify
 from ...base.traits import as_list, count_classes, is_frame, is_sparse, kind, on_host, shape_of, some_rows
 from ...costs import Parts, Work
 from ...record import calls
-from ...route import Rewritten, Route
-from ...verify import scores
-from ...verify.estimators import ROWS_TRIED
-from ..real_frames import with_real_frames
-from . import opencl
+from ...request import Request
+from ...route import CannotBeRepeated, Rewritten, Route
+from . import opencl, verifying
 from .calls import TrainingCall
 
 MOST_BINS = 255
@@ -23,6 +19,8 @@ ROWS_SEEN, LEAST_CELLS_SEEN, LEAST_FILLED = 200, 1_000_000, 0.3
 SECONDS_TO_COMPILE = 5.0
 #: With early stopping, a fit is taken to end after so many rounds.
 LIKELY_ROUNDS = 300
+#: With these arguments a booster goes on training, or a failed call could not be made again.
+_LEFT_TO_THE_CPU = ("keep_training_booster", "return_cvbooster", "init_model", "fpreproc")
 #: The parameters that the GPU honours only with one of these values.
 _ONLY = {
     "deterministic": ("false", "0"),
@@ -40,7 +38,7 @@ class Training(Route):
     functions = "Model.fit lightgbm.{train,cv}"
     needs = {"lightgbm.basic": "_ConfigAliases"}
     rewrites_as = "LightGBM's own trees, with OpenCL"
-    has_to_pay = calls_back = True
+    has_to_pay = True
 
     def start_seconds(self) -> float:
         return super().start_seconds() if opencl.has_compiled() else SECONDS_TO_COMPILE
@@ -79,8 +77,10 @@ class Training(Route):
         for name, allowed in _ONLY.items():
             if (value := request.parameter(name)) is not None and str(value).lower() not in allowed:
                 return f"the GPU would not honour `{name}`"
-        if request.arg("keep_training_booster") or request.arg("fpreproc"):
-            return "the script goes on to work with the booster or its parameters"
+        if given := [name for name in _LEFT_TO_THE_CPU if request.arg(name) not in (None, False)]:
+            return f"the GPU would not honour `{given[0]}`"
+        if hasattr(request.arg("folds"), "__next__"):
+            return "its folds could not be gone through again, if the GPU failed"
         if is_sparse(request.table):
             return "LightGBM keeps sparse columns on the CPU"
         if _most_bins(request) > MOST_BINS:
@@ -91,65 +91,29 @@ class Training(Route):
         if request.names_gpu:
             return request.as_written()
         model = request.subject
-        datasets = [request.dataset, *as_list(request.arg("valid_sets"))]
-        if model is not None:
+        on_gpu: Request = request
+        if model is None:
+            on_gpu = request.with_first(lambda given: {**given, **opencl.PARAMETERS})
+        else:
             model._other_params.update(opencl.PARAMETERS)
-        on_gpu = (
-            request if model is not None else request.with_first(lambda given: {**given, **opencl.PARAMETERS})
-        )
         try:
             with opencl.quietly():
                 result = on_gpu.as_written()
+        except sys.modules["lightgbm.basic"].LightGBMError:
+            raise
+        except Exception as error:
+            # It is no failure of the GPU's. Optuna ends a trial so, from its callback.
+            raise CannotBeRepeated from error
         finally:
-            for parameters in (
-                getattr(model, "_other_params", None),
-                *(getattr(each, "params", None) for each in datasets),
-            ):
-                opencl.forget_in(parameters)
-        if request.method == "cv":
-            boosters = result["cvbooster"].boosters if "cvbooster" in result else []
-        else:
-            boosters = [result if model is None else model.booster_]
-        for booster in boosters:
-            opencl.forget_in_model(booster)
+            opencl.forget_in(getattr(model, "_other_params", None))
+            for dataset in (request.dataset, *as_list(request.arg("valid_sets"))):
+                opencl.forget_in(getattr(dataset, "params", None))
+        if request.method != "cv":
+            opencl.forget_in_model(result if model is None else model.booster_)
         return Rewritten(result, self.rewrites_as, is_on_gpu=True)
 
     def twin(self, request: TrainingCall) -> verify.Twin:
-        own = [request.parameter("objective"), *map(request.arg, ("feval", "eval_metric", "folds"))]
-        callbacks = as_list(request.arg("callbacks"))
-        if not verify.is_inert(own) or any(
-            type(each).__module__ != "lightgbm.callback" for each in callbacks
-        ):
-            raise verify.Unchecked(verify.RUNS_OWN_CODE)
-        if request.names_gpu:
-            raise verify.Unchecked("the script has chosen the device")
-        # Of LightGBM's own callbacks, those that only record or print are left out.
-        quiet = [
-            copy.copy(each)
-            for each in callbacks
-            if not hasattr(each, "period") and not hasattr(each, "eval_result")
-        ]
-        for each in quiet:
-            vars(each)["verbose"] = False
-        if request.subject is None:
-            args, kwargs = request.with_first(lambda given: {**given, "verbosity": -1}).given
-        else:
-            model = copy.copy(request.subject)
-            vars(model)["_other_params"] = {**model._other_params, "verbosity": -1}
-            args, kwargs = (model, *request.given.args), request.given.kwargs
-        call = functools.partial(request.callee, *args, **{**kwargs, "callbacks": quiet})
-        run, table = with_real_frames(call, fetches=True), request.table
-        if request.method == "cv":
-            return verify.Twin(run, scores.of_histories)
-        if table is None:
-            raise verify.Unchecked("its `Dataset` has let go of its rows")
-        rows = some_rows(table, ROWS_TRIED)
-        return verify.Twin(
-            run,
-            lambda *fits: scores.of_predictions(
-                *(getattr(each, "booster_", each).predict(rows) for each in fits)
-            ),
-        )
+        return verifying.twin(request)
 
 
 def _share_dense(table: Any) -> float:

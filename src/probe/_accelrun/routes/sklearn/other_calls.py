@@ -66,6 +66,9 @@ def _watch_functions(names: set[str], module: Any) -> None:
         plain = getattr(module, name)
         function.watch(module, name, partial(_describe_function, name), "sklearn")
         imports.replace_everywhere("sklearn.metrics", name, plain, getattr(module, name))
+        # scikit-learn tells by its identity that a function from these tables gives distances.
+        for table in (getattr(module, f"PAIRWISE_{kind}_FUNCTIONS", {}) for kind in ("DISTANCE", "KERNEL")):
+            table.update({key: getattr(module, name) for key, each in table.items() if each is plain})
 
 
 def _is_within_a_library() -> bool:

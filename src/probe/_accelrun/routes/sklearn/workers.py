@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...base.hooks import Arguments, hook, patch_later
+from ...record import calls
 
 #: With more tasks than this, all workers start.
 MOST_TASKS = 32
@@ -24,12 +25,11 @@ def attach() -> None:
 
 @hook
 def _count_tasks(pool: Any, /, iterable: Iterable[Any]) -> Arguments | None:
-    # Unless joblib would take as many tasks at once itself, they have to be made as late as it makes them.
-    if (
-        pool.n_jobs in (None, 1)
-        or pool._managed_backend
-        or pool.pre_dispatch not in ("2*n_jobs", "2 * n_jobs", "all")
-    ):
+    if pool.n_jobs in (None, 1) or pool._managed_backend:
+        return None
+    # Tasks must be made no sooner than joblib makes them. And it can't add workers while others are busy.
+    is_usual = pool.pre_dispatch in ("2*n_jobs", "2 * n_jobs", "all") and not pool.return_generator
+    if not is_usual or calls.local.thread.worker:
         return None
     first, rest, most = (
         [],

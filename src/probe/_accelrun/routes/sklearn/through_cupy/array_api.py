@@ -54,7 +54,8 @@ class Fits(ThroughCupy):
         data = _validated(model, X)
         if data.dtype == "float32":
             raise Kept("in float32, the GPU's fit differs by more than rounding")
-        return _fit_on_gpu(model, request.callee, data, sys.modules["numpy"].asarray(y))
+        target = sys.modules["sklearn.utils"].check_array(y, ensure_2d=False, dtype=None)
+        return _fit_on_gpu(model, request.callee, data, target)
 
 
 class Mixtures(Fits):

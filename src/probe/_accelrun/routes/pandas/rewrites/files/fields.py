@@ -94,6 +94,9 @@ class Reader:
         plain = text if are_all_plain else text.where(is_plain, "0")
         at = plain.str.find(point)
         is_float, is_long = bool(at.max() >= 0), int(length.max()) > EXACT_DIGITS
+        if not is_float and self._options.get("dtype") and int(length.max()) > WHOLE_DIGITS:
+            # Whether pandas wraps it around or raises an error depends on the column's other values.
+            raise Kept("a column has a number that is too long for its `dtype`")
         if is_long:
             # Beyond so many digits, pandas drops those after the point, and not those before it.
             is_short = length <= (EXACT_DIGITS if is_float else WHOLE_DIGITS)
