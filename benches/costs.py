@@ -256,7 +256,7 @@ def time_rewrites(side: str, names: list[str]) -> Iterator[Point]:
     """For the side `rewritten`, each route is taken whatever it costs."""
     if side == "rewritten":
         policy = sys.modules["_accelrun.policy.default"]
-        policy.Policy.judge_rewrite = lambda *_: policy.Decision("kept", policy.REWRITTEN_FOR_THE_CPU)
+        vars(policy).update(LEAST_SAVING=-1e9)
         policy.Policy.seconds_on_gpu = lambda _, route, request: route.needs_gpu
     for rows in (5_000, *FRAME_ROWS[1:-1]):
         for name in names or REWRITES:

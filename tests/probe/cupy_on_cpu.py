@@ -54,5 +54,5 @@ device.sparse_both_ways = lambda matrix: (matrix, matrix.T)
 accelerator.Accelerator.start, cuda.usable = lambda self: None, lambda: True
 for route in sys.modules["_accelrun.route"]._routes:
     route.needs = {name: names for name, names in route.needs.items() if not name.startswith("cu")}
-    if route.falls_back and route.needs_gpu:
+    if not route.has_to_pay and route.needs_gpu:
         route.off_because = "it needs a GPU"

@@ -15,7 +15,7 @@ from .base import ThroughCupy
 
 MODULE = "sklearn.linear_model._logistic"
 #: A fit is taken to converge in so many rounds.
-LIKELY_ROUNDS = 40
+LIKELY_ROUNDS = 100
 
 
 def is_sparse_logistic(request: EstimatorCall) -> bool:
@@ -32,8 +32,7 @@ class SparseLogistic(ThroughCupy):
         MODULE: "_logistic_regression_path LinearModelLoss.loss_gradient",
     }
     rewrites_as = "scikit-learn's own solver, with products on CuPy"
-    # It takes the place of a route of cuML's, which gets small calls too.
-    has_to_pay, takes_sparse = False, True
+    takes_sparse = True
 
     def is_for(self, request: EstimatorCall) -> bool:
         return is_sparse_logistic(request)
