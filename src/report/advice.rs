@@ -18,9 +18,7 @@ struct File {
 
 #[derive(Deserialize)]
 struct Counterpart {
-    #[serde(default)]
     of: Vec<String>,
-    sampled: Option<String>,
     text: String,
 }
 
@@ -37,12 +35,9 @@ pub const TOO_LARGE_FOR_DENSE: &str = ". As a dense array";
 static KNOWN: LazyLock<File> =
     LazyLock::new(|| toml::from_str(include_str!("advice.toml")).expect("the unit tests read this table"));
 
-/// The way to a GPU for a class that is not accelerated, or for a package that samples have found.
-pub fn counterpart(subject: &str, is_sampled: bool) -> Option<&'static str> {
-    let fits = |entry: &&Counterpart| match is_sampled {
-        true => entry.sampled.as_deref() == Some(subject),
-        false => entry.of.iter().any(|glob| WildMatch::new(glob).matches(subject)),
-    };
+/// The way to a GPU for a class or a package that is not accelerated.
+pub fn counterpart(subject: &str) -> Option<&'static str> {
+    let fits = |entry: &&Counterpart| entry.of.iter().any(|glob| WildMatch::new(glob).matches(subject));
     KNOWN.counterpart.iter().find(fits).map(|entry| entry.text.as_str())
 }
 

@@ -197,15 +197,11 @@ impl Report {
                 .filter(of_frames)
                 .or(call.function.split('.').next())
                 .unwrap_or_default();
-            call.sites.iter().map(move |site| (class, false, &site.place, seconds(&site.counts)))
+            call.sites.iter().map(move |site| (class, &site.place, seconds(&site.counts)))
         });
-        let samples = self
-            .rest
-            .iter()
-            .filter_map(|one| Some((one.package.as_deref()?, true, one.place.as_ref()?, one.seconds)));
         let mut found: BTreeMap<&str, (f64, Change)> = BTreeMap::new();
-        for (subject, is_sampled, place, seconds) in sites.chain(samples) {
-            let Some(advice) = advice::counterpart(subject, is_sampled) else { continue };
+        for (subject, place, seconds) in sites {
+            let Some(advice) = advice::counterpart(subject) else { continue };
             let new =
                 || change(ChangeKind::GpuCounterpart, place, 0.0, format!("`{subject}` on the CPU"), advice);
             let (longest, known) = found.entry(subject).or_insert_with(|| (0.0, new()));

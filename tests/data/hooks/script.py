@@ -93,6 +93,7 @@ def use_the_rest():
     from IPython.core.compilerop import CachingCompiler
     from sklearn.cluster import KMeans
     from sklearn.ensemble import ExtraTreesClassifier
+    from sklearn.utils.parallel import Parallel, delayed
 
     # cuML refuses a sparse matrix only once it is called.
     print(KMeans(1).fit(scipy.sparse.csr_matrix([[1.0]])).inertia_)
@@ -100,6 +101,7 @@ def use_the_rest():
     child.start()
     child.join()
     print(subprocess.run(["echo", "started"]).returncode)
+    print(Parallel(2, backend="threading")([delayed(abs)(-1)]))
     treelite.core._warn_callback(b"a warning")
     with contextlib.suppress(Exception):
         rmm.mr.available_device_memory()
@@ -135,6 +137,7 @@ def use_engines():
 
     print(polars.LazyFrame({"a": [1]}).select(polars.col("a").map_elements(once, polars.Int64)).collect())
     print(polars.LazyFrame({"a": [1]}).select((polars.col("a") + 1).name.map(str.upper)).collect())
+    print(polars.DataFrame({"a": [2, 1]}).sort("a"))
     booster = xgboost.train({}, xgboost.DMatrix(numpy.eye(2), [0, 1]), 1)
     booster.set_param("device", "cpu")
     print(booster.inplace_predict(numpy.eye(2)))

@@ -166,6 +166,12 @@ def open_model_call() -> Request | None:
     return call.model_call if call else None
 
 
+def is_within(library: str) -> bool:
+    """Whether a call of this library's is open, of which the current one is then a part."""
+    outer = open_model_call()
+    return outer is not None and outer.library == library
+
+
 def is_sklearns_label_helper(cls: type) -> bool:
     """Whether this call is scikit-learn numbering the classes for itself, as its metrics do.
 

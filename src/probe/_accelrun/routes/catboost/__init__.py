@@ -26,8 +26,7 @@ class Adapter(Accelerator):
 
 @hook
 def _describe(name: str, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
-    outer = timed.open_model_call()
-    if outer is not None and outer.library == "catboost":
+    if timed.is_within("catboost"):
         return None
     if name != "fit":
         return TrainingCall(f"catboost.{name}", None, args, kwargs, plain)

@@ -6,21 +6,17 @@ import sys
 import threading
 from typing import Any
 
-from ... import accelerator, verify
-from ...base.traits import as_list, count_classes, is_sparse, shape_of
-from ...costs import Parts, Work
+from ... import verify
+from ...base.traits import is_sparse
+from ...costs import Work
 from ...route import Refused, Rewritten, Route
 from ...verify import scores
 from ..borrowing import rebound
 from ..real_frames import with_real_frames
-from . import parameters
+from . import parameters, sizes
 from .calls import TrainingCall
 
-DEFAULT_ROUNDS, DEFAULT_DEPTH = 1000, 6
-#: With early stopping, a fit is taken to end after so many rounds.
-LIKELY_ROUNDS = 300
-#: From so many rounds on, CatBoost also tries combinations of categorical columns.
-COMBINES_FROM = 200
+#: The arguments that keep a call on the CPU.
 _LEFT_TO_THE_CPU = """
     baseline callbacks embedding_features init_model log_cout pairs return_models save_snapshot text_features
 """
@@ -35,43 +31,7 @@ class Training(Route):
     has_to_pay = True
 
     def work(self, request: TrainingCall) -> Work:
-        table, is_pool = request.table, hasattr(type(request.table), "num_row")
-        rows, columns = shape_of(table)
-        categories = len(
-            table.get_cat_feature_indices()
-            if is_pool
-            else as_list(accelerator.bare(request.parameter("cat_features")))
-        )
-        is_multiclass = request.parameter("loss_function", "objective") == "MultiClass"
-        has_classes = is_multiclass or hasattr(type(request.subject), "predict_proba")
-        classes = (
-            count_classes(table.get_label() if is_pool else accelerator.bare(request.arg("y")))
-            if has_classes
-            else 1
-        )
-        rounds = (
-            request.parameter("iterations", "n_estimators", "num_boost_round", "num_trees") or DEFAULT_ROUNDS
-        )
-        tried = categories * (1 if rounds >= COMBINES_FROM else 0.1)
-        if request.parameter("early_stopping_rounds", "od_wait"):
-            rounds = min(rounds, LIKELY_ROUNDS)
-        depth, outputs = (
-            request.parameter("depth", "max_depth") or DEFAULT_DEPTH,
-            classes - 1 if classes > 2 else 1,
-        )
-        levels, passes = rounds * depth, rounds * depth * rows
-        bulk = (
-            passes * outputs,
-            passes * outputs * columns,
-            passes * tried,
-            rounds * 2**depth * columns * outputs,
-        )
-        parts = Parts((1, levels, levels * tried, rows * columns, rows * categories), (), bulk)
-        folds = (request.parameter("fold_count", "nfold") or 3) if request.method == "cv" else 1
-        needed = (
-            rows * (4 * columns + 200 * categories + 200 * outputs) + 16 * 2**depth * 256 * columns * outputs
-        )
-        return Work("catboost", 0, request.parameter("thread_count") or -1, needed, times=folds, parts=parts)
+        return sizes.work(request)
 
     def refusal(self, request: TrainingCall) -> str | None:
         given = (

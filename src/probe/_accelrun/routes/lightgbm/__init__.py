@@ -31,8 +31,7 @@ class Adapter(Accelerator):
 
 @hook
 def _describe(name: str, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
-    outer = timed.open_model_call()
-    if outer is not None and outer.library == "lightgbm":
+    if timed.is_within("lightgbm"):
         return None
     if name != "fit":
         return TrainingCall(f"lightgbm.{name}", None, args, kwargs, plain)

@@ -7,6 +7,7 @@ from typing import Any
 
 from ... import route
 from ...accelerator import Accelerator
+from ...base import config
 from ...base.hooks import Function, hook
 from ...base.traits import is_frame
 from ...entries import function, timed
@@ -25,15 +26,16 @@ LEAST_NODES = 200
 
 class Adapter(Accelerator):
     def add_routes(self, corrects: bool) -> None:
-        for kind in ROUTES:
-            if corrects or kind.needs_gpu:
-                route.add(kind(self))
+        has_gpu = self.row.name not in config.current.left_off
+        self._routes = [kind(self) for kind in ROUTES if (has_gpu if kind.needs_gpu else corrects)]
+        for each in self._routes:
+            route.add(each)
 
     @hook
     def wrap_functions(self, library: Any) -> None:
         """However such a function is imported or decorated, NetworkX ends up calling its `orig_func`."""
         known = getattr(library.utils.backends, "_registered_algorithms", {})
-        names = {name.partition(".")[2] for kind in ROUTES for name in spelt_out(kind.functions)}
+        names = {name.partition(".")[2] for each in self._routes for name in spelt_out(each.functions)}
         for name in names & known.keys():
             # Later releases register a function that wraps the object.
             owner = known[name].__wrapped__ if isinstance(known[name], FunctionType) else known[name]
@@ -45,8 +47,7 @@ class Adapter(Accelerator):
 
 @hook
 def _describe(name: str, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
-    outer = timed.open_model_call()
-    if outer is not None and outer.library == "networkx":
+    if timed.is_within("networkx"):
         return None
     call = GraphCall(name, args, kwargs, plain)
     return call if (is_plain(call.first) or is_frame(call.first)) and len(call.first) >= LEAST_NODES else None

@@ -6,7 +6,6 @@ import sys
 from typing import Any, NamedTuple
 
 from ... import accelerator
-from ...base import config
 from ...base.hooks import Arguments
 from ...request import Request
 from ...verify.differences import Difference, between
@@ -20,8 +19,6 @@ class GraphCall(Request):
         bare = {key: accelerator.bare(value) for key, value in kwargs.items()}
         super().__init__(f"networkx.{name}", None, tuple(map(accelerator.bare, args)), bare, callee)
         self.given, self.reported = Arguments(args, kwargs), self.function
-        # A run that has no GPU only rewrites.
-        self.counts_only_if_rewritten = self.accelerator in config.current.left_off
 
 
 def is_plain(graph: Any) -> bool:

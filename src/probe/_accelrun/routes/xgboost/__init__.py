@@ -37,8 +37,7 @@ class Adapter(Accelerator):
 
 @hook
 def _describe(name: str, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
-    outer = timed.open_model_call()
-    if outer is not None and outer.library == "xgboost":
+    if timed.is_within("xgboost"):
         return None
     if name in ("train", "cv"):
         return TrainingCall(f"xgboost.{name}", None, args, kwargs, plain)

@@ -60,96 +60,84 @@ class _Epochs:
 
     def make(self, model: Any, batch: Any, targets: Any, *_: object) -> tuple[float, list[Any], list[Any]]:
         """`batch` is the data, with the order of its rows if they are shuffled."""
-        xp, numpy, optimizer = device.arrays(), sys.modules["numpy"], model._optimizer
+        xp, optimizer = device.arrays(), model._optimizer
         data, order = batch if type(batch) is tuple else (batch, None)
         if self._data is None:
             self._data = xp.ascontiguousarray(xp.asarray(data))
         data = self._data if order is None else self._data.take(xp.asarray(order), axis=0)
-        dtype, count = data.dtype.name, len(model.coefs_)
-        moments = [optimizer.ms, optimizer.vs] if model.solver == "adam" else [optimizer.velocities] * 2
-        on_host = [model.coefs_ + model.intercepts_, *moments]
-        stacked = ([numpy.vstack((kind[at], kind[count + at])) for kind in on_host] for at in range(count))
-        layers = [xp.asarray(numpy.array(each, dtype)) for each in stacked]
-        loss = self._step_through(model, data, xp.asarray(numpy.ascontiguousarray(targets, dtype)), layers)
+        targets = xp.asarray(sys.modules["numpy"].ascontiguousarray(targets, data.dtype))
+        layers = [_Layer(model, at, self._batch, data.dtype.name) for at in range(len(model.coefs_))]
+        loss = self._step_through(model, data, targets, layers)
         if not math.isfinite(loss):
             raise Kept("its loss has overflowed")
-        for at, layer in enumerate(layers):
-            for kind, values in zip(
-                on_host[: 3 if model.solver == "adam" else 2], device.fetch(layer), strict=False
-            ):
-                kind[at][...], kind[count + at][...] = values[:-1], values[-1]
+        for layer in layers:
+            layer.write_back()
         # The steps are made, so the one that scikit-learn now asks for is not.
         vars(optimizer)["update_params"] = lambda *_: vars(optimizer).pop("update_params")
-        return numpy.float64(loss), [], []
+        return sys.modules["numpy"].float64(loss), [], []
 
-    def _step_through(self, model: Any, data: Any, targets: Any, layers: list[Any]) -> float:
-        xp, optimizer, dtype, launch = device.arrays(), model._optimizer, data.dtype.name, device.launch
-        hidden, last = (ACTIVATIONS.index(name) for name in (model.activation, model.out_activation_))
+    def _step_through(self, model: Any, data: Any, targets: Any, layers: list["_Layer"]) -> float:
+        xp, optimizer, losses = device.arrays(), model._optimizer, device.arrays().empty(len(data))
         solver = ADAM if model.solver == "adam" else NESTEROV if model.nesterovs_momentum else MOMENTUM
         decay = model.beta_1 if solver == ADAM else model.momentum
         settings = xp.asarray([model.alpha, decay, model.beta_2, model.epsilon], "float64")
-        shapes = [(layer.shape[1] - 1, layer.shape[2]) for layer in layers]
-        outputs, errors = ([xp.empty((self._batch, width), dtype) for _, width in shapes] for _ in range(2))
-        inputs, squares = [data, *outputs], [xp.zeros(layer.shape[1:]) for layer in layers]
-        losses, least = xp.empty(len(data)), float(xp.finfo(dtype).eps)
         for first in range(0, len(data), self._batch):
             rows = min(self._batch, len(data) - first)
             if solver == ADAM:
                 optimizer.t += 1
                 unbiased = math.sqrt(1 - model.beta_2**optimizer.t) / (1 - model.beta_1**optimizer.t)
                 optimizer.learning_rate = model.learning_rate_init * unbiased
-            for at, shape in enumerate(shapes):
-                activation = last if at == len(shapes) - 1 else hidden
-                launch(
-                    "forward",
-                    dtype,
-                    rows * shape[1],
-                    inputs[at],
-                    0 if at else first,
-                    rows,
-                    *shape,
-                    layers[at],
-                    activation,
-                    outputs[at],
-                )
-            launch(
-                "compare",
-                dtype,
-                rows,
-                outputs[-1],
-                targets,
-                first,
-                rows,
-                shapes[-1][1],
-                last,
-                least,
-                errors[-1],
-                losses,
-            )
-            for at, shape in reversed(list(enumerate(shapes))):
+            # Each layer's input: an array, the batch's first row in it, and the number of its rows.
+            inputs = [(data, first, rows), *((layer.output, 0, rows) for layer in layers[:-1])]
+            for layer, given in zip(layers, inputs, strict=True):
+                layer.forward(*given)
+            layers[-1].compare(targets, first, rows, losses)
+            for at in reversed(range(len(layers))):
                 if at:
-                    launch(
-                        "backward",
-                        dtype,
-                        rows * shape[0],
-                        inputs[at],
-                        rows,
-                        *shape,
-                        layers[at],
-                        hidden,
-                        errors[at],
-                        errors[at - 1],
-                    )
-                step = solver, float(optimizer.learning_rate), settings, layers[at], squares[at]
-                launch(
-                    "update",
-                    dtype,
-                    squares[at].size,
-                    inputs[at],
-                    0 if at else first,
-                    rows,
-                    *shape,
-                    errors[at],
-                    *step,
-                )
-        return float(losses.sum() + model.alpha / 2 * sum(each.sum() for each in squares)) / len(data)
+                    layers[at].backward(layers[at - 1], rows)
+                layers[at].update(*inputs[at], (solver, float(optimizer.learning_rate), settings))
+        return float(losses.sum() + model.alpha / 2 * sum(each.squares.sum() for each in layers)) / len(data)
+
+
+class _Layer:
+    """One layer on the GPU, for one epoch. Each method but the last runs the kernel of its name."""
+
+    def __init__(self, model: Any, at: int, batch: int, dtype: str) -> None:
+        xp, numpy, optimizer, count = (
+            device.arrays(),
+            sys.modules["numpy"],
+            model._optimizer,
+            len(model.coefs_),
+        )
+        moments = [optimizer.ms, optimizer.vs] if model.solver == "adam" else [optimizer.velocities]
+        #: The model's own arrays, as pairs of weights and intercepts.
+        self._on_host = [
+            (each[at], each[count + at]) for each in (model.coefs_ + model.intercepts_, *moments)
+        ]
+        self._shape, self._dtype = model.coefs_[at].shape, dtype
+        state = numpy.zeros((3, self._shape[0] + 1, self._shape[1]), dtype)
+        state[: len(self._on_host)] = list(map(numpy.vstack, self._on_host))
+        self._state, self.squares = xp.asarray(state), xp.zeros(state.shape[1:])
+        self._activation = ACTIVATIONS.index(model.out_activation_ if at == count - 1 else model.activation)
+        self.output, self._errors = (xp.empty((batch, self._shape[1]), dtype) for _ in range(2))
+        self._least = float(numpy.finfo(dtype).eps)
+
+    def forward(self, given: Any, first: int, rows: int) -> None:
+        args = given, first, rows, *self._shape, self._state, self._activation, self.output
+        device.launch("forward", self._dtype, rows * self._shape[1], *args)
+
+    def compare(self, targets: Any, first: int, rows: int, losses: Any) -> None:
+        args = self.output, targets, first, rows, self._shape[1], self._activation, self._least
+        device.launch("compare", self._dtype, rows, *args, self._errors, losses)
+
+    def backward(self, before: "_Layer", rows: int) -> None:
+        args = before.output, rows, *self._shape, self._state, before._activation, self._errors
+        device.launch("backward", self._dtype, rows * self._shape[0], *args, before._errors)
+
+    def update(self, given: Any, first: int, rows: int, step: tuple[int, float, Any]) -> None:
+        args = given, first, rows, *self._shape, self._errors, *step, self._state, self.squares
+        device.launch("update", self._dtype, self.squares.size, *args)
+
+    def write_back(self) -> None:
+        for (weights, intercepts), values in zip(self._on_host, device.fetch(self._state), strict=False):
+            weights[...], intercepts[...] = values[:-1], values[-1]
