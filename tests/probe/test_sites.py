@@ -68,3 +68,19 @@ def test_a_line_far_into_a_long_file_is_found_as_python_finds_it():
         compile(source, "long.py", "exec"), names := {"found": [], "where": where, "getframe": sys._getframe}
     )
     assert names["found"] == [(line, line) for line in range(1, 4000, 2)]
+
+
+def test_a_sample_at_the_jump_that_ends_a_loop_has_a_line_of_that_loop():
+    source = "\n\nfor a in 'ab':\n    for b in 'ab':\n        if b == 'a':\n            c = 1\n"
+    lines = []
+
+    def trace(frame, event, _):
+        frame.f_trace_opcodes = True
+        lines.extend([sites.line_of(frame)] * (event == "opcode"))
+        return trace
+
+    code = compile(source, "loops.py", "exec")
+    sys.settrace(trace)
+    exec(code, {})
+    sys.settrace(None)
+    assert set(lines) == {3, 4, 5, 6}

@@ -37,7 +37,7 @@ class _LineTable(NamedTuple):
     code: CodeType
     #: Where each run of instructions starts, and its line.
     starts: tuple[int, ...]
-    lines: tuple[int | None, ...]
+    lines: tuple[int, ...]
 
 
 _kinds: dict[str, int] = {}
@@ -88,14 +88,17 @@ def of_caller(frame: FrameType | None = None) -> Site:
 def line_of(frame: FrameType) -> int:
     """Python finds a frame's line by reading a table from its start, which is slow in a long file."""
     code = frame.f_code
-    if frame.f_lasti < NEAR_THE_START:
-        return frame.f_lineno or 0
+    if frame.f_lasti < NEAR_THE_START and (line := frame.f_lineno):
+        return line
     if (table := _line_tables.get(id(code))) is None:
         if len(_line_tables) >= MOST_LINE_TABLES:
             _line_tables.clear()
-        starts, _, lines = zip(*code.co_lines(), strict=True)
+        # The jump at a loop's end can have no line, and then counts for the one before it.
+        starts, _, lines = zip(
+            (-1, 0, code.co_firstlineno), *filter(lambda it: it[2], code.co_lines()), strict=True
+        )
         table = _line_tables[id(code)] = _LineTable(code, starts, lines)
-    return table.lines[bisect.bisect(table.starts, frame.f_lasti) - 1] or 0
+    return table.lines[bisect.bisect(table.starts, frame.f_lasti) - 1]
 
 
 def of_frame(innermost: FrameType) -> tuple[Site, FrameType | None, bool]:
