@@ -39,7 +39,18 @@ def is_on_gpu(value: object) -> bool:
 
 
 def on_host(value: Any) -> Any:
-    return value.to_pandas() if is_on_gpu(value) else value
+    if is_on_gpu(value) and is_table(value := value.to_pandas()):
+        make_gaps_nan(value)
+    return value
+
+
+def make_gaps_nan(data: Any) -> None:
+    """In a column of objects, the GPU's gaps arrive as None. pandas would have made them NaN."""
+    labels = [data.index._values] if type(data.index).__name__ == "Index" else []
+    for values in (*labels, *(block.values for block in data._mgr.blocks)):
+        if values.dtype == "object" and values.flags.writeable:
+            # Some of pandas's own code knows a gap by this very object.
+            values[pandas_itself().isna(values)] = sys.modules["numpy"].nan
 
 
 def is_table(value: object) -> bool:

@@ -4,12 +4,11 @@ import importlib
 from typing import Any
 
 from ...base.hooks import hook
-from ...base.traits import as_list, is_frame, is_function, is_on_gpu, kind
+from ...base.traits import as_list, is_frame, is_function, is_on_gpu, kind, on_host
 from ...entries import cudf as entry
 from ...entries.cudf import ProxyCall
 from ...policy.cliffs import IS_REPEATED
 from ...record import calls
-from . import objects
 
 #: A smaller frame is fetched whole.
 LEAST_CELLS = 100_000
@@ -44,9 +43,7 @@ def operands(call: ProxyCall) -> tuple[Any, ...] | None:
 
 def _fetched(data: Any) -> Any:
     with entry.real_pandas():
-        data = data.to_pandas()
-        objects.make_gaps_nan(data)
-    return data
+        return on_host(data)
 
 
 def _of_one_row(call: ProxyCall) -> tuple[Any, ...] | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...base import config, interruptions
 from ...base.hooks import Arguments, Instead, Raise, hook, patch, patch_later, unseen
-from ...base.traits import dtypes, is_data, is_on_gpu, is_table, kind, pandas_itself
+from ...base.traits import dtypes, is_data, is_on_gpu, is_table, kind, make_gaps_nan, pandas_itself
 from ...entries import cudf as entry
 from ...record import calls, sites
 from ...route import Refused
@@ -134,15 +134,6 @@ def _note_fetch(proxy: Any) -> bool:
 def _restore_gaps(is_fetched: bool, data: Any, error: object) -> None:
     if is_fetched and error is None:
         make_gaps_nan(data)
-
-
-def make_gaps_nan(data: Any) -> None:
-    """In a column of objects, the GPU's gaps arrive as None. pandas would have made them NaN."""
-    labels = [data.index._values] if type(data.index).__name__ == "Index" else []
-    for values in (*labels, *(block.values for block in data._mgr.blocks)):
-        if values.dtype == "object" and values.flags.writeable:
-            # Some of pandas's own code knows a gap by this very object.
-            values[pandas_itself().isna(values)] = sys.modules["numpy"].nan
 
 
 @hook

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ....base.traits import as_list, is_on_gpu, kind
+from ....base.traits import as_list, is_on_gpu, kind, on_host
 from ....request import Request
 from ....route import Refused, Rewritten
 from . import sides
@@ -37,7 +37,7 @@ def rewrite(call: Request) -> Rewritten:
     steps = narrow.groupby([*keys, _TIME])[labels]
 
     def binned(method: str, again: str) -> Any:
-        small = sides.fetched(getattr(steps, method)().reset_index()).rename(columns={_TIME: times.name})
+        small = on_host(getattr(steps, method)().reset_index()).rename(columns={_TIME: times.name})
         small = small if grouper.key else small.set_index(times.name)
         return getattr(script._replace(data=small).made(), again)()
 

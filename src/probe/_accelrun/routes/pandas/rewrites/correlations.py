@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ....base.traits import on_host
 from ....request import Request
 from ....route import Refused, Rewritten
 from ... import cores
@@ -21,8 +22,8 @@ LEAST_SPREAD = 1e-5
 
 
 def rewrite(call: Request) -> Rewritten:
-    layout = sides.fetched(call.data.head(2)).corr(**call.kwargs)
-    frame = sides.fetched(sides.unlabelled(call.data)[list(layout.columns)])
+    layout = on_host(call.data.head(2)).corr(**call.kwargs)
+    frame = on_host(sides.unlabelled(call.data)[list(layout.columns)])
     if not len(layout) or not all(
         isinstance(each, np.dtype) and each.kind in "biuf" for each in frame.dtypes
     ):

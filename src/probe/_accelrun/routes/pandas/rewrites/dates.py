@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ....base import interruptions
-from ....base.traits import is_on_gpu
+from ....base.traits import is_on_gpu, on_host
 from ....request import Request
 from ....route import Refused, Rewritten
 from . import sides
@@ -36,7 +36,7 @@ def rewrite(call: Request) -> Rewritten:
 def parsed(column: Any, parse: Callable[[Any], Any], form: str | None) -> tuple[Any, str]:
     """`parse` is pandas's own, for a column of text on the host. It infers a format from the first value."""
     text = sides.unlabelled(column)
-    first = sides.fetched((text.dropna() if text.hasnans else text).head(1))
+    first = on_host((text.dropna() if text.hasnans else text).head(1))
     if not len(first):
         raise Refused("its column has no values")
     example, first_time = first.iloc[0], parse(first)
@@ -75,9 +75,9 @@ def _of_the_gpu(text: Any, example: str, parse: Callable[[Any], Any]) -> Any:
 def _by_parts(text: Any, example: str, parse: Callable[[Any], Any]) -> Any:
     """A time is that of its day at the first row's clock, moved by as much as its own clock is later."""
     parts = text.str.extract(_DAY_AND_CLOCK)
-    is_odd = sides.fetched(parts[1].isna() & text.notna()).to_numpy()
+    is_odd = on_host(parts[1].isna() & text.notna()).to_numpy()
     (day_codes, days), (clock_codes, clocks) = sides.distinct(parts[0]), sides.distinct(parts[1])
-    odd = sides.fetched(text[is_odd])
+    odd = on_host(text[is_odd])
     day, clock = re.findall(_DAY_AND_CLOCK, example)[0]
     if odd.isin(_CLOCK_WORDS).any():
         raise Refused("its column reads the clock")

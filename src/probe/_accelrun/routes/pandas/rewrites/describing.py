@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ....base.traits import on_host
 from ....request import Request
 from ....route import Rewritten
 from ... import cores
@@ -16,7 +17,7 @@ _USUAL_ROWS = ["count", "mean", "std", "min", "25%", "50%", "75%", "max"]
 
 def rewrite(call: Request) -> Rewritten:
     frame, percentiles = sides.unlabelled(call.data), call.arg("percentiles")
-    first_rows = sides.fetched(frame.head(2))
+    first_rows = on_host(frame.head(2))
     is_usual = (
         not call.args and not call.kwargs and set(map(str, first_rows.dtypes)) <= {"float64", "int64", "str"}
     )
@@ -33,7 +34,7 @@ def rewrite(call: Request) -> Rewritten:
                 return pd.Series(_of_numbers(column.to_numpy()), _USUAL_ROWS, "float64").reindex(rows)
         return column.describe(percentiles).reindex(rows)
 
-    columns = [sides.fetched(frame[label]) for label in labels]
+    columns = [on_host(frame[label]) for label in labels]
     result = pd.concat(list(cores.in_threads(described, columns)), axis=1)
     result.columns = labels
     return Rewritten(result, HOW)

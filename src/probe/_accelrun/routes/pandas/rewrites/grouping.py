@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....base.traits import are_aligned, as_list, is_frame, is_on_gpu, is_table, kind
+from ....base.traits import are_aligned, as_list, is_frame, is_on_gpu, is_table, kind, on_host
 from ....request import Request
 from ....route import Refused
 from . import sides
@@ -20,7 +20,7 @@ class Groups:
     def __init__(self, keys: list[Any], sort: bool = True, dropna: bool = True) -> None:
         numbers, values = zip(*map(_numbered, keys), strict=True)
         if not all(map(is_on_gpu, numbers)):
-            numbers = tuple(map(sides.fetched, numbers))
+            numbers = tuple(map(on_host, numbers))
         if len(keys) == 1 and not sort and not dropna and values[0].hasnans:
             raise Refused("it keeps missing keys in the order in which they come")
         codes, combinations = numbers[0], [values[0]]
@@ -39,13 +39,13 @@ class Groups:
     @functools.cached_property
     def codes(self) -> Any:
         """The same, on the host."""
-        return sides.fetched(self.numbers).to_numpy()
+        return on_host(self.numbers).to_numpy()
 
     @functools.cached_property
     def sizes(self) -> Any:
         if not is_on_gpu(self.numbers):
             return np.bincount(self.codes + 1, minlength=len(self.labels) + 1)[1:]
-        return sides.fetched(self.numbers.value_counts()).reindex(range(len(self.labels))).to_numpy("int64")
+        return on_host(self.numbers.value_counts()).reindex(range(len(self.labels))).to_numpy("int64")
 
     @functools.cached_property
     def order(self) -> Any:
@@ -128,7 +128,7 @@ class GroupBy(NamedTuple):
 
     def on_host(self, rows: Any = None) -> "GroupBy":
         def fetched(data: Any) -> Any:
-            return sides.fetched(data if rows is None else data.take(rows)) if is_table(data) else data
+            return on_host(data if rows is None else data.take(rows)) if is_table(data) else data
 
         by = list(map(fetched, self.by)) if isinstance(self.by, list) else fetched(self.by)
         return self._replace(data=fetched(self.data), by=by)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....base.traits import is_frame, is_on_gpu
+from ....base.traits import is_frame, is_on_gpu, on_host
 from ....request import Request
 from ....route import Refused, Rewritten
 from . import sides
@@ -11,7 +11,7 @@ HOW = "a join of the distinct keys"
 
 
 def rewrite(call: Request) -> Rewritten:
-    frame, on, other = call.data, call.kwargs["on"], sides.fetched(call.first)
+    frame, on, other = call.data, call.kwargs["on"], on_host(call.first)
     other = other if is_frame(other) else other.to_frame()
     if not other.index.is_unique or set(other.columns) & set(frame.columns) or not other.columns.is_unique:
         raise Refused("the two sides share a column, or a key has several rows")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....base.traits import is_pandas_2
+from ....base.traits import is_pandas_2, on_host
 from ....record import sites, source
 from ....request import Request
 from ....route import Refused, Rewritten
@@ -92,16 +92,15 @@ def _with_this_row(scope: ast.AST, loop: ast.AST, name: str) -> Iterator[ast.AST
 
 def rewrite(call: Request) -> Rewritten:
     loop, frame = loop_of(call), call.data
-    row_type = sides.fetched(frame.head(1)).to_numpy().dtype
+    row_type = on_host(frame.head(1)).to_numpy().dtype
     is_a_copy = row_type == "object" if call.method == "iterrows" else not is_pandas_2()
     if loop.may_write and not is_a_copy:
         raise Refused("the loop writes to its frame")
     labels = sorted(loop.labels)
     has_index = call.method == "iterrows" or "Index" in labels
-    index: Any = sides.fetched(frame.index) if has_index else None
+    index: Any = on_host(frame.index) if has_index else None
     columns = [
-        index if label not in frame.columns else sides.fetched(sides.unlabelled(frame[label]))
-        for label in labels
+        index if label not in frame.columns else on_host(sides.unlabelled(frame[label])) for label in labels
     ]
     if call.method == "itertuples":
         if (

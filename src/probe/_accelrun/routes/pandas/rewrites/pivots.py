@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ....base.traits import as_list, is_on_gpu, kind
+from ....base.traits import as_list, is_on_gpu, kind, on_host
 from ....request import Request
 from ....route import Refused, Rewritten
 from . import sides
@@ -24,7 +24,7 @@ def rewrite(call: Request) -> Rewritten:
         "observed", pd.__version__ >= "3"
     ):
         raise Refused("it has a row or a column for each unused category")
-    trial = sides.fetched(frame.head(TRIAL_ROWS))
+    trial = on_host(frame.head(TRIAL_ROWS))
     expected, found = trial.pivot_table(**options), _table(trial, options)
     if not (expected.equals(found) and all(map(_are_alike, expected.axes, found.axes))):
         raise Refused("its result differed from pandas's on a sample")
@@ -37,10 +37,10 @@ def _are_alike(expected: Any, found: Any) -> bool:
 
 def _table(frame: Any, options: dict[str, Any]) -> Any:
     rows, columns = (Groups([frame[key] for key in as_list(options[side])]) for side in ("index", "columns"))
-    values, width = sides.fetched(frame[options["values"]]), len(columns.labels)
+    values, width = on_host(frame[options["values"]]), len(columns.labels)
     row, column = rows.numbers, columns.numbers
     if is_on_gpu(row) != is_on_gpu(column):
-        row, column = sides.fetched(row), sides.fetched(column)
+        row, column = on_host(row), on_host(column)
     codes, cells = sides.distinct(
         (row.astype("int64") * width + column).where((row >= 0) & (column >= 0), -1)
     )

@@ -6,24 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ....base.traits import is_on_gpu, kind, pandas_itself
+from ....base.traits import is_on_gpu, kind, on_host, pandas_itself
 from ....route import Refused
-from .. import objects
 
 pd = pandas_itself()
 #: Values of these types can't be changed, and their methods run no code of the user's.
 SCALARS: tuple[type, ...] = (str, bytes, int, float, bool, type(None), type(pd.NaT), type(pd.NA))
 SCALARS += (pd.Timestamp, pd.Timedelta, *set(np.sctypeDict.values()) - {np.void, np.object_})
 SCALARS += (datetime.date, datetime.datetime, datetime.time, datetime.timedelta)
-
-
-def fetched(data: Any) -> Any:
-    if not is_on_gpu(data):
-        return data
-    data = data.to_pandas()
-    if hasattr(data, "_mgr"):
-        objects.make_gaps_nan(data)
-    return data
 
 
 def unlabelled(data: Any) -> Any:
@@ -63,7 +53,7 @@ def beside(column: Any, other: Any) -> Any:
 def labelled_like(column: Any, other: Any, name: Any) -> Any:
     """A column with one value for each row of `other`, given that one's index, and on its side."""
     column = column.copy(deep=False) if is_on_gpu(column) else beside(column, other).copy(deep=False)
-    column.index = other.index.copy() if is_on_gpu(column) else fetched(other.index).copy()
+    column.index = other.index.copy() if is_on_gpu(column) else on_host(other.index).copy()
     column.name = name
     return column
 
@@ -74,7 +64,7 @@ def distinct(column: Any) -> tuple[Any, Any]:
     The values come as they first appear, with any gap last. The GPU numbers those that it can.
     """
     if not is_numbered_by_the_gpu(column):
-        column = fetched(unlabelled(column))
+        column = on_host(unlabelled(column))
         if isinstance(column.dtype, np.dtype) and column.dtype.kind == "f":
             # 0.0 and -0.0 are equal, and yet a function can tell them apart.
             codes, bits = pd.factorize(column.to_numpy().view(f"i{column.dtype.itemsize}"))
@@ -82,10 +72,10 @@ def distinct(column: Any) -> tuple[Any, Any]:
         if column.dtype == object and not _has_one_type(column.to_numpy()):
             raise Refused("its column holds Python objects of several types")
     codes, values = column.factorize()
-    values = pd.Series(fetched(values), dtype=column.dtype)
+    values = pd.Series(on_host(values), dtype=column.dtype)
     if not column.hasnans:
         return codes, values
-    gap = fetched(column.take([int(codes.argmin())]))
+    gap = on_host(column.take([int(codes.argmin())]))
     return codes, pd.concat([values, gap], ignore_index=True)
 
 

@@ -5,9 +5,9 @@ import os
 from typing import Any
 
 from ..... import verify
+from .....base.traits import on_host
 from .....request import Request
 from .....verify.differences import Difference
-from .. import sides
 from ..sides import pd
 from .writing import OF_THE_FILE
 
@@ -20,7 +20,7 @@ def twin_of_writing(call: Request) -> verify.Twin:
         raise verify.Unchecked("it writes to a stream, or adds to a file")
     layout = {name: value for name, value in call.kwargs.items() if name not in (*OF_THE_FILE, "path_or_buf")}
     return verify.Twin(
-        functools.partial(sides.fetched(call.data).to_csv, **layout), functools.partial(_compare, call)
+        functools.partial(on_host(call.data).to_csv, **layout), functools.partial(_compare, call)
     )
 
 

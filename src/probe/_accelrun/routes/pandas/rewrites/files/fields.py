@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .....base.traits import kind
+from .....base.traits import kind, on_host
 from .....route import Kept
 from .. import dates, sides
 from ..sides import pd
@@ -134,7 +134,7 @@ class Reader:
 
     def _with_odd_values(self, text: Any, values: Any, is_plain: Any, example: str) -> Any:
         odd = text[~is_plain]
-        words = sides.fetched(odd.drop_duplicates()).tolist()
+        words = on_host(odd.drop_duplicates()).tolist()
         read = self.by_pandas([example, *words])
         if not isinstance(read.dtype, np.dtype) or read.dtype.kind not in "if":
             return None
@@ -148,7 +148,7 @@ class Reader:
             [values, sides.beside(read[1:].astype(values.dtype), text)], ignore_index=True
         )
         order = np.arange(len(values))
-        order[~sides.fetched(is_plain).to_numpy()] = len(values) + sides.codes_on_host(codes, len(words))
+        order[~on_host(is_plain).to_numpy()] = len(values) + sides.codes_on_host(codes, len(words))
         return pool.take(order).reset_index(drop=True)
 
     def _as_given(self, values: Any) -> Any:
@@ -165,7 +165,7 @@ class Reader:
         """Whether each block has a value that is no number, no boolean and no gap."""
         starts = np.arange(0, len(text), self._block or len(text))
         rows = np.minimum(starts[:, None] + np.arange(ROWS_SEEN), len(text) - 1)
-        seen = sides.fetched(with_gaps.take(rows.ravel())).fillna("").to_numpy(object).reshape(rows.shape)
+        seen = on_host(with_gaps.take(rows.ravel())).fillna("").to_numpy(object).reshape(rows.shape)
         has_own_booleans = self._options.get("true_values") or self._options.get("false_values")
         in_doubt = (has_own_booleans or all(map(_MAY_BE_NO_TEXT.fullmatch, first)) for first in seen)
         return all(
@@ -175,7 +175,7 @@ class Reader:
     def _of_block(self, text: Any, start: int) -> Any:
         """pandas's reading of the block's distinct values."""
         return self.by_pandas(
-            sides.fetched(text.iloc[start : start + (self._block or len(text))].drop_duplicates())
+            on_host(text.iloc[start : start + (self._block or len(text))].drop_duplicates())
         )
 
     def _times(self, text: Any, like: Any) -> Any:
@@ -186,7 +186,7 @@ class Reader:
             return times
 
         with_gaps = self._with_gaps(text)
-        is_of_digits = sides.fetched(text.head(1000)).str.fullmatch(r"[-+.\d]*").all()
+        is_of_digits = on_host(text.head(1000)).str.fullmatch(r"[-+.\d]*").all()
         if like.dtype.kind != "M" or is_of_digits:
             result = self._by_distinct(text)
         else:

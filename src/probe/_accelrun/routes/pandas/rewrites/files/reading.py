@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .....base.traits import as_list, is_on_gpu
+from .....base.traits import as_list, is_on_gpu, on_host
 from .....request import Request
 from .....route import Kept, Rewritten
 from .... import cores
@@ -162,7 +162,7 @@ class File:
                 )
         columns = [made[label] for label in self._wanted]
         if not all(map(is_on_gpu, columns)):
-            columns = [sides.fetched(column) for column in columns]
+            columns = [on_host(column) for column in columns]
         frame = sides.library_of(columns[0]).concat(
             [column.rename(str(at)) for at, column in enumerate(columns)], axis=1
         )
@@ -189,7 +189,7 @@ class File:
 
     def _check(self, frame: Any) -> None:
         """A safety net. What follows the first rows may have turned their whole numbers into floats."""
-        expected, found = self._first_rows, sides.fetched(frame.head(len(self._first_rows)))
+        expected, found = self._first_rows, on_host(frame.head(len(self._first_rows)))
         expected = expected.head(len(found))
         pairs = [(expected.index.to_frame(), found.index.to_frame()), (expected, found)]
         is_same = list(expected.columns) == list(found.columns) and all(

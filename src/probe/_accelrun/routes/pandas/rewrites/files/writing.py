@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .....base.traits import is_frame, is_on_gpu, kind
+from .....base.traits import is_frame, is_on_gpu, kind, on_host
 from .....request import Request
 from .....route import CannotBeRepeated, Refused, Rewritten
 from .... import cores
@@ -32,9 +32,9 @@ def rewrite(call: Request) -> Rewritten:
     frame = call.data if is_frame(call.data) else call.data.to_frame()
     frame = frame if options.get("columns") is None else frame[list(options["columns"])]
     layout = {name: value for name, value in options.items() if name not in (*OF_THE_FILE, "mode", "columns")}
-    header = sides.fetched(frame.head(0)).to_csv(None, **layout)
+    header = on_host(frame.head(0)).to_csv(None, **layout)
     table = _Table(frame, options)
-    trial = sides.fetched(frame.head(min(table.chunk_rows, 20)))
+    trial = on_host(frame.head(min(table.chunk_rows, 20)))
     if "".join(_Table(trial, options).pieces()) != trial.to_csv(None, **{**layout, "header": False}):
         raise Refused("its text differed from pandas's on a sample")
     if call.first is None:
@@ -100,7 +100,7 @@ class _Table:
             if kind(index.dtype) in ("time", "zoned") and self._options.get("date_format"):
                 raise Refused("it gives an index of times a format")
             return [self._of_column(sides.unlabelled(index.to_series()))]
-        index = sides.fetched(index).remove_unused_levels()
+        index = on_host(index).remove_unused_levels()
         return [
             self._of_distinct(level, codes) for level, codes in zip(index.levels, index.codes, strict=True)
         ]
@@ -114,7 +114,7 @@ class _Table:
             )
             text = text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
             return lambda rows: self._quoted(text[rows])
-        column = sides.fetched(column)
+        column = on_host(column)
         letter = column.dtype.kind if isinstance(column.dtype, np.dtype) else None
         if letter in ("i", "u"):
             return lambda rows: pa.array(column.to_numpy()[rows])

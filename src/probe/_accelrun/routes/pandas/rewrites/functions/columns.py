@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .....base.traits import is_on_gpu, kind
+from .....base.traits import is_on_gpu, kind, on_host
 from .....route import Refused
 from .. import sides
 from ..sides import pd
@@ -33,7 +33,7 @@ class Column:
     @functools.cached_property
     def data(self) -> Any:
         """Only text is worked on where it lies."""
-        data = self.given if self.is_text else sides.fetched(self.given)
+        data = self.given if self.is_text else on_host(self.given)
         return data if self._as_type is None else data.astype(self._as_type)
 
     @functools.cached_property
@@ -68,7 +68,7 @@ class Column:
             has_methods = is_on_gpu(data) or getattr(dtype, "storage", None) == "pyarrow"
             if not has_methods or self.has_few_values:
                 return None
-            return Text(data), sides.fetched(data.fillna("\n").str.contains(NOT_PRINTABLE)).to_numpy(bool)
+            return Text(data), on_host(data.fillna("\n").str.contains(NOT_PRINTABLE)).to_numpy(bool)
         if kind(dtype) in ("time", "zoned", "span"):
             return Times(pd.Index(data)), data.isna().to_numpy()
         if dtype.kind not in "biuf" or self._as_type not in (None, "int64", "float64", "bool"):

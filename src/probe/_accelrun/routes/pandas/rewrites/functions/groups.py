@@ -8,7 +8,7 @@ import numpy as np
 
 from .....base import interruptions
 from .....base.hooks import Arguments
-from .....base.traits import as_list, is_frame, is_list, is_on_gpu
+from .....base.traits import as_list, is_frame, is_list, is_on_gpu, on_host
 from .....request import Request
 from .....route import Refused, Rewritten
 from .... import cores
@@ -116,7 +116,7 @@ class _Job:
 
     def _fetch(self, label: Any) -> Any:
         data = self._script.data
-        return sides.fetched(sides.unlabelled(data[label] if is_frame(data) else data))
+        return on_host(sides.unlabelled(data[label] if is_frame(data) else data))
 
     @functools.cached_property
     def _labels(self) -> list[Any]:
@@ -308,13 +308,13 @@ class _Job:
         ):
             raise Refused("your function returns rows in a form that has no rule")
         if isinstance(value, Part):
-            labels = sides.fetched(script.data.index.take(layout.positions))
+            labels = on_host(script.data.index.take(layout.positions))
             # pandas lays columns with the same labels side by side.
             if not labels.is_unique or len(layout.sizes) < 2:
                 raise Refused("your function returns rows in a form that has no rule")
             result = value.column.set_axis(labels).rename(self._expected.name)
         else:
-            result = sides.fetched(script.data[self._labels].take(layout.positions))
+            result = on_host(script.data[self._labels].take(layout.positions))
         if has_keys:
             levels = self._groups.labels.repeat(layout.sizes), result.index
             arrays = [index.get_level_values(at) for index in levels for at in range(index.nlevels)]

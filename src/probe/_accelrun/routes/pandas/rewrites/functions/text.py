@@ -4,6 +4,7 @@ import operator
 import re
 from typing import Any
 
+from .....base.traits import on_host
 from .. import sides
 from ..sides import pd
 from . import patterns
@@ -28,7 +29,7 @@ def _is_printable(value: Any) -> bool:
 
 
 def _numbers(column: Any) -> Numbers:
-    values = sides.fetched(column).to_numpy()
+    values = on_host(column).to_numpy()
     return Numbers(values if values.dtype == bool else values.astype("int64"))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from .....base import interruptions
 from .....base.hooks import Arguments
-from .....base.traits import is_frame, is_on_gpu
+from .....base.traits import is_frame, is_on_gpu, on_host
 from .....request import Request
 from .....route import Refused, Rewritten
 from .... import cores
@@ -45,7 +45,7 @@ def seconds_each(call: Request) -> float:
 
 def rewrite(call: Request) -> Rewritten:
     data, at = call.data, np.linspace(0, len(call.data) - 1, TRIAL_ROWS).astype("intp")
-    first_rows = sides.fetched(data.take(at))
+    first_rows = on_host(data.take(at))
     _check_is_plain_data(data)
     expected = _as_written(call, first_rows)
     if is_frame(data):
@@ -58,7 +58,7 @@ def rewrite(call: Request) -> Rewritten:
         if is_frame(expected) or not all(map(harmless.is_fixed, expected)):
             return _in_parts(call, expected)
         result, how, is_gpus = _Values(call, first_rows).result()
-    if not _are_equal(expected.tolist(), sides.fetched(result.take(at)).tolist()):
+    if not _are_equal(expected.tolist(), on_host(result.take(at)).tolist()):
         raise Refused("its result differed from pandas's on a sample")
     return Rewritten(sides.labelled_like(result, data, expected.name), how, is_gpus)
 
@@ -177,7 +177,7 @@ def _in_parts(call: Request, expected: Any) -> Rewritten:
     seconds = call.noted["examined"] + (SECONDS_OF_A_ROW if is_frame(call.data) else 0.0)
     if (forks := cores.forks_for(seconds * len(call.data))) == 1:
         raise Refused("your function has no form in column operations, and one core is all that it can use")
-    data = sides.fetched(call.data)
+    data = on_host(call.data)
     parts = cores.in_forks(lambda part: _as_written(call, data.iloc[part]), cores.slices(len(data), forks))
     result = joined(parts)
     result.index = data.index
