@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import itertools
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -166,6 +167,34 @@ def support_vectors() -> Iterator[Case]:
         yield f"SVC.predict {shape}", partial(prepare, *shape)
 
 
+def preparing() -> Iterator[Case]:
+    def prepare(
+        path: str, options: dict[str, Any], method: str, form: str, rows: int
+    ) -> Callable[[], object]:
+        data = table(rows, 6)[0]
+        data[data > 1.7] = np.nan
+        data = _from("pandas.DataFrame")(data)
+        if form != "numbers":
+            data = data.round(1).astype("category").apply(lambda column: column.cat.rename_categories(str))
+            data = (
+                data.to_numpy() if form == "objects" else data.astype({0: "str"} if form == "mixed" else form)
+            )
+        model = _from(f"sklearn.{path}")(**options).fit(data)
+        return lambda: getattr(model, method)(data)
+
+    cases = [
+        ("impute.SimpleImputer", {"strategy": "median"}, ("fit", "fit_transform"), ("numbers",)),
+        *(
+            ("impute.SimpleImputer", {"strategy": strategy}, ("fit", "transform"), ("str", "mixed"))
+            for strategy in ("constant", "most_frequent")
+        ),
+        ("preprocessing.OneHotEncoder", {}, ("fit", "transform"), ("str", "category", "objects")),
+    ]
+    for path, options, methods, forms in cases:
+        for rest in itertools.product(methods, forms, (12 * K, 400 * K)):
+            yield f"{path} {options} {rest}", partial(prepare, path, options, *rest)
+
+
 def graphs() -> Iterator[Case]:
     def prepare(name: str, nodes: int, edges: int, options: dict[str, Any]) -> Callable[[], object]:
         ends = (np.random.default_rng(0).random((2, edges)) ** 2 * nodes).astype(int)
@@ -197,6 +226,9 @@ def graphs() -> Iterator[Case]:
         (10 * K, 50 * K, 80),
     )
     cases += [("betweenness_centrality", *size, {"k": count}) for *size, count in samples]
+    small = (400, 800), (300, 6 * K), (K, 3 * K), (K, 30 * K), (3 * K, 5 * K), (2 * K, 15 * K)
+    cases += [("closeness_centrality", *size, {}) for size in small]
+    cases += [("eigenvector_centrality", *size, {"max_iter": 1000}) for size in (small[0], *sizes)]
     for case in cases:
         yield " ".join(map(str, case)), partial(prepare, *case)
 
@@ -205,5 +237,5 @@ GROUPS = {
     "lightgbm": boosting_in_lightgbm,
     "catboost": boosting_in_catboost,
     **{each.__name__: each for each in (one_tree, boosted_trees, histograms, networks, mixtures, array_api)},
-    **{each.__name__: each for each in (sparse_logistic, distances, support_vectors, graphs)},
+    **{each.__name__: each for each in (sparse_logistic, distances, support_vectors, preparing, graphs)},
 }

@@ -71,6 +71,25 @@ print(pickle.loads(pickle.dumps(forest)).predict_proba(flags).sum(axis=0), fores
 }
 
 #[test]
+fn imputers_and_encoders_are_rewritten_in_a_pipeline_and_give_frames_that_mix() {
+    let script = "import numpy as np, pandas as pd
+from sklearn import compose, impute, pipeline, preprocessing
+at = np.arange(200_000)
+frame = pd.DataFrame({'x': np.where(at % 9, at / 7, np.nan), 'k': pd.Series(at % 5).map({1: 'a', 2: 'b'})})
+labels = impute.SimpleImputer(strategy='constant'), preprocessing.OneHotEncoder(sparse_output=False)
+steps = (impute.SimpleImputer(strategy='median'), ['x']), (pipeline.make_pipeline(*labels), ['k'])
+prepared = compose.make_column_transformer(*steps).set_output(transform='pandas').fit_transform(frame)
+print(type(prepared) is pd.DataFrame, prepared.join(frame).iloc[:9].to_csv())
+";
+    let sandbox = Sandbox::with_rapids();
+    let (ran, whole) = report(&sandbox, "", script);
+    assert_eq!(ran.omits("the probe failed").stdout, sandbox.command(&*RAPIDS).arg("s.py").ran().ok().stdout);
+    let counts = ["SimpleImputer", "OneHotEncoder"]
+        .map(|name| call(&whole["calls"], &format!("{name}.fit_transform"))["rewritten_calls"].as_u64());
+    assert_eq!(counts, [Some(2), Some(1)]);
+}
+
+#[test]
 fn with_no_gpu_only_fastest_rewrites() {
     let mut sandbox = Sandbox::new();
     sandbox.set("ACCELRUN_PYTHON", &*RAPIDS);

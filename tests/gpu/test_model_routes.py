@@ -8,7 +8,11 @@ FOLDER = Path(__file__).parents[1] / "answers/routes"
 
 
 @pytest.mark.parametrize(
-    "words", ["trees 0 8", "arrays 0 8", "graphs 0 8 --gpu", "boosters 0 1 lightgbm", "boosters 0 1 catboost"]
+    "words",
+    [
+        *("trees 0 8", "arrays 0 8", "graphs 0 8 --gpu", "preparing 0 8"),
+        *("boosters 0 1 lightgbm", "boosters 0 1 catboost"),
+    ],
 )
 def test_a_route_gives_the_librarys_own_answer(accelrun, words):
     name, *args = words.split()

@@ -110,7 +110,8 @@ def _try_routes(call: _Call) -> Any:
     if not each.falls_back:
         decision = decision._replace(side=KEPT)
     if not_rewritten:
-        decision = decision._replace(reason=f"{decision.reason}. {NOT_REWRITTEN} {not_rewritten}")
+        reason = f"{str(decision.reason).removesuffix('.')}. {NOT_REWRITTEN} {not_rewritten}"
+        decision = decision._replace(reason=reason)
     _set_off(call, each, decision)
     has_shortcut = decision.guards and decision.guards[0].shortcut and policy.current.runs_routes
     return _take_shortcut(each, call.request, decision.guards[0]) if has_shortcut else _UNANSWERED

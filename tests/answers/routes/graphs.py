@@ -1,5 +1,6 @@
 """NetworkX's routes. Keys, their order and the values' types have to be its own."""
 
+import io
 import random
 import sys
 
@@ -52,12 +53,20 @@ for _ in range(COUNT):
     check(lambda: nx.pagerank(graph, **options), "pagerank", options, within=1e-15)
 
     options = some(k=[2, 30, len(graph)], normalized=[False], endpoints=[True])
-    seed = chance.choice(
-        [lambda: 3, lambda: random.Random(1), lambda: np.random.RandomState(1), lambda: np.random]
-    )
+    seeds = [lambda: 3, lambda: random.Random(1), lambda: np.random, lambda: np.random.RandomState(1)]
+    # With the last, NetworkX itself fails where the nodes are of several types.
+    seed = chance.choice(seeds if len(set(map(type, graph))) == 1 else seeds[:-1])
     check(
         lambda: nx.betweenness_centrality(graph, seed=seed(), **options), "betweenness", type(graph), options
     )
+    options = some(wf_improved=[False])
+    check(lambda: nx.closeness_centrality(graph, **options), "closeness", type(graph), options, within=0)
+    options = {"max_iter": 9999, **some(weight=["weight", "n"], tol=[1e-3])}
+    check(lambda: nx.eigenvector_centrality(graph, **options), "eigenvector", type(graph), options, within=0)
+    joined = graph.copy()
+    nx.add_cycle(joined, chance.sample(list(graph), len(graph)))
+    for function in (nx.eccentricity, nx.average_shortest_path_length, nx.diameter, nx.center):
+        check(lambda: function(joined), function.__name__, type(graph), within=0)
     if HAS_GPU:
         graph = nx.Graph(graph)
         graph.add_edges_from((u, w) for u, v in list(graph.edges)[::3] for w in list(graph[v])[:2])
@@ -68,6 +77,9 @@ for _ in range(COUNT):
 
 # A grid has more shortest paths than 32 bits can count.
 check(lambda: nx.betweenness_centrality(nx.grid_2d_graph(40, 40), 5, seed=1), "grid")
+# Text with gaps is read onto the GPU, if there is one.
+table = "source,target,tag\n" + "".join(f"{at},{at + 1},{'a' * (at % 2)}\n" for at in range(300))
+check(lambda: whole(nx.from_pandas_edgelist(pd.read_csv(io.StringIO(table)), edge_attr="tag")), "gaps")
 frame, path = edges(), nx.path_graph(300)
 for about, call in {
     "multigraph": lambda: whole(nx.Graph(nx.from_pandas_edgelist(frame, create_using=nx.MultiGraph))),
@@ -76,6 +88,11 @@ for about, call in {
     "too few rounds": lambda: nx.pagerank(path, max_iter=1),
     "a view": lambda: nx.pagerank(path.subgraph(range(250))),
     "weights": lambda: nx.betweenness_centrality(path, 3, weight="weight", seed=1),
+    "one node": lambda: nx.closeness_centrality(path, 3),
+    "weighted paths": lambda: nx.eccentricity(path, weight="weight"),
+    "in pieces": lambda: nx.diameter(nx.disjoint_union(path, path)),
+    "one way": lambda: nx.average_shortest_path_length(nx.path_graph(300, nx.DiGraph)),
+    "no convergence": lambda: nx.eigenvector_centrality(path, max_iter=2),
     "other nodes": lambda: parts(nx.to_scipy_sparse_array(path, [2, 1])),
 }.items():
     check(call, about, is_routed=False)

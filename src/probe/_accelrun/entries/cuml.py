@@ -58,6 +58,10 @@ class EstimatorCall(Request):
         """The object that has the fitted attributes, on whichever side they are."""
         return self.subject
 
+    def take_over(self, model: Any) -> None:
+        """A route has made the call on this copy of the subject, whose state the estimator now gets."""
+        self.subject.__dict__ = vars(model)
+
     def remember(self, outcome: Outcome) -> None:
         if self.is_fit and outcome.side == GPU and getattr(self.estimator, "_gpu", True) is None:
             _fitted_on_cpu[self.estimator] = KEPT, "its fit is scikit-learn's own, and lies on the CPU"
@@ -77,6 +81,12 @@ class ProxyCall(EstimatorCall):
     @property
     def fitted(self) -> Any:
         return self.estimator._cpu if self.estimator._gpu is None else self.estimator._gpu
+
+    def take_over(self, model: Any) -> None:
+        super().take_over(model)
+        if self.is_fit:
+            # An earlier try on the GPU has given the proxy a blank estimator in place of the subject.
+            self.estimator._cpu, self.estimator._gpu = self.subject, None
 
     @property
     def as_written(self) -> Callable[[], Any]:

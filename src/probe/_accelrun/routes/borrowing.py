@@ -1,6 +1,7 @@
 """Lets a route run a library's own function with one step replaced, and change nothing for other callers."""
 
 import contextlib
+import functools
 from collections.abc import Iterator
 from types import CellType, CodeType, FunctionType
 from typing import Any
@@ -29,6 +30,15 @@ def rebound(function: Any, **names: object) -> Any:
 
 def _names_in(code: CodeType) -> set[str]:
     return set(code.co_names).union(*(_names_in(each) for each in code.co_consts if type(each) is CodeType))
+
+
+@contextlib.contextmanager
+def methods_replaced(model: Any, **methods: Any) -> Iterator[None]:
+    """Each is given the model first, as a method is."""
+    vars(model).update({name: functools.partial(method, model) for name, method in methods.items()})
+    yield
+    for name in methods:
+        del vars(model)[name]
 
 
 @contextlib.contextmanager

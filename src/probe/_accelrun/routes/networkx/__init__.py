@@ -15,11 +15,13 @@ from ...guards import spelt_out
 from ...request import Request
 from .betweenness import Betweenness
 from .building import FromFrame
+from .distances import Distances
+from .eigenvector import Eigenvector
 from .graphs import GraphCall, is_plain
 from .matrices import Matrices
 from .on_gpu import CoreNumbers, Triangles
 
-ROUTES = (FromFrame, Matrices, Betweenness, Triangles, CoreNumbers)
+ROUTES = (FromFrame, Matrices, Betweenness, Distances, Eigenvector, Triangles, CoreNumbers)
 #: Calls on fewer nodes or rows are not even counted. Algorithms make thousands of them.
 LEAST_NODES = 200
 

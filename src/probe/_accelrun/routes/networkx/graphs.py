@@ -5,9 +5,10 @@ import itertools
 import sys
 from typing import Any, NamedTuple
 
-from ... import accelerator
+from ... import accelerator, verify
 from ...base.hooks import Arguments
 from ...request import Request
+from ...route import Refused, Route
 from ...verify.differences import Difference, between
 
 
@@ -19,6 +20,11 @@ class GraphCall(Request):
         bare = {key: accelerator.bare(value) for key, value in kwargs.items()}
         super().__init__(f"networkx.{name}", None, tuple(map(accelerator.bare, args)), bare, callee)
         self.given, self.reported = Arguments(args, kwargs), self.function
+
+
+class GraphRoute(Route):
+    def twin(self, request: GraphCall) -> verify.Twin:
+        return verify.Twin(request.as_written, compare)
 
 
 def is_plain(graph: Any) -> bool:
@@ -53,3 +59,14 @@ def edges_of(graph: Any) -> Edges:
         map(number_of.__getitem__, itertools.chain.from_iterable(graph._adj.values())), int
     )
     return Edges(sources.repeat(numpy.fromiter(map(len, graph._adj.values()), int)), targets)
+
+
+def weights_of(graph: Any, name: object) -> list[float]:
+    """In the order of `edges_of`. An edge that has none weighs 1."""
+    if not (name is None or isinstance(name, str)):
+        raise Refused("its weight is not given by name")
+    data = itertools.chain.from_iterable(map(dict.values, graph._adj.values()))
+    weights = list(map(dict.get, data, itertools.repeat(name), itertools.repeat(1)))
+    if not weights or not set(map(type, weights)) <= {int, float}:
+        raise Refused("its weights are not all plain numbers")
+    return weights

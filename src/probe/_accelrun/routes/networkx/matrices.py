@@ -1,7 +1,6 @@
 """Turns a graph into SciPy's matrix without a Python step for each edge. PageRank spends its time there."""
 
 import importlib
-import itertools
 import sys
 from typing import Any
 
@@ -9,7 +8,7 @@ from ... import verify
 from ...costs import Parts, Work
 from ...route import Refused, Rewritten, Route
 from ..borrowing import rebound
-from .graphs import GraphCall, compare, edges_of, size_of
+from .graphs import GraphCall, compare, edges_of, size_of, weights_of
 
 
 class Matrices(Route):
@@ -42,13 +41,10 @@ def _as_matrix(
 ) -> Any:
     if not (nodelist is None or (type(nodelist) is list and nodelist == list(G))):
         raise Refused("it takes other nodes, or another order")
-    if format not in ("csr", "csc") or not (weight is None or isinstance(weight, str)):
-        raise Refused("its format or its weight is unusual")
-    edges, data = edges_of(G), itertools.chain.from_iterable(map(dict.values, G._adj.values()))
-    weights = list(map(dict.get, data, itertools.repeat(weight), itertools.repeat(1)))
-    # NetworkX counts a loop twice and then takes it off once, which only plain numbers survive.
-    if not weights or not set(map(type, weights)) <= {int, float}:
-        raise Refused("its weights are not all plain numbers")
+    if format not in ("csr", "csc"):
+        raise Refused("its format is unusual")
+    # NetworkX counts a loop twice and then takes it off once, which plain numbers survive.
+    edges, weights = edges_of(G), weights_of(G, weight)
     matrix = importlib.import_module("scipy.sparse").coo_array((weights, edges), (len(G), len(G)), dtype)
     return matrix.asformat(format)
 

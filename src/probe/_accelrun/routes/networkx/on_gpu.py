@@ -3,20 +3,16 @@
 import sys
 from typing import Any
 
-from ... import verify
 from ...costs import Parts, Work
-from ...route import Refused, Rewritten, Route
+from ...route import Refused, Rewritten
 from ..borrowing import rebound
-from .graphs import Edges, GraphCall, compare, edges_of, size_of
+from .graphs import Edges, GraphCall, GraphRoute, edges_of, size_of
 
 
-class _OnGpu(Route):
+class _OnGpu(GraphRoute):
     needs = {"nx_cugraph": "CudaGraph.from_coo"}
     has_to_pay = True
     rewrites_as = "nx-cugraph's algorithm"
-
-    def twin(self, request: GraphCall) -> verify.Twin:
-        return verify.Twin(request.as_written, compare)
 
 
 def _uploaded(graph: Any, edges: Edges) -> Any:

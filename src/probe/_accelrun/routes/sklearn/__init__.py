@@ -44,7 +44,7 @@ class Adapter(Accelerator):
         self._route, self._corrects = Cuml(self), corrects
         self._route.is_stock = not corrects
         if corrects:
-            for kind in (Neighbours, rewrites.SparseTrees, rewrites.Words, *through_cupy.ROUTES):
+            for kind in (Neighbours, *rewrites.ROUTES, *through_cupy.ROUTES):
                 route.add(kind(self))
             other_calls.attach()
             workers.attach()

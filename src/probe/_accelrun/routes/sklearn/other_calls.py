@@ -18,10 +18,12 @@ _METHODS = {
     "sklearn.tree": "DecisionTree{Classifier,Regressor}.fit",
     "sklearn.ensemble": "{ExtraTrees,GradientBoosting,HistGradientBoosting}{Classifier,Regressor}.fit",
     "sklearn.feature_extraction.text": "{Count,Tfidf}Vectorizer.{fit,fit_transform,transform}",
+    "sklearn.impute": "SimpleImputer.{fit,fit_transform,transform}",
     "sklearn.linear_model": "{PoissonRegressor,RidgeCV,RidgeClassifierCV}.fit",
     "sklearn.mixture": "GaussianMixture.{fit,fit_predict}",
     "sklearn.naive_bayes": "GaussianNB.fit",
     "sklearn.neural_network": "MLP{Classifier,Regressor}.fit",
+    "sklearn.preprocessing": "OrdinalEncoder.{fit,fit_transform,transform}",
 }
 _FUNCTIONS = {
     "sklearn.metrics.pairwise": "{pairwise,euclidean,cosine}_distances cosine_similarity rbf_kernel",

@@ -8,8 +8,9 @@ from ....base.traits import shape_of
 from ....costs import Parts, Work
 from ....request import Request
 from ....route import Kept
+from ...borrowing import methods_replaced
 from . import device
-from .base import ARRAY_API, ThroughCupy, array_api, methods_replaced
+from .base import ARRAY_API, ThroughCupy, array_api
 
 #: The GPU holds about so many copies of the data.
 COPIES = 6

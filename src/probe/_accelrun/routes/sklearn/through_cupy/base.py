@@ -10,7 +10,7 @@ from typing import Any
 from .... import accelerator, verify
 from ....base.hooks import Instead, hook, patch, unseen
 from ....base.traits import is_sparse
-from ....entries.cuml import ProxyCall
+from ....entries.cuml import EstimatorCall
 from ....record import calls
 from ....request import Request
 from ....route import Rewritten, Route
@@ -59,8 +59,8 @@ class ThroughCupy(Route):
         generator = sys.modules["sklearn.utils"].check_random_state(seed)
         with rewound_on_failure(generator), accelerator.real_libraries(), calls.aside("rewriting"):
             result = call()
-        if model is not None and "fit" in request.method:
-            _take_fit(request, model)
+        if isinstance(request, EstimatorCall) and request.is_fit:
+            request.take_over(model)
         return Rewritten(
             getattr(request, "estimator", None) if result is model else result, self.rewrites_as, True
         )
@@ -71,21 +71,6 @@ class ThroughCupy(Route):
 
     def twin(self, request: Any) -> verify.Twin | None:
         return super().twin(request) if request.subject is None else verifying.twin(request)
-
-
-def _take_fit(request: Request, model: Any) -> None:
-    request.subject.__dict__ = vars(model)
-    if isinstance(request, ProxyCall):
-        request.estimator._gpu = None
-
-
-@contextlib.contextmanager
-def methods_replaced(model: Any, **methods: Any) -> Iterator[None]:
-    """Each is given the model first, as a method is."""
-    vars(model).update({name: functools.partial(method, model) for name, method in methods.items()})
-    yield
-    for name in methods:
-        del vars(model)[name]
 
 
 @contextlib.contextmanager

@@ -9,9 +9,9 @@ from ....base.traits import as_list, count_classes, shape_of
 from ....costs import Parts, Work
 from ....request import Request
 from ....route import Kept
-from ...borrowing import rebound
+from ...borrowing import methods_replaced, rebound
 from . import device
-from .base import ThroughCupy, methods_replaced
+from .base import ThroughCupy
 
 #: In the order of the kernels' numbers for them.
 ACTIVATIONS = ["identity", "relu", "tanh", "logistic", "softmax"]

@@ -8,8 +8,9 @@ from typing import Any
 from ....base.traits import count_classes, shape_of
 from ....costs import Parts, Work
 from ....entries.cuml import EstimatorCall
+from ...borrowing import methods_replaced
 from . import device
-from .base import ARRAY_API, ThroughCupy, array_api, methods_replaced
+from .base import ARRAY_API, ThroughCupy, array_api
 from .distances import CELLS_AT_ONCE, PAIRWISE
 
 

@@ -10,10 +10,10 @@ from ....costs import Parts, Work
 from ....record import calls
 from ....request import Request
 from ....route import Kept
-from ...borrowing import rebound
+from ...borrowing import methods_replaced, rebound
 from .. import arrays
 from . import growing, nodes
-from .base import ThroughCupy, methods_replaced
+from .base import ThroughCupy
 
 #: A cell takes so many of the GPU's bytes, and the search takes so many more.
 BYTES_PER_CELL, BYTES_OF_SEARCH = 16, 100 * growing.CELLS_AT_ONCE
