@@ -174,7 +174,9 @@ def preparing() -> Iterator[Case]:
         data = table(rows, 6)[0]
         data[data > 1.7] = np.nan
         data = _from("pandas.DataFrame")(data)
-        if form != "numbers":
+        if form == "flags":
+            data = (table(rows, 30)[0] > 1).astype("float32")
+        elif form != "numbers":
             data = data.round(1).astype("category").apply(lambda column: column.cat.rename_categories(str))
             data = (
                 data.to_numpy() if form == "objects" else data.astype({0: "str"} if form == "mixed" else form)
@@ -188,7 +190,7 @@ def preparing() -> Iterator[Case]:
             ("impute.SimpleImputer", {"strategy": strategy}, ("fit", "transform"), ("str", "mixed"))
             for strategy in ("constant", "most_frequent")
         ),
-        ("preprocessing.OneHotEncoder", {}, ("fit", "transform"), ("str", "category", "objects")),
+        ("preprocessing.OneHotEncoder", {}, ("fit", "transform"), ("str", "category", "objects", "flags")),
     ]
     for path, options, methods, forms in cases:
         for rest in itertools.product(methods, forms, (12 * K, 400 * K)):
@@ -226,11 +228,22 @@ def graphs() -> Iterator[Case]:
         (10 * K, 50 * K, 80),
     )
     cases += [("betweenness_centrality", *size, {"k": count}) for *size, count in samples]
-    small = (400, 800), (300, 6 * K), (K, 3 * K), (K, 30 * K), (3 * K, 5 * K), (2 * K, 15 * K)
+    small = (400, 800), (300, 6 * K), (K, 30 * K), (3 * K, 5 * K), (2 * K, 15 * K), (K, 3 * K)
     cases += [("closeness_centrality", *size, {}) for size in small]
     cases += [("eigenvector_centrality", *size, {"max_iter": 1000}) for size in (small[0], *sizes)]
     for case in cases:
         yield " ".join(map(str, case)), partial(prepare, *case)
+
+    def closeness(maker: str, *args: Any) -> Callable[[], object]:
+        return partial(_from("networkx.closeness_centrality"), _from(f"networkx.{maker}")(*args))
+
+    # These have long paths, or fall into many pieces.
+    for case in (
+        ("grid_2d_graph", 40, 40),
+        ("grid_2d_graph", 4, 450),
+        ("gnm_random_graph", 20 * K, 6 * K, 0),
+    ):
+        yield f"closeness_centrality {case}", partial(closeness, *case)
 
 
 GROUPS = {

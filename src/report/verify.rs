@@ -74,7 +74,9 @@ impl Report {
     /// What came of `--verify`, in a sentence. None where it was not asked for.
     pub(super) fn verification(&self) -> Option<(Tone, String)> {
         self.differences.as_ref()?;
-        let mut counts = format!("{} checked", text::count_if_known(self.checked_calls, "GPU call"));
+        // Calls that were rewritten for the CPU are checked too.
+        let noun = if self.totals.rewritten_calls > Some(0) { "call" } else { "GPU call" };
+        let mut counts = format!("{} checked", text::count_if_known(self.checked_calls, noun));
         if !self.unchecked.is_empty() {
             counts += &format!(" ({} not checked)", calls_in(&self.unchecked));
         }

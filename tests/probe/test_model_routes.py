@@ -34,3 +34,14 @@ def test_no_more_workers_start_than_there_are_folds_and_a_later_call_gets_more(p
             print(error)
     """
     assert probed(script, accelerators=["cuml"], fastest=True, profile=False) == "1 2\n0 2\n36 3\nno tasks\n"
+
+
+def test_distances_are_rewritten_only_where_searches_reach_far(probed, run):
+    script = """
+        import networkx as nx
+        nx.closeness_centrality(nx.gnm_random_graph(400, 1_000, seed=0))
+        nx.closeness_centrality(nx.gnm_random_graph(20_000, 5_000, seed=0))
+        nx.closeness_centrality(nx.balanced_tree(4, 7, nx.DiGraph))
+    """
+    probed(script, accelerators=["networkx"], fastest=True)
+    assert [call["line"] for call in run.records("call") if call["rewritten_as"]] == [3]

@@ -93,6 +93,9 @@ for about, call in {
     "in pieces": lambda: nx.diameter(nx.disjoint_union(path, path)),
     "one way": lambda: nx.average_shortest_path_length(nx.path_graph(300, nx.DiGraph)),
     "no convergence": lambda: nx.eigenvector_centrality(path, max_iter=2),
+    "endless loop": lambda: parts(
+        nx.to_scipy_sparse_array(nx.Graph([*path.edges, (1, 1, {"weight": np.inf})]))
+    ),
     "other nodes": lambda: parts(nx.to_scipy_sparse_array(path, [2, 1])),
 }.items():
     check(call, about, is_routed=False)

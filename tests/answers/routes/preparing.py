@@ -1,5 +1,8 @@
 """Imputers and encoders, which have to give scikit-learn's very arrays, attributes, warnings and errors."""
 
+import contextlib
+import warnings
+
 import numpy as np
 import pandas as pd
 from _accelrun.routes.sklearn.rewrites import preparing
@@ -98,9 +101,17 @@ for _ in range(COUNT):
 # A later fit to an array forgets the columns' names.
 table, model = frames(str=TEXT["str"])[0], OrdinalEncoder
 check(lambda: repr(learnt(model().fit(table).fit(np.ones((ROWS, 1))))), "fitted again")
+zeros = rng.choice([0.0, -0.0, 1.0], (ROWS, 1))
+check(lambda: repr(OrdinalEncoder().fit(zeros).categories_), "signed zeros", is_routed=False)
+named = OrdinalEncoder().fit(np.array([["unknown"]], object))
+with warnings.catch_warnings(record=True) as seen, contextlib.suppress(ValueError):
+    warnings.simplefilter("always")
+    named.transform(pd.DataFrame({"name": ["new"] * ROWS}))
+assert len(seen) == 1, "it has to warn once, before its error"
 median = {"strategy": "median"}
 for kind, options, tables in (
     (SimpleImputer, median, [rng.choice([0.0, -0.0], (ROWS, 1))] * 2),
+    (SimpleImputer, median, frames(sparse=lambda: drawn([1.0, np.nan], "Sparse[float]"))),
     (SimpleImputer, {**median, "missing_values": 0}, [rng.integers(0, 3, (ROWS, 2))] * 2),
     (SimpleImputer, median, frames(text=lambda: drawn(["a"], None))),
     (OrdinalEncoder, {}, frames(nullable=lambda: drawn([2**60, 2**60 + 1], "Int64"))),

@@ -60,7 +60,9 @@ class EstimatorCall(Request):
 
     def take_over(self, model: Any) -> None:
         """A route has made the call on this copy of the subject, whose state the estimator now gets."""
-        self.subject.__dict__ = vars(model)
+        if self.is_fit:
+            vars(self.subject).clear()
+        vars(self.subject).update(vars(model))
 
     def remember(self, outcome: Outcome) -> None:
         if self.is_fit and outcome.side == GPU and getattr(self.estimator, "_gpu", True) is None:

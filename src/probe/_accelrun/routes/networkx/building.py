@@ -67,10 +67,12 @@ class FromFrame(Route):
         )
         named = {name: request.arg(name) for name in ("source", "target", "edge_attr")}
         kind = kind if kind is None or isinstance(kind, type) else type(kind)
-        return verify.Twin(
-            lambda: request.callee(frame, create_using=kind, **named),
-            lambda *graphs: differences.between(*(list(graph.edges(data=True)) for graph in graphs)),
-        )
+        return verify.Twin(lambda: request.callee(frame, create_using=kind, **named), _compare)
+
+
+def _compare(*graphs: Any) -> differences.Difference | None:
+    cpu, ours = (list(graph.edges(data=True)) for graph in graphs)
+    return None if repr(cpu) == repr(ours) else differences.between(cpu, ours)
 
 
 def _attributes(request: GraphCall) -> list[Any]:

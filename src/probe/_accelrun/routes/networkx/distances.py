@@ -2,6 +2,8 @@
 
 import functools
 import importlib
+import itertools
+import statistics
 import sys
 from typing import Any, NamedTuple
 
@@ -11,7 +13,7 @@ from .. import cores
 from .graphs import Edges, GraphCall, GraphRoute, edges_of, size_of
 
 #: Each step of a search goes through all edges, so with more steps than this Python's own search is quicker.
-MOST_STEPS = 1000
+MOST_STEPS, SEARCHES_SEEN = 1000, 8
 #: A group of searches has at most so many 64-bit words for all edges together, and for each.
 WORDS_AT_ONCE, MOST_WORDS = 1 << 19, 8
 
@@ -23,11 +25,21 @@ class Distances(GraphRoute):
     rewrites_as = "many searches at once"
 
     def is_for(self, request: GraphCall) -> bool:
-        return all(request.arg(name) is None for name in ("u", "v", "sp"))
+        if any(request.arg(name) is not None for name in ("u", "v", "sp")):
+            return False
+        library, graph = sys.modules["networkx"], request.first
+        is_connected = library.is_strongly_connected if graph.is_directed() else library.is_connected
+        # The others raise for a graph in pieces.
+        return request.method == "closeness_centrality" or bool(is_connected(graph))
 
-    def work(self, request: GraphCall) -> Work:
-        nodes, edges = size_of(request.first)
-        return Work("distances in a graph", parts=Parts((1, edges), (), (nodes * nodes, nodes * edges)))
+    def work(self, request: GraphCall) -> Work | None:
+        """NetworkX goes only through what a search reaches. Here each step goes through the whole graph."""
+        (nodes, edges), (reached, steps) = size_of(request.first), _a_typical_search(request.first)
+        # From another node, a search can take twice the steps. With only two, NetworkX sees few of the edges.
+        if not 2 < steps <= MOST_STEPS / 2:
+            return None
+        ours, theirs = nodes * steps * (nodes + edges), (reached * nodes, reached * edges)
+        return Work("distances in a graph", parts=Parts((1, nodes + edges), (), (ours,), theirs))
 
     def refusal(self, request: GraphCall) -> str | None:
         if request.arg("weight") is not None or request.arg("distance") is not None:
@@ -42,11 +54,17 @@ class Distances(GraphRoute):
             values = map(scaled, found.count.tolist(), found.total.tolist())
             return Rewritten(dict(zip(graph, values, strict=True)), self.rewrites_as)
         found = _paths_to_each_node(len(graph), Edges(edges.targets, edges.sources))
-        if (found.count < others).any():
-            raise Refused("the graph is not connected")
         if request.method == "eccentricity":
             return Rewritten(dict(zip(graph, found.longest.tolist(), strict=True)), self.rewrites_as)
         return Rewritten(int(found.total.sum()) / (len(graph) * others), self.rewrites_as)
+
+
+def _a_typical_search(graph: Any) -> tuple[float, int]:
+    """The nodes that it reaches, and the most steps. The largest does not count: it may be from a root."""
+    starts = itertools.islice(graph, 0, None, len(graph) // SEARCHES_SEEN + 1)
+    searches = (sys.modules["networkx"].single_source_shortest_path_length(graph, node) for node in starts)
+    sizes, steps = zip(*((len(found), max(found.values()) + 1) for found in searches), strict=True)
+    return statistics.mean(sorted(sizes)[:-1]), max(steps)
 
 
 def _closeness(others: int, is_scaled_by_reach: bool, count: int, total: int) -> float:

@@ -7,6 +7,7 @@ from typing import Any
 from ... import verify
 from ...costs import Parts, Work
 from ...route import Refused, Rewritten, Route
+from ...verify.differences import Difference
 from ..borrowing import rebound
 from .graphs import GraphCall, compare, edges_of, size_of, weights_of
 
@@ -30,10 +31,12 @@ class Matrices(Route):
         return Rewritten(function(*request.given.args, **request.given.kwargs), self.rewrites_as)
 
     def twin(self, request: GraphCall) -> verify.Twin:
-        is_ranking = request.method == "pagerank"
-        return verify.Twin(
-            request.as_written, compare if is_ranking else lambda cpu, ours: compare((cpu != ours).nnz, 0)
-        )
+        return verify.Twin(request.as_written, compare if request.method == "pagerank" else _compare_matrices)
+
+
+def _compare_matrices(cpu: Any, ours: Any) -> Difference | None:
+    parts = (compare(getattr(cpu, name), getattr(ours, name)) for name in ("indptr", "indices", "data"))
+    return next(filter(None, parts), None)
 
 
 def _as_matrix(
@@ -43,9 +46,11 @@ def _as_matrix(
         raise Refused("it takes other nodes, or another order")
     if format not in ("csr", "csc"):
         raise Refused("its format is unusual")
-    # NetworkX counts a loop twice and then takes it off once, which plain numbers survive.
     edges, weights = edges_of(G), weights_of(G, weight)
     matrix = importlib.import_module("scipy.sparse").coo_array((weights, edges), (len(G), len(G)), dtype)
+    # NetworkX counts a loop twice and then takes it off once.
+    if any(weight + weight - weight != weight for weight in matrix.diagonal().tolist()):
+        raise Refused("a loop's weight is not finite")
     return matrix.asformat(format)
 
 

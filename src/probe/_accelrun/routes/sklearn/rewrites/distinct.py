@@ -29,26 +29,26 @@ class Distinct(NamedTuple):
 def are_few(table: Any) -> bool:
     """Going by rows that are evenly spread."""
     rows, numpy = some_rows(table, ROWS_SEEN), sys.modules["numpy"]
-    singles = ((numpy.bincount(_codes(column)) == 1).sum() for column in _columns(rows))
+    singles = ((numpy.bincount(_codes(column)) == 1).sum() for column in columns(rows))
     return all(count <= MOST_SINGLE * len(rows) for count in singles)
 
 
 def of(table: Any) -> Distinct:
-    numpy, columns = sys.modules["numpy"], _columns(table)
-    codes = list(map(_codes, columns))
+    numpy, whole = sys.modules["numpy"], columns(table)
+    codes = list(map(_codes, whole))
     # Codes are given out in order, so the highest so far rises at each value's first appearance.
     highest = map(numpy.maximum.accumulate, codes)
     firsts = [each.searchsorted(numpy.arange(each[-1] + 1)) for each in highest]
     # With a single row, an array would not show whether it lies by rows or by columns.
     length = max(2, *map(len, firsts))
-    parts = [column.take(numpy.resize(rows, length)) for column, rows in zip(columns, firsts, strict=True)]
+    parts = [column.take(numpy.resize(rows, length)) for column, rows in zip(whole, firsts, strict=True)]
     if not is_frame(table):
         return Distinct(numpy.stack(parts, axis=1), codes)
     few = pandas_itself().concat([part.reset_index(drop=True) for part in parts], axis=1)
     return Distinct(few.set_axis(table.columns, axis=1), codes)
 
 
-def _columns(table: Any) -> list[Any]:
+def columns(table: Any) -> list[Any]:
     return [table.iloc[:, at] if is_frame(table) else table[:, at] for at in range(table.shape[1])]
 
 

@@ -2,15 +2,17 @@
 
 import functools
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from .... import accelerator
 from ....base.hooks import unseen
-from ....base.traits import dtypes, is_frame, kind, on_host
+from ....base.traits import dtypes, has, is_frame, kind, on_host
 from ....costs import Parts, Work
 from ....entries.cuml import EstimatorCall
 from ....record import calls
 from ....route import Refused, Rewritten
+from ...noted_warnings import warnings_noted
 from . import distinct
 from .base import Rewrite
 
@@ -27,6 +29,12 @@ def _for_each_step(request: EstimatorCall, *amounts: float) -> tuple[float, ...]
     return tuple(amount * (step in request.method) for step in ("fit", "transform") for amount in amounts)
 
 
+def _has_minus_zero(column: Any) -> bool:
+    """Which of two zeros a sort puts first depends on all the other values."""
+    values = sys.modules["numpy"].asarray(column)
+    return values.dtype.kind == "f" and bool(sys.modules["numpy"].signbit(values[values == 0]).any())
+
+
 class Medians(Rewrite):
     """scikit-learn is shown only the middle of each column."""
 
@@ -37,6 +45,9 @@ class Medians(Rewrite):
     def work(self, request: EstimatorCall) -> Work | None:
         model, gap = request.subject, request.subject.missing_values
         if not (model.strategy == "median" and gap != gap and _is_long_table(request.first)):
+            return None
+        if has(request.first, "other"):
+            # Sparse columns are among these, and scikit-learn has another way for them.
             return None
         return Work("medians", parts=Parts((1, *_for_each_step(request, request.first.size)), (), ()))
 
@@ -53,7 +64,7 @@ def _fit_to_the_middles(model: Any, table: Any, *args: Any) -> Any:
         if len(values := column[column == column]):
             places = [(len(values) - 1) // 2, len(values) // 2]
             values.partition(places)
-            if not values[places].any() and numpy.signbit(values[values == 0]).any():
+            if not values[places].any() and _has_minus_zero(values):
                 raise Refused("a median may be zero with either sign")
             middles[:2, at] = values[places]
         if len(values) == len(column):
@@ -73,6 +84,15 @@ class _ByDistinctValues(Rewrite):
             return distinct.of(on_host(request.first))
 
 
+def _quietly(step: Callable[..., Any], *args: Any, **options: Any) -> Any:
+    """If the step warns, the call is made as written. Otherwise a later error would have it warn twice."""
+    with accelerator.real_libraries(), calls.aside("rewriting"), warnings_noted() as messages:
+        result = step(*args, **options)
+    if messages:
+        raise Refused("scikit-learn has a warning for it")
+    return result
+
+
 class FillingText(_ByDistinctValues):
     """Equal texts become one object, and scikit-learn checks each of them once."""
 
@@ -82,7 +102,9 @@ class FillingText(_ByDistinctValues):
     def work(self, request: EstimatorCall) -> Work | None:
         model, data = request.subject, request.first
         takes_text = model.strategy in ("most_frequent", "constant") and model.copy
-        if not (takes_text and _is_long_table(data)) or not (texts := _cells_to_convert(data, "text")):
+        if not (takes_text and is_frame(data) and _is_long_table(data)) or not (
+            texts := _cells_to_convert(data, "text")
+        ):
             return None
         counted = data.size * (request.is_fit and model.strategy == "most_frequent")
         parts = Parts((1, counted, *_for_each_step(request, texts, data.size - texts)), (), ())
@@ -93,15 +115,18 @@ class FillingText(_ByDistinctValues):
         values = self.distinct_values(request)
 
         def validate(model: Any, _table: object, in_fit: bool) -> Any:
-            with accelerator.real_libraries(), calls.aside("rewriting"):
-                return values.spread(type(model)._validate_input(model, values.few, in_fit))
+            return values.spread(_quietly(type(model)._validate_input, model, values.few, in_fit))
 
         return self.with_methods(request, _validate_input=validate)
 
 
 def _cells_to_convert(data: Any, *kinds: str) -> int:
     """Those of these kinds that are not yet objects of Python's."""
-    return len(data) * sum(kind(each) in kinds and str(each) != "object" for each in dtypes(data))
+    return len(data) * sum(kind(each) in kinds and str(each) != "object" for each in _types_of_columns(data))
+
+
+def _types_of_columns(data: Any) -> list[Any]:
+    return dtypes(data) if is_frame(data) else [data.dtype] * data.shape[1]
 
 
 class Encoding(_ByDistinctValues):
@@ -117,16 +142,20 @@ class Encoding(_ByDistinctValues):
         if request.method == "fit" and _counts_values(request.subject):
             return None
         converted = _cells_to_convert(data, "text", "category")
-        parts = Parts((1, *_for_each_step(request, converted, data.size - converted)), (), ())
+        objects = len(data) * sum(str(each) == "object" for each in _types_of_columns(data))
+        parts = Parts(
+            (1, *_for_each_step(request, converted, objects, data.size - converted - objects)), (), ()
+        )
         return Work("encoding", parts=parts) if self.has_few_values(data) else None
 
     @unseen
     def run(self, request: EstimatorCall) -> Rewritten:
         values = self.distinct_values(request)
+        if request.is_fit and any(map(_has_minus_zero, distinct.columns(values.few))):
+            raise Refused("a category may be zero with either sign")
 
         def on_few(name: str, model: Any, _table: object, **options: Any) -> Any:
-            with accelerator.real_libraries(), calls.aside("rewriting"):
-                return getattr(type(model), name)(model, values.few, **options)
+            return _quietly(getattr(type(model), name), model, values.few, **options)
 
         def transform(*args: Any, **options: Any) -> tuple[Any, ...]:
             return tuple(map(values.spread, on_few("_transform", *args, **options)))
