@@ -48,7 +48,7 @@ fn every_estimator_that_is_not_accelerated_is_timed_whoever_made_it() {
 fn the_users_own_estimator_is_timed_in_workers_too_and_is_saved_plain() {
     let script = "import cloudpickle, inspect\nfrom sklearn import base, ensemble, model_selection, naive_bayes\n\
                   class Mine(base.TransformerMixin, base.BaseEstimator):\n    \
-                  def fit(self, X, y=None): self.inner_ = naive_bayes.GaussianNB().fit(X, y); return self\n    \
+                  def fit(self, X, y=None): self.inner_ = naive_bayes.BernoulliNB().fit(X, y); return self\n    \
                   def transform(self, X): return X\n    def score(self, X, y): return 1.0\n\
                   class Forest(ensemble.ExtraTreesClassifier):\n    def fit(self, X, y): return super().fit(X, y)\n\
                   Mine().fit_transform(X, y); Forest(3).fit(X, y)\n\
@@ -58,7 +58,7 @@ fn the_users_own_estimator_is_timed_in_workers_too_and_is_saved_plain() {
     assert_eq!(ran.ok().stdout, "False (self, X, y=None)\n");
     let count = |function| call(&report["cpu_only"], function)["cpu_calls"].as_u64().unwrap();
     assert_eq!(
-        ["Mine.fit_transform", "Mine.fit", "Mine.score", "GaussianNB.fit", "Forest.fit"].map(count),
+        ["Mine.fit_transform", "Mine.fit", "Mine.score", "BernoulliNB.fit", "Forest.fit"].map(count),
         [1, 2, 2, 3, 1]
     );
     assert_eq!(report["cpu_only"].as_array().unwrap().len(), 5);
