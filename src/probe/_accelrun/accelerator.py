@@ -12,6 +12,7 @@ from typing import Any
 
 from . import imports
 from .base import config, cuda, interruptions, journal, messages, quiet, spread
+from .base.hooks import Arguments
 from .base.traits import major_and_minor
 from .record import calls, gpu_memory
 
@@ -163,6 +164,10 @@ def bare(value: Any) -> Any:
     for accelerator in chosen():
         value = accelerator.bare(value)
     return value
+
+
+def bare_arguments(given: Arguments) -> Arguments:
+    return Arguments(tuple(map(bare, given.args)), {name: bare(each) for name, each in given.kwargs.items()})
 
 
 def real_libraries() -> contextlib.ExitStack:

@@ -40,9 +40,9 @@ class EstimatorCall(Request):
     accelerator = "cuml"
 
     def __init__(self, estimator: Any, model: Any, method: str, given: Arguments, callee: Any) -> None:
-        args, kwargs = tuple(map(accelerator.bare, given.args)), given.kwargs
-        keywords = {name: accelerator.bare(value) for name, value in kwargs.items()}
-        super().__init__(f"{type(model).__name__}.{method}", model, args, keywords, callee)
+        super().__init__(
+            f"{type(model).__name__}.{method}", model, *accelerator.bare_arguments(given), callee
+        )
         #: What the script holds: a proxy, or else the subject itself.
         self.estimator, self.given = estimator, given
         self.reported, self.library = self.function, type(model).__module__.partition(".")[0]

@@ -154,7 +154,7 @@ def _describe_method(
 @hook
 def _describe_function(package: str, name: str, plain: Function, args: Any, kwargs: Any, _: object) -> Any:
     settings = (each for each in (*args[:2], kwargs.get("params")) if type(each) is dict)
-    if ((outer := open_model_call()) and outer.library) or any(map(_asks_for_gpu, settings)):
+    if open_library() or any(map(_asks_for_gpu, settings)):
         return None
     request = Request(name, None, args, kwargs, plain)
     request.reported, request.library, request.package = name, package, package
@@ -166,10 +166,10 @@ def open_model_call() -> Request | None:
     return call.model_call if call else None
 
 
-def is_within(library: str) -> bool:
-    """Whether a call of this library's is open, of which the current one is then a part."""
+def open_library() -> str | None:
+    """The library whose call is open, of which the current one is then a part."""
     outer = open_model_call()
-    return outer is not None and outer.library == library
+    return outer.library if outer else None
 
 
 def is_sklearns_label_helper(cls: type) -> bool:

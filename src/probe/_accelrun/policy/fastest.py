@@ -16,8 +16,7 @@ class Fastest(Policy):
     starts_gpu_first = False
 
     def history(self, route: Route) -> History:
-        library = route.accelerator.library
-        history = self._histories.get(library, FRESH)
+        library, history = route.accelerator.library, super().history(route)
         if any(self._histories.get(other, FRESH).has_started for other in costs.started_with(library)):
             return history._replace(shares_a_start=True)
         return history

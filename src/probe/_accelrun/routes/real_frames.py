@@ -1,14 +1,23 @@
 """Hands a library the real frame behind a proxy. Given the proxy, it would move the data at every step."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .. import accelerator
 from ..base.hooks import unseen
 from ..base.traits import on_host
+from ..record import calls
 
 #: An `eval_set` holds its frames so deep among a call's arguments.
 LEVELS = 3
+
+
+@contextlib.contextmanager
+def rewriting() -> Iterator[None]:
+    """For a route's own work on real frames. None of it is counted, and it meets no proxy."""
+    with accelerator.real_libraries(), calls.aside("rewriting"):
+        yield
 
 
 def with_real_frames(call: Any, fetches: bool) -> Callable[[], Any]:

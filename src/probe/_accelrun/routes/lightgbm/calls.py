@@ -2,24 +2,21 @@
 
 import functools
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from ... import accelerator
-from ...request import NAMES_THE_CPU, Request
-from ..real_frames import with_real_frames
+from ..boosting import BoostingCall
 from . import opencl
 
 
-class TrainingCall(Request):
+class TrainingCall(BoostingCall):
     """An estimator's `fit`, `train` or `cv`."""
 
     accelerator = library = "lightgbm"
-    is_users_object = True
 
     def __init__(self, *call: Any) -> None:
         super().__init__(*call)
-        self.reported = f"{'lightgbm' if self.subject is None else type(self.subject).__name__}.{self.method}"
         #: The `Dataset` that is given to `train` or `cv`.
         self.dataset: Any = self.arg("train_set")
         if self.subject is None:
@@ -32,8 +29,7 @@ class TrainingCall(Request):
             name: value for each in (own, given) if isinstance(each, Mapping) for name, value in each.items()
         }
         device = self.parameter("device_type")
-        self.names_gpu = device is not None and str(device).lower() in ("gpu", "cuda")
-        self.kept_because = None if device is None or self.names_gpu else NAMES_THE_CPU
+        self._settle(None if device is None else "gpu" if str(device).lower() in ("gpu", "cuda") else "cpu")
 
     def parameter(self, name: str, default: Any = None) -> Any:
         found = (self._parameters.get(each) for each in _names_of(name))
@@ -43,10 +39,6 @@ class TrainingCall(Request):
     def table(self) -> Any:
         """Its rows, unless a `Dataset` has let go of them."""
         return accelerator.bare(self.first if self.dataset is None else self.dataset.data)
-
-    @property
-    def as_written(self) -> Callable[[], Any]:
-        return with_real_frames(super().as_written, fetches=True)
 
 
 @functools.cache

@@ -7,7 +7,7 @@ from typing import Any
 from ... import accelerator
 from ...base.traits import as_list, count_classes, is_frame, is_sparse, kind, shape_of, some_rows
 from ...costs import Parts, Work
-from ...record import calls
+from ..real_frames import rewriting
 from .calls import TrainingCall
 
 DEFAULT_BINS, DEFAULT_LEAVES = 255, 31
@@ -54,7 +54,7 @@ def _share_dense(table: Any) -> float:
     """Of the columns. LightGBM passes over the zeros in the others, and leaves them on the CPU."""
     if is_sparse(table) or math.prod(shape_of(table)) < LEAST_CELLS_SEEN:
         return 1.0
-    with accelerator.real_libraries(), calls.aside("rewriting"):
+    with rewriting():
         is_filled = sys.modules["numpy"].asarray(some_rows(table, ROWS_SEEN) != 0)
     return float((is_filled.mean(axis=0) > LEAST_FILLED).mean())
 

@@ -8,7 +8,7 @@ from typing import Any
 from ... import route
 from ...accelerator import Accelerator
 from ...base import config
-from ...base.hooks import Function, hook
+from ...base.hooks import Arguments, Function, hook
 from ...base.traits import is_frame
 from ...entries import function, timed
 from ...guards import spelt_out
@@ -49,7 +49,7 @@ class Adapter(Accelerator):
 
 @hook
 def _describe(name: str, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
-    if timed.is_within("networkx"):
+    if timed.open_library() == "networkx":
         return None
-    call = GraphCall(name, args, kwargs, plain)
+    call = GraphCall(name, Arguments(args, kwargs), plain)
     return call if (is_plain(call.first) or is_frame(call.first)) and len(call.first) >= LEAST_NODES else None

@@ -7,9 +7,9 @@ from typing import Any
 from ... import accelerator, verify
 from ...base.traits import as_list, on_host
 from ...costs import Parts, Work
-from ...record import calls
 from ...route import Refused, Rewritten, Route
 from ...verify import differences
+from ..real_frames import rewriting
 from .graphs import GraphCall
 
 
@@ -41,7 +41,7 @@ class FromFrame(Route):
 
     def run(self, request: GraphCall) -> Rewritten:
         names = _attributes(request)
-        with accelerator.real_libraries(), calls.aside("rewriting"), accelerator.collector_held():
+        with rewriting(), accelerator.collector_held():
             ends = request.arg("source"), request.arg("target")
             sources, targets, *values = (_items(on_host(request.first[name])) for name in (*ends, *names))
             nodes = dict.fromkeys(itertools.chain.from_iterable(zip(sources, targets, strict=True)))

@@ -16,10 +16,9 @@ class GraphCall(Request):
     accelerator = library = package = "networkx"
     is_users_object = True
 
-    def __init__(self, name: str, args: Any, kwargs: dict[str, Any], callee: Any) -> None:
-        bare = {key: accelerator.bare(value) for key, value in kwargs.items()}
-        super().__init__(f"networkx.{name}", None, tuple(map(accelerator.bare, args)), bare, callee)
-        self.given, self.reported = Arguments(args, kwargs), self.function
+    def __init__(self, name: str, given: Arguments, callee: Any) -> None:
+        super().__init__(f"networkx.{name}", None, *accelerator.bare_arguments(given), callee)
+        self.given, self.reported = given, self.function
 
 
 class GraphRoute(Route):

@@ -43,8 +43,7 @@ class FunctionCall(Request):
     accelerator, library = EstimatorCall.accelerator, "sklearn"
 
     def __init__(self, name: str, given: Arguments, callee: Any) -> None:
-        bare = {key: accelerator.bare(value) for key, value in given.kwargs.items()}
-        super().__init__(f"sklearn.{name}", None, tuple(map(accelerator.bare, given.args)), bare, callee)
+        super().__init__(f"sklearn.{name}", None, *accelerator.bare_arguments(given), callee)
         self.given, self.reported = given, name
 
 
@@ -73,23 +72,18 @@ def _watch_functions(names: set[str], module: Any) -> None:
             table.update({key: getattr(module, name) for key, each in table.items() if each is plain})
 
 
-def _is_within_a_library() -> bool:
-    outer = timed.open_model_call()
-    return bool(outer and outer.library)
-
-
 @hook
 def _describe_method(
     cls: type, method: str, plain: Function, args: Any, kwargs: Any, _: object
 ) -> Request | None:
-    if not args or type(args[0]) is not cls or _is_within_a_library():
+    if not args or type(args[0]) is not cls or timed.open_library():
         return None
     return OtherCall(args[0], method, Arguments(args[1:], kwargs), plain)
 
 
 @hook
 def _describe_function(name: str, plain: Function, args: Any, kwargs: Any, _: object) -> Request | None:
-    if sites.nearest_caller()[0] != USER or _is_within_a_library():
+    if sites.nearest_caller()[0] != USER or timed.open_library():
         return None
     call = FunctionCall(name, Arguments(args, kwargs), plain)
     with interruptions.errors_ignored():

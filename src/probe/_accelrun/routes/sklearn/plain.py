@@ -53,8 +53,7 @@ def watch_module(module: Any) -> None:
 
 
 def _is_within_a_library() -> bool:
-    outer = timed.open_model_call()
-    return outer is not None and outer.library in _LIBRARIES
+    return timed.open_library() in _LIBRARIES
 
 
 @hook

@@ -7,7 +7,7 @@ from ... import accelerator
 from ...base import cuda, interruptions
 from ...base.hooks import Arguments, Instead, hook, patch
 from ...base.traits import dtypes, has_nullable, is_on_gpu, is_table, kind
-from ...record import calls
+from ..real_frames import rewriting
 from . import arrays
 
 LEAST_BYTES = 1 << 20
@@ -26,11 +26,13 @@ def attach() -> None:
 def _leave_on_the_gpu(given: Any = None, *args: Any, **options: Any) -> Arguments | None:
     """cuML fetches a proxy's frame to the host, and uploads it again. It takes the frame itself as it is."""
     frame = accelerator.bare(given)
-    if options.get("mem_type") != "host" and cuda.usable() and arrays.is_of_mixed_numbers(frame):
+    if options.get("mem_type") == "host":
+        return None
+    if cuda.usable() and arrays.is_of_mixed_numbers(frame):
         dtype = sys.modules["numpy"].result_type(*set(dtypes(frame)))
-        with accelerator.real_libraries(), calls.aside("rewriting"), interruptions.errors_ignored():
+        with rewriting(), interruptions.errors_ignored():
             return Arguments((arrays.stacked(frame, sys.modules["cupy"], dtype), *args), options)
-    if options.get("mem_type") == "host" or not (is_table(frame) and is_on_gpu(frame)):
+    if not (is_table(frame) and is_on_gpu(frame)):
         return None
     are_numbers = all(kind(dtype) in ("int", "float") for dtype in dtypes(frame)) and not has_nullable(frame)
     is_whole = not any(column.null_count for column in frame._columns)

@@ -4,13 +4,12 @@ import importlib
 import sys
 from typing import Any
 
-from ... import accelerator
 from ...base import config
 from ...base.traits import is_frame, on_host, some_rows
 from ...costs import Work, cores_used
-from ...record import calls
 from ...request import Request
 from ...route import Refused
+from ..real_frames import rewriting
 from . import sizes
 
 LEAST_CELLS, ROWS_SEEN = 1_000_000, 500
@@ -28,7 +27,7 @@ def _share_filled(request: Request) -> float:
     is_dense = is_frame(data) or (type(data) is numpy.ndarray and data.ndim == 2)
     if not is_dense or data.size < LEAST_CELLS:
         return 1.0
-    with accelerator.real_libraries(), calls.aside("rewriting"):
+    with rewriting():
         rows = some_rows(data, ROWS_SEEN)
         types = set(rows.dtypes) if is_frame(rows) else {rows.dtype}
         if not all(isinstance(each, numpy.dtype) and each.kind in "biuf" for each in types):
@@ -62,7 +61,7 @@ def first_row(data: Any) -> Any:
 def as_sparse(data: Any) -> Any:
     """In float32 and by columns, as trees take it."""
     numpy, sparse = sys.modules["numpy"], importlib.import_module("scipy.sparse")
-    with accelerator.real_libraries(), calls.aside("rewriting"), numpy.errstate(over="ignore"):
+    with rewriting(), numpy.errstate(over="ignore"):
         if is_frame(data):
             columns = [column.to_numpy() for _, column in on_host(data).items()]
             rows = [numpy.flatnonzero(column != 0) for column in columns]

@@ -37,7 +37,7 @@ class Adapter(Accelerator):
 
 @hook
 def _describe(name: str, plain: Function, args: Any, kwargs: Any, _caller: object) -> Request | None:
-    if timed.is_within("xgboost"):
+    if timed.open_library() == "xgboost":
         return None
     if name in ("train", "cv"):
         return TrainingCall(f"xgboost.{name}", None, args, kwargs, plain)

@@ -5,31 +5,17 @@ from collections.abc import Callable
 from typing import Any
 
 from ...base.hooks import call_within
-from ...request import NAMES_THE_CPU, Request
-from ..real_frames import with_real_frames
+from ..boosting import BoostingCall
 from . import devices
 
 
-class BoostingCall(Request):
+class XgboostCall(BoostingCall):
     accelerator = library = "xgboost"
-    is_users_object = True
+    takes_gpu_frames = True
     parameters: dict[str, Any]
 
-    def _settle(self, named: str | None) -> None:
-        owner = "xgboost" if self.subject is None else type(self.subject).__name__
-        self.reported = f"{owner}.{self.method}"
-        self.names_gpu, self.kept_because = named == "gpu", NAMES_THE_CPU if named == "cpu" else None
 
-    @property
-    def as_written(self) -> Callable[[], Any]:
-        return with_real_frames(super().as_written, fetches=not self.names_gpu)
-
-    def on_gpu(self) -> Any:
-        """The same call with each frame left where it is."""
-        return with_real_frames(super().as_written, fetches=False)()
-
-
-class TrainingCall(BoostingCall):
+class TrainingCall(XgboostCall):
     """An estimator's `fit`, `train` or `cv`."""
 
     def __init__(self, *call: Any) -> None:
@@ -41,7 +27,7 @@ class TrainingCall(BoostingCall):
         self._settle(devices.named_in(self.parameters))
 
 
-class PredictingCall(BoostingCall):
+class PredictingCall(XgboostCall):
     """Any use of a trained model."""
 
     def __init__(self, *call: Any) -> None:

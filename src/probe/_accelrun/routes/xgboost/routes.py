@@ -14,7 +14,7 @@ from ...route import AnsweredOnCpu, Refused, Route
 from ...verify import RUNS_OWN_CODE, Twin, Unchecked, scores
 from ..real_frames import with_real_frames
 from . import devices, sizes, verifying
-from .calls import BoostingCall, PredictingCall, TrainingCall
+from .calls import PredictingCall, TrainingCall, XgboostCall
 
 FOUND_NO_GPU = "XGBoost found no GPU that it can use"
 #: The arguments and parameters that can hold the user's own code.
@@ -30,7 +30,7 @@ class _Boosting(Route):
         text = re.sub(r"^\[[\d:]+\] \S+:\d+: ", "", str(error).partition("Stack trace:")[0])
         return journal.shorten(type(error).__name__, messages.without_data(error, text))
 
-    def _checked(self, request: BoostingCall, result: Any, used_gpu: bool) -> Any:
+    def _checked(self, request: XgboostCall, result: Any, used_gpu: bool) -> Any:
         """Where XGBoost can't use the GPU, it only warns, and goes on without."""
         reason = None if used_gpu else self.off_because or self.refusal(request) or FOUND_NO_GPU
         return result if reason is None else AnsweredOnCpu(result, reason)

@@ -5,14 +5,13 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from .... import accelerator
 from ....base.hooks import unseen
 from ....base.traits import dtypes, has, is_frame, kind, on_host
 from ....costs import Parts, Work
 from ....entries.cuml import EstimatorCall
-from ....record import calls
 from ....route import Refused, Rewritten
 from ...noted_warnings import warnings_noted
+from ...real_frames import rewriting
 from . import distinct
 from .base import Rewrite
 
@@ -76,17 +75,17 @@ class _ByDistinctValues(Rewrite):
     rewrites_as = "once for each distinct value"
 
     def has_few_values(self, data: Any) -> bool:
-        with accelerator.real_libraries(), calls.aside("rewriting"):
+        with rewriting():
             return "pandas" in sys.modules and distinct.are_few(data)
 
     def distinct_values(self, request: EstimatorCall) -> distinct.Distinct:
-        with accelerator.real_libraries(), calls.aside("rewriting"):
+        with rewriting():
             return distinct.of(on_host(request.first))
 
 
 def _quietly(step: Callable[..., Any], *args: Any, **options: Any) -> Any:
     """If the step warns, the call is made as written. Otherwise a later error would have it warn twice."""
-    with accelerator.real_libraries(), calls.aside("rewriting"), warnings_noted() as messages:
+    with rewriting(), warnings_noted() as messages:
         result = step(*args, **options)
     if messages:
         raise Refused("scikit-learn has a warning for it")

@@ -2,12 +2,11 @@
 
 import sys
 
-from .... import accelerator
 from ....base.hooks import unseen
 from ....costs import Work
 from ....entries.cuml import EstimatorCall
-from ....record import calls
 from ....route import Rewritten
+from ...real_frames import rewriting
 from .. import zeros
 from .base import Rewrite
 
@@ -28,7 +27,7 @@ class SparseTrees(Rewrite):
         matrix = zeros.as_sparse(request.first)
         # A matrix has no names for its columns, so this takes them down as the model would have.
         named = sys.modules["sklearn.base"].BaseEstimator()
-        with accelerator.real_libraries(), calls.aside("rewriting"):
+        with rewriting():
             validate = sys.modules["sklearn.utils.validation"].validate_data
             validate(named, zeros.first_row(request.first), skip_check_array=True)
         result = request.with_first(lambda _: matrix).as_written()

@@ -4,13 +4,12 @@ import importlib
 import sys
 from typing import Any
 
-from .... import accelerator
 from ....base.hooks import unseen
 from ....base.traits import is_data, is_list, is_table, on_host
 from ....costs import Work
 from ....entries.cuml import EstimatorCall
-from ....record import calls
 from ....route import Refused, Rewritten
+from ...real_frames import rewriting
 from .base import Rewrite
 
 #: So many documents stand for all, when their length is estimated.
@@ -52,5 +51,5 @@ class Words(Rewrite):
 
 
 def _as_list(documents: Any) -> list[Any]:
-    with accelerator.real_libraries(), calls.aside("rewriting"):
+    with rewriting():
         return list(documents) if is_list(documents) else list(on_host(documents).tolist())

@@ -7,15 +7,15 @@ import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .... import accelerator, verify
+from .... import verify
 from ....base.hooks import Instead, hook, patch, unseen
-from ....base.traits import is_sparse
+from ....base.traits import count_classes, is_sparse
 from ....entries.cuml import EstimatorCall
 from ....record import calls
 from ....request import Request
 from ....route import Rewritten, Route
 from ...borrowing import rewound_on_failure
-from ...real_frames import with_real_frames
+from ...real_frames import rewriting, with_real_frames
 from .. import verifying
 
 #: What `array_api` needs.
@@ -57,7 +57,7 @@ class ThroughCupy(Route):
         seed = getattr(model, "random_state", None) if model is not None else request.arg("random_state")
         call = with_real_frames(functools.partial(self.answer, request, model, *args, **kwargs), fetches=True)
         generator = sys.modules["sklearn.utils"].check_random_state(seed)
-        with rewound_on_failure(generator), accelerator.real_libraries(), calls.aside("rewriting"):
+        with rewound_on_failure(generator), rewriting():
             result = call()
         if isinstance(request, EstimatorCall) and request.is_fit:
             request.take_over(model)
@@ -71,6 +71,11 @@ class ThroughCupy(Route):
 
     def twin(self, request: Any) -> verify.Twin | None:
         return super().twin(request) if request.subject is None else verifying.twin(request)
+
+
+def classes_of(request: Request) -> int:
+    """Of a fit's target. A regression counts as having one."""
+    return count_classes(request.arg("y")) if hasattr(request.subject, "predict_proba") else 1
 
 
 @contextlib.contextmanager

@@ -5,12 +5,12 @@ import math
 import sys
 from typing import Any
 
-from ....base.traits import count_classes, shape_of
+from ....base.traits import shape_of
 from ....costs import Parts, Work
 from ....request import Request
 from ...borrowing import rebound
 from . import device
-from .base import ThroughCupy
+from .base import ThroughCupy, classes_of
 
 PACKAGE = "sklearn.ensemble._hist_gradient_boosting"
 #: Early stopping, which is on for large data, is taken to end a fit after so many rounds.
@@ -39,7 +39,7 @@ class Histograms(ThroughCupy):
 
     def work(self, request: Request) -> Work:
         model, (rows, columns) = request.subject, shape_of(request.first)
-        classes = count_classes(request.arg("y")) if hasattr(model, "predict_proba") else 1
+        classes = classes_of(request)
         trees = min(model.max_iter, LIKELY_ROUNDS if model.early_stopping else math.inf) * (
             classes if classes > 2 else 1
         )

@@ -5,13 +5,13 @@ import math
 import sys
 from typing import Any
 
-from ....base.traits import as_list, count_classes, shape_of
+from ....base.traits import as_list, shape_of
 from ....costs import Parts, Work
 from ....request import Request
 from ....route import Kept
 from ...borrowing import methods_replaced, rebound
 from . import device
-from .base import ThroughCupy
+from .base import ThroughCupy, classes_of
 
 #: In the order of the kernels' numbers for them.
 ACTIVATIONS = ["identity", "relu", "tanh", "logistic", "softmax"]
@@ -32,7 +32,7 @@ class Networks(ThroughCupy):
 
     def work(self, request: Request) -> Work:
         model, (rows, columns) = request.subject, shape_of(request.first)
-        outputs = count_classes(request.arg("y")) if hasattr(model, "predict_proba") else 1
+        outputs = classes_of(request)
         units = [columns, *as_list(model.hidden_layer_sizes), outputs]
         weights = sum(math.prod(pair) for pair in itertools.pairwise(units))
         seen = rows * min(model.max_iter, LIKELY_EPOCHS)

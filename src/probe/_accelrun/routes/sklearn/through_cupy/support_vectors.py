@@ -38,9 +38,9 @@ class PairsOfClasses(ThroughCupy):
         return self.measured_work(request) is not None
 
     def work(self, request: EstimatorCall) -> Work | None:
-        if not has_several_classes(request):
+        if (classes := count_classes(request.arg("y"))) <= 2:
             return None
-        (rows, columns), classes = shape_of(request.first), count_classes(request.arg("y"))
+        rows, columns = shape_of(request.first)
         pairs = rows**2 * (classes - 1) / classes
         parts = Parts((classes * (classes - 1), rows * (classes - 1)), (), (pairs, pairs * columns))
         return Work("pairs of classes", parts=parts, gpu_bytes=24 * rows * columns + 2e9)

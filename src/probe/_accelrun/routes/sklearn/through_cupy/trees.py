@@ -4,16 +4,15 @@ import math
 import sys
 from typing import Any
 
-from .... import accelerator
-from ....base.traits import count_classes, shape_of, some_rows
+from ....base.traits import shape_of, some_rows
 from ....costs import Parts, Work
-from ....record import calls
 from ....request import Request
 from ....route import Kept
 from ...borrowing import methods_replaced, rebound
+from ...real_frames import rewriting
 from .. import arrays
 from . import growing, nodes
-from .base import ThroughCupy
+from .base import ThroughCupy, classes_of
 
 #: A cell takes so many of the GPU's bytes, and the search takes so many more.
 BYTES_PER_CELL, BYTES_OF_SEARCH = 16, 100 * growing.CELLS_AT_ONCE
@@ -38,7 +37,7 @@ class OneTree(ThroughCupy):
     only = {**_LIMITS, "max_features": ()}
 
     def work(self, request: Request) -> Work:
-        classes = count_classes(request.arg("y")) if hasattr(request.subject, "predict_proba") else 1
+        classes = classes_of(request)
         return _work(request, 1, classes if classes > 2 or request.subject.criterion != "gini" else 1)
 
     def answer(self, request: Any, model: Any, /, X: Any, *args: Any, **kwargs: Any) -> Any:
@@ -53,7 +52,7 @@ class BoostedTrees(ThroughCupy):
 
     def work(self, request: Request) -> Work:
         model = request.subject
-        classes = count_classes(request.arg("y")) if hasattr(model, "predict_proba") else 1
+        classes = classes_of(request)
         # Early stopping makes at least so many rounds.
         rounds = min(model.n_estimators, 2 * (model.n_iter_no_change or math.inf))
         return _work(request, rounds * (classes if classes > 2 else 1), 1)
@@ -135,7 +134,7 @@ def _variety(data: Any) -> float:
     numpy = sys.modules["numpy"]
     if math.prod(shape_of(data)) < LEAST_CELLS_SEEN:
         return math.log2(ROWS_SEEN)
-    with accelerator.real_libraries(), calls.aside("rewriting"):
+    with rewriting():
         rows = numpy.asarray(some_rows(data, ROWS_SEEN), "float64")
     distinct = 1 + (numpy.diff(numpy.sort(rows, axis=0), axis=0) != 0).sum(axis=0)
     return float(numpy.log2(distinct).mean())
