@@ -25,6 +25,10 @@ class BoostingCall(Request):
     def as_written(self) -> Callable[[], Any]:
         return with_real_frames(super().as_written, fetches=not (self.names_gpu and self.takes_gpu_frames))
 
+    def refusal_of_folds(self) -> str | None:
+        is_iterator = hasattr(self.arg("folds"), "__next__")
+        return "its folds could not be gone through again, if the GPU failed" if is_iterator else None
+
     def on_gpu(self) -> Any:
         """The same call with each frame left where it is."""
         return with_real_frames(super().as_written, fetches=False)()

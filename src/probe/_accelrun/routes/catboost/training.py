@@ -43,8 +43,8 @@ class Training(Route):
             return f"the GPU would not honour `{name}`"
         if type(request.arg("eval_set")) is list and len(request.arg("eval_set")) > 1:
             return "the GPU takes only one `eval_set`"
-        if hasattr(request.arg("folds"), "__next__"):
-            return "its folds could not be gone through again, if the GPU failed"
+        if reason := request.refusal_of_folds():
+            return reason
         if request.method == "cv" and request.parameter("learning_rate", "eta") is None:
             return "with no `learning_rate`, the GPU would choose another"
         return "its data is sparse" if is_sparse(request.table) else None

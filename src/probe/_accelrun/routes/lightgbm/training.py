@@ -47,8 +47,8 @@ class Training(Route):
                 return f"the GPU would not honour `{name}`"
         if given := [name for name in _LEFT_TO_THE_CPU if request.arg(name) not in (None, False)]:
             return f"the GPU would not honour `{given[0]}`"
-        if hasattr(request.arg("folds"), "__next__"):
-            return "its folds could not be gone through again, if the GPU failed"
+        if reason := request.refusal_of_folds():
+            return reason
         if is_sparse(request.table):
             return "LightGBM keeps sparse columns on the CPU"
         if sizes.most_bins(request) > MOST_BINS:

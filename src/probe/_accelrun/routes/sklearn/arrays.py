@@ -42,8 +42,12 @@ def is_of_mixed_numbers(data: Any) -> bool:
     if not is_frame(data) or data.size < LEAST_CELLS_FOR_GPU:
         return False
     kinds = {each.kind if isinstance(each, sys.modules["numpy"].dtype) else "O" for each in dtypes(data)}
-    is_whole = not (is_on_gpu(data) and any(column.null_count for column in data._columns))
-    return "b" in kinds and len(kinds) > 1 and kinds <= set("biuf") and is_whole
+    return "b" in kinds and len(kinds) > 1 and kinds <= set("biuf") and not has_nulls(data)
+
+
+def has_nulls(table: Any) -> bool:
+    """Whether it lies on the GPU with gaps that an array can't hold. NaN is not one of those."""
+    return is_on_gpu(table) and any(column.null_count for column in table._columns)
 
 
 def stacked(frame: Any, arrays: Any, dtype: Any) -> Any:

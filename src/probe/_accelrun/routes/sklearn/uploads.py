@@ -35,8 +35,7 @@ def _leave_on_the_gpu(given: Any = None, *args: Any, **options: Any) -> Argument
     if not (is_table(frame) and is_on_gpu(frame)):
         return None
     are_numbers = all(kind(dtype) in ("int", "float") for dtype in dtypes(frame)) and not has_nullable(frame)
-    is_whole = not any(column.null_count for column in frame._columns)
-    return Arguments((frame, *args), options) if are_numbers and is_whole else None
+    return Arguments((frame, *args), options) if are_numbers and not arrays.has_nulls(frame) else None
 
 
 @hook
