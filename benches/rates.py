@@ -6,7 +6,7 @@ usage: python rates.py cpu [GROUP…] >> TIMES
 
 ALL is `cuml,lightgbm,catboost,networkx`. Run the first two on eight cores of one quiet machine with a GPU.
 `GROUP:TEXT` times only the calls whose names have that text.
-`fit` prints each call's seconds on each side, and whether the new rates send it to the GPU.
+`fit` prints each call's seconds on each side, and the side that the new rates choose.
 """
 
 import collections
@@ -109,11 +109,13 @@ def fit(file: str) -> None:
     part_of_probe("costs").measured()["rates"].update(rates)
     machine = part_of_probe("costs").Machine(8, "9.0")
     for name, work in cases:
-        is_sent = (
-            "gpu" in rates[work.curve] and part_of_probe("policy.placement")._saving(work, machine) > 0.01
-        )
+        if "gpu" in rates[work.curve]:
+            side, saving = "gpu", part_of_probe("policy.placement")._saving(work, machine)
+        else:
+            by_rates = part_of_probe("costs")
+            side, saving = "rewritten", by_rates.on_cpu(work, machine) - by_rates.rewritten(work)
         sides = "  ".join(f"{side} {taken:6.3f}" for side, taken in sorted(times[name].items()))
-        print(f"{sides:45} {'GPU' if is_sent else 'CPU'}  {name}")
+        print(f"{sides:45} {side if saving > 0.01 else 'cpu':9}  {name}")
 
 
 if __name__ == "__main__":

@@ -50,6 +50,7 @@ def fit_pair(model, data, is_first, weights):
 
 
 device.arrays, device.launch, support_vectors.fit_pair = lambda: np, launch, fit_pair
+device.fetch = lambda array: array.copy("K") if type(array) is np.ndarray else array
 device.sparse_both_ways = lambda matrix: (matrix, matrix.T)
 accelerator.Accelerator.start, cuda.usable = lambda self: None, lambda: True
 for route in sys.modules["_accelrun.route"]._routes:

@@ -89,17 +89,18 @@ for _ in range(COUNT):
 
     check(votes, "SVC", options, within=3e-3)
 
-    options = some(C=[30.0], class_weight=["balanced"], fit_intercept=[False], max_iter=[3])
+    options = some(C=[30.0], class_weight=["balanced"], fit_intercept=[False], max_iter=[3], tol=[0.01, 1.0])
+    weighted = some(sample_weight=[rng.random(len(data))])
     terms = chance.choice([sparse.csr_matrix, sparse.csc_array])(
         np.c_[data, rng.random((len(data), 300)) < 0.02].astype(np.asarray(data).dtype)
     )
     labels = chance.choice([target, target == target[0]])
 
     def logistic():
-        model = linear_model.LogisticRegression(**options).fit(terms, labels)
-        return learnt(model)[0], model.coef_, model.predict_proba(terms)
+        model = linear_model.LogisticRegression(**options).fit(terms, labels, **weighted)
+        return learnt(model)[0], model.coef_, model.intercept_, model.predict_proba(terms)
 
-    check(logistic, "LogisticRegression", options, within=max(within * 10, 1e-3))
+    check(logistic, "LogisticRegression", options, within=1e-3, is_routed=terms.dtype == "float64")
 
     for kind in (
         naive_bayes.GaussianNB,
@@ -120,6 +121,17 @@ for _ in range(COUNT):
         )
 
 data, target = table(1100, 3)
+terms = sparse.csr_array(np.c_[data[:, :4], rng.random((len(data), 300)) < 0.02])
+
+
+def short_fits(labels):
+    """Too short for rounding to grow, so every step has to be the solver's own."""
+    model = linear_model.LogisticRegression(max_iter=14, warm_start=True)
+    return [learnt(model.fit(terms, labels)) for _ in range(2)]
+
+
+for labels in (target, target > 0):
+    check(lambda: short_fits(labels), "the steps of LogisticRegression")
 for labels in (pd.Series(target, dtype="Int64"), pd.Categorical(np.sort(target).astype(str))):
     check(lambda: naive_bayes.GaussianNB().fit(data, labels).classes_, labels.dtype)
 for about, call in {

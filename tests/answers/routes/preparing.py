@@ -1,16 +1,22 @@
 """Imputers and encoders, which have to give scikit-learn's very arrays, attributes, warnings and errors."""
 
 import contextlib
+import sys
 import warnings
 
 import numpy as np
 import pandas as pd
+from _accelrun.policy import default
 from _accelrun.routes.sklearn.rewrites import preparing
 from checking import COUNT, chance, check, learnt, rng, some
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
 
 preparing.LEAST_ROWS, ROWS = 100, 300
+# cuML has encoders too.
+default.Policy.seconds_on_gpu = lambda self, route, request: route.needs_gpu
+#: Python's own strings come back from the GPU as an object for each cell, and such a column takes no route.
+STORAGES = ["pyarrow"] if "cudf" in sys.modules else ["python", "pyarrow"]
 WORDS = ["a", "b", "B", "", " ", "nan", "None", "é", "a\0b", "a\0c", "東京"]
 
 
@@ -21,7 +27,7 @@ def drawn(values, dtype):
 
 TEXT = {
     "str": lambda: drawn([*WORDS, np.nan], None),
-    "string": lambda: drawn(WORDS, chance.choice(["string[python]", "string[pyarrow]"])),
+    "string": lambda: drawn(WORDS, f"string[{chance.choice(STORAGES)}]"),
     "objects": lambda: drawn([*WORDS, np.nan, None], object),
     "category": lambda: drawn([*WORDS[:8], np.nan], pd.CategoricalDtype([*WORDS[:8], "unused"])),
 }

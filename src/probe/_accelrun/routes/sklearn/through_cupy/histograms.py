@@ -117,6 +117,9 @@ class _Rows:
         self._bins, self._bin_count, self._order = bins, bin_count, xp.arange(bins.shape[1], dtype="uint32")
         self._gradients, self._gradient_unit = device.in_whole_units(xp.asarray(gradients))
         self._sums = xp.zeros((len(bins), BINS, 3), "int64")
+        # A split is short work, and to allocate these for each would take longer.
+        self._scratch = xp.empty(2, "uint32"), xp.empty_like(self._order)
+        self._records = xp.empty((len(bins), bin_count * RECORD_BYTES), "uint8")
         # One hessian stands for all, and the kernel takes 0 for none.
         self._hessians: Any
         self._hessians, self._hessian_unit = (
@@ -136,6 +139,7 @@ class _Rows:
             splitter.min_hessian_to_split,
         )
         self.partition = sys.modules["numpy"].asarray(splitter.partition)
+        self._address = self.partition.ctypes.data
         return self
 
     def grow(self, grower: Any) -> None:
@@ -143,30 +147,26 @@ class _Rows:
         grower.grow()
         self.partition[:] = device.fetch(self._order)
 
-    def _on_gpu(self, span: Any) -> Any:
-        start = (span.ctypes.data - self.partition.ctypes.data) // span.itemsize
-        return self._order[start : start + len(span)]
+    def _on_gpu(self, span: Any) -> tuple[Any, int, int]:
+        """The order of all rows, and the start and the length of this span in it."""
+        return self._order, (span.ctypes.data - self._address) // span.itemsize, len(span)
 
     def split_indices(self, split: Any, span: Any) -> tuple[Any, Any, int]:
-        xp, rows, count = device.arrays(), self._on_gpu(span), split.n_samples_left
         if split.is_categorical:
             words = sys.modules["numpy"].asarray(split.left_cat_bitset).tobytes()
         else:
             bits = (2 << split.bin_idx) - 1 | int(split.missing_go_to_left) << (self._bin_count - 1)
             words = bits.to_bytes(BINS // 8, "little")
-        left_bins, bins = memoryview(words).cast("q"), self._bins[split.feature_idx]
-        given = rows.copy(), len(rows), bins, count, *left_bins
-        device.launch("split_rows", "float64", len(rows), *given, xp.zeros(2, "uint32"), rows)
+        rows, count = (*self._on_gpu(span), *self._scratch), split.n_samples_left
+        column = self._bins, split.feature_idx * len(self._order)
+        device.launch("copy_rows", "float64", len(span), *rows)
+        device.launch("split_rows", "float64", len(span), *rows, *column, count, *memoryview(words).cast("q"))
         return span[:count], span[count:], count
 
     def compute_histograms_brute(self, span: Any, _columns: object = None) -> Any:
-        (columns, all_rows), rows = self._bins.shape, self._on_gpu(span)
-        shares = len(rows) // ROWS_PER_SHARE + 1
-        data = rows, len(rows), self._bins, all_rows, columns, shares, self._gradients, self._hessians
+        columns, shares = len(self._bins), len(span) // ROWS_PER_SHARE + 1
+        data = *self._on_gpu(span), self._bins, *self._bins.shape, shares, self._gradients, self._hessians
         device.launch("add_up_bins", "float64", columns * shares * device.THREADS, *data, self._sums)
-        records = device.arrays().empty((columns, self._bin_count * RECORD_BYTES), "uint8")
-        units = self._gradient_unit, self._hessian_unit
-        device.launch(
-            "take_sums", "float64", columns * BINS, self._sums, columns, self._bin_count, *units, records
-        )
-        return device.fetch(records).view(sys.modules[f"{PACKAGE}.common"].HISTOGRAM_DTYPE)
+        sums = self._sums, columns, self._bin_count, self._gradient_unit, self._hessian_unit
+        device.launch("take_sums", "float64", columns * BINS, *sums, self._records)
+        return device.fetch(self._records).view(sys.modules[f"{PACKAGE}.common"].HISTOGRAM_DTYPE)

@@ -18,15 +18,21 @@ KERNEL find_bins(const double* values, long columns, long rows, const double* th
     }
 }
 
-// Moves a node's rows to `sorted`, those that go left first. `left_bins` has a bit for each bin.
-KERNEL split_rows(const unsigned* rows, long count, const unsigned char* bins, long left_count,
-                  long left_bins0, long left_bins1, long left_bins2, long left_bins3,
-                  unsigned* placed, unsigned* sorted) {
+// A node's rows are the `count` numbers in `order` from `start` on. This sets them aside for `split_rows`.
+KERNEL copy_rows(const unsigned* order, long start, long count, unsigned* placed, unsigned* rows) {
+    EACH(i, count) rows[i] = order[start + i];
+    EACH(side, 2) placed[side] = 0;
+}
+
+// Moves them back, those that go left first. `left_bins` has a bit for each bin of the split's column.
+KERNEL split_rows(unsigned* order, long start, long count, unsigned* placed, const unsigned* rows,
+                  const unsigned char* bins, long first_bin, long left_count,
+                  long left_bins0, long left_bins1, long left_bins2, long left_bins3) {
     EACH(i, count) {
-        unsigned row = rows[i], bin = bins[row];
+        unsigned row = rows[i], bin = bins[first_bin + row];
         long bits = bin < 64 ? left_bins0 : bin < 128 ? left_bins1 : bin < 192 ? left_bins2 : left_bins3;
         long at = bits >> (bin & 63) & 1 ? atomicAdd(placed, 1u) : left_count + atomicAdd(placed + 1, 1u);
-        if (at < count) sorted[at] = row;
+        if (at < count) order[start + at] = row;
     }
 }
 
@@ -38,15 +44,16 @@ __device__ void add_in_halves(unsigned* halves, long value) {
 
 // For each column and bin, adds up the rows' gradients, their hessians and their number.
 // A block takes one share of one column's rows at a time.
-KERNEL add_up_bins(const unsigned* rows, long count, const unsigned char* bins, long all_rows, long columns,
-                   long shares, const long* gradients, const long* hessians, unsigned long long* sums) {
+KERNEL add_up_bins(const unsigned* order, long start, long count, const unsigned char* bins, long columns,
+                   long all_rows, long shares, const long* gradients, const long* hessians,
+                   unsigned long long* sums) {
     __shared__ unsigned own[256 * 3][2];
     for (long task = blockIdx.x; task < columns * shares; task += gridDim.x) {
         long column = task % columns, share = task / columns, end = count * (share + 1) / shares;
         for (int i = threadIdx.x; i < 256 * 3; i += blockDim.x) own[i][0] = own[i][1] = 0;
         __syncthreads();
         for (long i = count * share / shares + threadIdx.x; i < end; i += blockDim.x) {
-            unsigned row = rows[i], at = 3 * bins[column * all_rows + row];
+            unsigned row = order[start + i], at = 3 * bins[column * all_rows + row];
             add_in_halves(own[at], gradients[row]);
             if (hessians) add_in_halves(own[at + 1], hessians[row]);
             atomicAdd(own[at + 2], 1u);
