@@ -17,6 +17,7 @@ ON_THE_GPU = """
     df.set_index('k2').groupby('k').g.transform(«'mean'¦'min'»)
     «x¦g¦i¦x.astype('f4')¦(x + 1e9)¦(x * 0)».«skew()¦corr(x * i)¦corr(i[::-1])»
     hard.corr(numeric_only=True)
+    df.filter(«like='k'¦regex='^[xg]$'¦['x', 'none', 'k']¦items=['i'], axis=1¦like='none'¦like='k', regex='k'»)
     wrote(lambda path: (hard[['n', 'pos', 'k']].to_csv(path, sep='\\t'), print(pd.read_table(path))))
     df.join(lk.set_index('k').w, on='k')
     df.groupby(«['k', pd.Grouper(key='t', freq='W')]¦pd.Grouper(key='t', freq='6h')»)«.g¦[['i', 'x']]».«sum¦mean¦count¦max»()
@@ -42,6 +43,12 @@ def test_functions_and_the_other_rewrites():
     outcomes = list(hunt([*cases(rewritten.CHOSEN + ON_THE_GPU), *rewritten.cases(0, 400)], 1_200))
     assert wrong(outcomes) == {}
     assert sum(each.rewritten_calls > 0 for each in outcomes) > len(outcomes) / 2
+
+
+def test_sums_of_rows_that_lie_on_the_gpu_are_pandass_to_the_last_bit():
+    frame = "pd.concat([«x¦g» / n for n in range(1, «4¦20»)], axis=1, ignore_index=True).set_index(k)"
+    outcomes = list(hunt(cases(f"repr({frame}.«sum¦mean»(axis=1).iloc[::50].tolist())"), 60_000))
+    assert wrong(outcomes) == {} and all(each.rewritten_calls for each in outcomes)
 
 
 def test_odd_files_are_read_to_the_last_bit():

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from _accelrun.request import Request
-from _accelrun.routes.pandas.rewrites import correlations
+from _accelrun.routes.pandas.rewrites import correlations, row_sums
 from conftest import PROJECT
 
 sys.path.append(str(PROJECT / "tests/answers"))
@@ -115,3 +115,16 @@ def test_correlations_are_pandass_to_rounding():
     whole = frame[["a", "far", "step", "flag"]].sort_values("a")
     found = correlations.rewrite(Request("DataFrame.corr", whole)).result
     pd.testing.assert_frame_equal(found, whole.corr(), rtol=0, atol=1e-13)
+
+
+@pytest.mark.parametrize("width", [2, 7, 8, 9, 18, 24, 128])
+@pytest.mark.parametrize("gaps", [0, 0.3])
+def test_sums_of_rows_are_pandass_to_the_last_bit(width, gaps):
+    chance = np.random.default_rng(0)
+    values = np.where(chance.random((500, width)) < gaps, np.nan, chance.normal(size=(500, width)))
+    values[0], values[1, :2] = -0.0, np.inf
+    frame = pd.DataFrame(values, index=chance.integers(0, 9, 500))
+    frame[0] = frame[0] / 3
+    for method in ("sum", "mean"):
+        found, expected = row_sums.of_rows(frame, method), getattr(frame, method)(axis=1)
+        pd.testing.assert_series_equal(found, expected, check_exact=True)

@@ -8,7 +8,7 @@ import re
 from typing import Any
 
 from ....base.traits import as_list, is_frame, is_function, is_list, is_on_gpu, is_table, kind
-from ....costs import Work
+from ....costs import NOTHING, Work
 from ....request import Request
 from ....route import Refused
 from .base import Rewrite, is_ordinary, lies_on_gpu
@@ -280,6 +280,36 @@ class Describing(Rewrite):
         return _with_data("describe", request.data.size, request.data)
 
 
+class Filters(Rewrite):
+    functions, module, rewrites_as = "DataFrame.filter", "filters", "a selection of columns"
+
+    def is_for(self, request: Request) -> bool:
+        frame = request.data
+        is_of_columns = request.arg("axis") in (None, 1, "columns") and is_ordinary(frame)
+        return is_of_columns and lies_on_gpu(request) and frame.columns.nlevels == 1
+
+    def work(self, request: Request) -> Work:
+        return _with_data(NOTHING, 0, request.data)
+
+
+class RowSums(Rewrite):
+    functions, module, rewrites_as = "DataFrame.{sum,mean}", "row_sums", "sums of whole columns"
+    #: Each column takes a few steps, which for fewer rows would be slower than pandas. With more columns,
+    #: NumPy adds in yet another order.
+    _LEAST_ROWS, _MOST_COLUMNS = 50_000, 128
+
+    def is_for(self, request: Request) -> bool:
+        frame, given = request.data, [*request.args, *request.kwargs.values()]
+        is_plain = len(given) == 1 and request.arg("axis") in (1, "columns") and is_ordinary(frame)
+        if not (is_plain and lies_on_gpu(request)):
+            return False
+        is_long = len(frame) >= self._LEAST_ROWS and 1 < frame.shape[1] <= self._MOST_COLUMNS
+        return is_long and all(str(each) == "float64" for each in frame.dtypes)
+
+    def work(self, request: Request) -> Work:
+        return _with_data(NOTHING, 0, request.data)
+
+
 ROUTES = (
     OfValues,
     OfRows,
@@ -294,4 +324,6 @@ ROUTES = (
     Moments,
     Correlations,
     Describing,
+    Filters,
+    RowSums,
 )
