@@ -13,7 +13,7 @@ use crate::config::accelerators::{Accelerator, AcceleratorRow};
 use crate::config::forecast::Card;
 use crate::config::options::RunOptions;
 use crate::discover::python::Python;
-use crate::discover::script::{Program, ProgramKind};
+use crate::discover::script::{Program, ProgramKind, Workers};
 use crate::plan::{Device, Plan};
 use crate::support::{files, text};
 
@@ -33,7 +33,7 @@ pub struct Launch<'a> {
     pub console_script: Option<PathBuf>,
     pub options: &'a RunOptions,
     pub check_cuda: bool,
-    pub expects_workers: bool,
+    pub workers: Workers,
     /// Under `--fastest`, the plan's accelerators that stay off.
     pub left_off: &'a [Accelerator],
     /// Under `--fastest`, those that start before the script does.
@@ -73,6 +73,7 @@ struct ProbeConfig<'a> {
     check_cuda: bool,
     synchronize: bool,
     expects_workers: bool,
+    spawns_a_nursery: bool,
     spread: Vec<&'a str>,
     visible: Option<String>,
     own: &'a [String],
@@ -106,6 +107,16 @@ impl Launch<'_> {
 
     pub fn is_fastest(&self) -> bool {
         self.options.fastest && self.plan.watches_calls()
+    }
+
+    /// Whether a cold run has a second process load RAPIDS for its workers. That takes a core and some memory.
+    fn spawns_a_nursery(&self) -> bool {
+        let options = self.options;
+        let is_ordinary =
+            !(options.stock || options.fastest || options.forecast.is_on() || options.spread_workers)
+                && options.python_flags.words().is_empty()
+                && !matches!(self.program.kind, ProgramKind::Notebook(..));
+        self.workers == Workers::Likely && is_ordinary && self.plan.device == Device::Gpu && cores() > 1
     }
 
     pub fn needs_runtime(&self) -> bool {
@@ -266,7 +277,8 @@ impl Launch<'_> {
             small_pool: memory_mode.is_none(),
             check_cuda: self.check_cuda,
             synchronize: self.stopwatch,
-            expects_workers: self.expects_workers,
+            expects_workers: self.workers != Workers::Unlikely,
+            spawns_a_nursery: self.spawns_a_nursery(),
             spread: spread.filter_map(|gpu| gpu.uuid.as_deref()).collect(),
             visible: self
                 .plan

@@ -11,7 +11,7 @@ use super::prepare::Prepared;
 use crate::config::accelerators::Accelerator;
 use crate::config::values::Cuda;
 use crate::discover::gpu::Gpu;
-use crate::discover::script::{Program, ProgramKind};
+use crate::discover::script::{Program, ProgramKind, Workers};
 use crate::env::Shadowed;
 use crate::launch::{self, Launch, Status};
 use crate::plan::{Choice, Device};
@@ -94,7 +94,7 @@ pub fn show(prepared: &Prepared, run: Option<&Program>) -> Result<Status> {
             console_script,
             options,
             check_cuda: !settings.env.skip_cuda_check,
-            expects_workers: false,
+            workers: Workers::Unlikely,
             left_off: &[],
             ahead: &[],
             obstacles: &plan.obstacles(effective, options.stock),

@@ -24,7 +24,7 @@ use memory::{Learnt, Memory};
 use prepare::{Prepared, Purpose};
 
 use crate::config::Settings;
-use crate::discover::script::{Program, ProgramKind};
+use crate::discover::script::{Program, ProgramKind, Workers};
 use crate::env::Environment;
 use crate::launch::{self, Capture, Launch, Status};
 use crate::plan::{Device, Plan};
@@ -131,7 +131,11 @@ impl ReadyRun<'_> {
             console_script: launch::console_script(program, &environment.python, &prepared.base)?,
             options: &prepared.settings.run,
             check_cuda: !prepared.settings.env.skip_cuda_check,
-            expects_workers: prepared.needs.mentions_workers && !prepared.needs.waits_for_any_child,
+            workers: if prepared.needs.waits_for_any_child {
+                Workers::Unlikely
+            } else {
+                prepared.needs.workers
+            },
             left_off: &left_off,
             ahead: &ahead,
             obstacles: &plan.obstacles(&environment.python, prepared.settings.run.stock),

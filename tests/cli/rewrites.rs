@@ -122,3 +122,37 @@ print(sys.modules['numba.cuda'].cudadrv.driver._memory_manager.__name__)
     let (ran, _) = report(&Sandbox::with_rapids(), "--accel cudf", script);
     assert_eq!(ran.ok().stdout, "False ['a']\nRMMNumbaManager\n");
 }
+
+#[test]
+fn cuml_does_without_numba_until_one_of_its_kernels_is_used() {
+    let script = "import sys, sklearn.ensemble, sklearn.kernel_ridge, sklearn.preprocessing
+kernels = sys.modules['cuml.thirdparty_adapters.sparsefuncs_fast']
+print('numba' in sys.modules, kernels.perform_expansion.py_func.__name__)
+print(type(kernels._deg2_column).__name__, kernels.cuda is sys.modules['numba.cuda'])
+";
+    let (ran, _) = report(&Sandbox::with_rapids(), "", script);
+    assert_eq!(ran.ok().stdout, "False perform_expansion\nCUDADispatcher True\n");
+}
+
+#[test]
+fn a_frame_is_not_uploaded_to_be_described_and_a_call_keeps_nothing_of_its_callers_alive() {
+    let script = "import gc, sys, weakref, numpy as np, pandas as pd
+frame, uploads = pd.DataFrame({'fit': [1, 2], 'x': [3, 4]}, ['nnz', 'b']), []
+column = frame['x']
+if cudf := sys.modules.get('cudf'):
+    cudf.from_pandas = cudf.DataFrame.from_pandas = uploads.append
+    for kind in (pd.DataFrame, pd.Series): kind._fsproxy_slow_to_fast = uploads.append
+for data, name in ((frame, 'nnz'), (column, 'fit'), (frame, '__array_namespace__')):
+    try: getattr(data, name)
+    except AttributeError as error: print(error)
+print(list(frame.columns), frame.shape, column.ndim, len(uploads), frame.fit.name, column.nnz)
+def work():
+    own = np.ones(9)
+    return pd.DataFrame, hasattr(frame, 'toarray'), weakref.ref(own)
+gc.disable()
+print(work()[2]())
+";
+    let sandbox = Sandbox::with_rapids();
+    let (ran, _) = report(&sandbox, "", script);
+    assert_eq!(ran.ok().stdout, sandbox.command(&*RAPIDS).arg("s.py").ran().ok().stdout);
+}

@@ -62,6 +62,61 @@ fn a_warm_runs_workers_start_warm_and_are_its_own_children() {
 }
 
 #[test]
+fn a_cold_run_has_its_workers_ready_where_a_search_has_jobs() {
+    let sandbox = Sandbox::with_rapids();
+    let script = "import os, sys, warnings, joblib, sklearn
+warnings.simplefilter('always', ResourceWarning)
+from concurrent.futures import ThreadPoolExecutor
+def limit():
+    from sklearn.utils._openmp_helpers import _openmp_effective_n_threads
+    return _openmp_effective_n_threads()
+def look():
+    assert 'pytest' not in sys.modules
+    return 'cuml' in sys.modules, os.getppid(), ThreadPoolExecutor().submit(limit).result()
+for threads in (1, 2):
+    with joblib.parallel_config('loky', inner_max_num_threads=threads):
+        [(is_loaded, parent, found)] = joblib.Parallel(n_jobs=2)([joblib.delayed(look)()])
+    print(is_loaded, parent == os.getpid(), found)
+    os.environ['TZ'] = 'UTC-9'
+";
+    sandbox.write("s.py", script);
+    let ran = sandbox.run("--json r.json s.py").ok().omits("running").omits("ResourceWarning");
+    let is_ready = if std::thread::available_parallelism().unwrap().get() > 1 { "True" } else { "False" };
+    assert_eq!(ran.stdout, format!("{is_ready} True 1\nFalse True 2\n"));
+    assert_eq!(sandbox.json("r.json")["complete"], true);
+    sandbox.write("s.py", "import sklearn, psutil\nprint(psutil.Process().children())  # Parallel(n_jobs=2)");
+    assert_eq!(sandbox.run("s.py").ok().stdout, "[]\n");
+}
+
+#[test]
+fn a_searchs_workers_get_each_frame_whole_and_from_one_copy() {
+    let sandbox = Sandbox::with_rapids();
+    let script = "import glob, os, numpy as np, pandas as pd
+from sklearn import base, model_selection
+os.environ['JOBLIB_TEMP_FOLDER'] = 'shared'
+at = np.arange(140_000)
+frame = pd.DataFrame({'x': at / 7, 'text': pd.Series(at % 5).map({1: 'a', 2: 'é'}), 'some': pd.array(at % 3, 'Int8')})
+frame['day'], frame['kind'] = pd.to_datetime(at, unit='h', utc=True), pd.Categorical(at % 4, [3, 2, 1, 0], True)
+frame = frame.set_index(['kind', 'some'], drop=False)
+class Describer(base.BaseEstimator):
+    def fit(self, X, y):
+        X.iloc[0, 0] = -1.0
+        self.seen_ = type(X) is pd.DataFrame, str(X.dtypes), X.iloc[::9001].to_csv(), y.name, float(y.sum())
+        self.files_ = len(glob.glob('shared/*/*'))
+        return self
+    def score(self, X, y): return X['x'].sum()
+for _ in range(2):
+    found = model_selection.cross_validate(Describer(), frame, frame['x'], cv=9, n_jobs=2, return_estimator=True)
+    print(found['test_score'].round(), [each.seen_ for each in found['estimator']])
+    print(max(each.files_ for each in found['estimator']) < 9)
+    frame['x'] += 1
+";
+    sandbox.write("s.py", script);
+    let ran = sandbox.run("s.py").ok().omits("the probe failed");
+    assert_eq!(ran.stdout, sandbox.command(&*RAPIDS).arg("s.py").ran().ok().prints("True\n").stdout);
+}
+
+#[test]
 fn a_child_loads_what_it_uses_in_the_parents_order_and_with_its_memory_settings() {
     let sandbox = Sandbox::with_rapids();
     let show = "import os, sys; print([name for name in sys.modules if name in ('cudf.pandas', 'cuml.accel')], os.environ['CUDF_PANDAS_RMM_MODE'])";

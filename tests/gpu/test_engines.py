@@ -76,3 +76,16 @@ def test_three_libraries_give_one_report(accelrun):
     ran = accelrun(PROJECT / "examples/churn.py")
     on_gpu = {call["accelerator"] for call in ran.report["calls"] if call["gpu_calls"]}
     assert on_gpu == {"cudf", "cuml", "xgboost"} and ran.report["complete"]
+
+
+def test_cumls_own_kernels_compile_though_numba_was_left_for_later(accelrun):
+    code = """
+        import numpy as np, scipy.sparse, sklearn.metrics.pairwise, sklearn.preprocessing
+        import cuml.metrics, cuml.preprocessing
+        rows = np.random.default_rng(0).random((50, 4))
+        found = cuml.metrics.pairwise_kernels(rows, metric="additive_chi2")
+        print(np.allclose(found, sklearn.metrics.pairwise.additive_chi2_kernel(rows)))
+        found = cuml.preprocessing.PolynomialFeatures(3).fit_transform(scipy.sparse.csr_matrix(rows))
+        print(np.allclose(found.toarray()[:, -1], rows[:, -1] ** 3))
+    """
+    assert accelrun(code=code).stdout.split() == ["True", "True"]

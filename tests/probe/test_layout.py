@@ -92,5 +92,6 @@ def test_no_module_sets_a_variable_of_another():
 def test_only_its_own_entry_and_routes_name_an_accelerator():
     for name, row in ROWS.items():
         naming = files_with(f"(?i)(?<!lib){name}(?![-_]polars)")
-        own = (f"routes/{row['imports'][0]}/", f"entries/{name}.py")
+        # The last is about both cuDF and cuML, since the one imports the other.
+        own = (f"routes/{row['imports'][0]}/", f"entries/{name}.py", "routes/postponed_imports.py")
         assert naming and all(file.startswith(own) for file in naming), naming

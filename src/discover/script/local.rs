@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::parameters::Parameter;
-use super::{Needs, Program, ProgramKind, imports, package_of};
+use super::{Needs, Program, ProgramKind, Workers, imports, package_of};
 use crate::config::accelerators::Accelerator;
 use crate::discover::python::{Package, Python};
 use crate::support::{files, text};
@@ -87,8 +87,8 @@ impl Survey<'_> {
         }
         let has_any = |signs: &[&str]| signs.iter().any(|sign| source.contains(sign));
         self.needs.starts_processes |= has_any(&["subprocess", "os.system", "os.exec", "os.popen", "\n!"]);
-        self.needs.mentions_workers |= has_any(&["n_jobs", "joblib", "multiprocessing", "ProcessPool"]);
-        self.needs.waits_for_any_child |= has_any(&["os.wait", "import wait"]);
+        self.needs.workers = self.needs.workers.max(Workers::of(source));
+        self.needs.waits_for_any_child |= has_any(&["os.wait", "import wait", ".children("]);
         self.needs.subclasses_a_frame |= SUBCLASS_OF_A_FRAME.is_match(source);
         for module in found.modules.into_iter().collect::<BTreeSet<_>>() {
             let is_optional = is_installed && !found.unconditional.contains(&module);

@@ -8,6 +8,7 @@ pub mod notebook;
 pub mod parameters;
 pub mod requirements;
 pub mod source;
+mod workers;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 pub use metadata::Metadata;
 use notebook::Notebook;
+pub use workers::Workers;
 
 use crate::config::accelerators::{AccelChoice, Accelerator};
 use crate::discover::python::Python;
@@ -74,7 +76,7 @@ pub struct Needs {
     /// Why there may be more.
     pub hidden: Option<String>,
     pub starts_processes: bool,
-    pub mentions_workers: bool,
+    pub workers: Workers,
     /// Such a script must be given no child that it does not know of.
     pub waits_for_any_child: bool,
     /// Whether it derives a class from one of pandas's, itself or through GeoPandas.

@@ -25,9 +25,14 @@ def start() -> None:
     if role == "server":
         return
     if role:
+        from .base import config
         from .runtime import main
 
         main.prepare(settings)
+        if config.current.spawns_a_nursery:
+            from .warm import nursery
+
+            nursery.spawn()
         return
     if _is_an_installer():
         _move_to_the_users_python()

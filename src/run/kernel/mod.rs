@@ -19,7 +19,7 @@ use crate::config::accelerators::{AccelChoice, Accelerator};
 use crate::config::listing::{Group, Setting};
 use crate::config::values::DeviceChoice;
 use crate::discover::python::Python;
-use crate::discover::script::{Needs, Program, ProgramKind};
+use crate::discover::script::{Needs, Program, ProgramKind, Workers};
 use crate::env::{Environment, Shadowed};
 use crate::launch::{self, Launch, Status, Variable};
 use crate::plan::{Device, Plan};
@@ -101,7 +101,7 @@ fn variables(prepared: &Prepared, environment: &Environment, config: &KernelConf
         console_script: None,
         options: &prepared.settings.run,
         check_cuda: !prepared.settings.env.skip_cuda_check,
-        expects_workers: false,
+        workers: Workers::Unlikely,
         left_off: &[],
         ahead: &[],
         obstacles: &plan.obstacles(&environment.python, prepared.settings.run.stock),

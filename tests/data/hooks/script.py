@@ -60,7 +60,7 @@ def save_and_load():
     print(pickle.load(io.BytesIO(pickle.dumps(model))).coef_, len(pickle.dumps(table)) > 0)
     print(callable(own_table().__reduce__()[0]))
     print(pickle.loads(cloudpickle.dumps(model.predict))([[3.0]]), len(pickle.dumps(pandas.concat)) > 0)
-    print(hasattr(table, "nothing"), len(sys._current_frames()) > 0)
+    print(hasattr(table, "nothing"), hasattr(table, "_nothing"), len(sys._current_frames()) > 0)
     if "_accelrun" in sys.modules and hasattr(table, "_fsproxy_slow"):
         # `--stock` has this in place of plain pickles.
         importlib.import_module("_accelrun.routes.pandas.pickling")._note_if_saved(table)
@@ -172,7 +172,7 @@ elif __name__ == "__main__" and sys.argv[1] == "graphs":
     print(len(networkx.pagerank(networkx.path_graph(once(3)))))
 elif __name__ == "__main__":
     joblib = importlib.import_module("joblib")
-    print(joblib.Parallel(2)([joblib.delayed(abs)(-1)]))
+    print(joblib.Parallel(2)([joblib.delayed(lambda: joblib.Parallel(2)([joblib.delayed(abs)(-1)]))()]))
     multiprocessing.set_forkserver_preload(["script"])
     child = multiprocessing.get_context("forkserver").Process(target=print, args=["in the child"])
     child.start()

@@ -61,6 +61,10 @@ class Config(NamedTuple):
     synchronize: bool = False
     #: Whether the script looks as if it starts workers, for which a warm run then prepares.
     expects_workers: bool = False
+    #: Whether a cold run does so too, with a second process that loads RAPIDS.
+    spawns_a_nursery: bool = False
+    #: Whether this is that process, or one of its forks.
+    is_nursery: bool = False
     #: The GPUs to spread workers over.
     spread: Sequence[str] = ()
     #: CUDA_VISIBLE_DEVICES as the run began.

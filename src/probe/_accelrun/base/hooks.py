@@ -105,7 +105,11 @@ def around(
             if type(state) is Arguments:
                 args, kwargs = state
             elif type(state) is Raise:
-                raise state.error
+                try:
+                    raise state.error
+                finally:
+                    # The error holds this frame. The cycle would keep the callers' data until a collection.
+                    del state
             elif type(state) is Instead:
                 function = functools.partial(_call_instead, state.function, function)
             if after and state is not None:

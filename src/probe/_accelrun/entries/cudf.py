@@ -171,23 +171,26 @@ class ProxyCall(Request):
 
 
 def converted(call: ProxyCall, convert: Callable[[Any], Any]) -> Any:
-    """Its operands for one side. Upstream looks at each item of a long list or dict, which takes long."""
-    if len(call.raw) != 3 or type(call.raw[1]) is not tuple or not any(map(_has_long, call.raw[1])):
+    """Its operands for one side. Upstream looks at each item of a long collection, which takes long."""
+    is_usual = len(call.raw) == 3 and type(call.raw[1]) is tuple and type(call.raw[2]) is dict
+    if not (is_usual and any(map(_has_long, (*call.raw[1], call.raw[2])))):
         return convert(call.raw)
-
-    def converted_unless_plain(value: Any) -> Any:
-        if _is_long(value):
-            return value if _has_no_proxy(value) else convert(value)
-        if _has_long(value):
-            return {convert(key): converted_unless_plain(item) for key, item in value.items()}
-        return convert(value)
-
     function, args, kwargs = call.raw
-    return convert(function), tuple(map(converted_unless_plain, args)), convert(kwargs)
+    unless_plain = functools.partial(_converted_unless_plain, convert)
+    return convert(function), tuple(map(unless_plain, args)), unless_plain(kwargs)
+
+
+def _converted_unless_plain(convert: Callable[[Any], Any], value: Any) -> Any:
+    if _is_long(value):
+        return value if _has_no_proxy(value) else convert(value)
+    if _has_long(value):
+        return {convert(key): _converted_unless_plain(convert, item) for key, item in value.items()}
+    return convert(value)
 
 
 def _is_long(value: Any) -> bool:
-    return type(value) in (list, dict) and len(value) > 20 * ITEMS_SEEN
+    is_of_objects = type(value) is sys.modules["numpy"].ndarray and value.dtype == object and value.ndim == 1
+    return (is_of_objects or type(value) in (list, dict)) and len(value) > 20 * ITEMS_SEEN
 
 
 def _has_long(value: Any) -> bool:
@@ -196,7 +199,7 @@ def _has_long(value: Any) -> bool:
 
 
 def _has_no_proxy(items: Any) -> bool:
-    """For a list or a dict of scalars, or a list of such rows."""
+    """For a list, an array or a dict of scalars, or a list of such rows."""
     items = [*items, *items.values()] if type(items) is dict else items
     kinds = set(map(type, items))
     if kinds == {dict}:

@@ -14,6 +14,23 @@ _CLOUDPICKLES = ("cloudpickle.cloudpickle", "joblib.externals.cloudpickle.cloudp
 _PICKLERS = ("_accelrun", "pickle", "copyreg", "cloudpickle", "joblib.externals.cloudpickle")
 
 
+class TaskArgument:
+    """What scikit-learn gives to its tasks. It does not change until all of them are done."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+        #: The form in which it is sent. It is empty until the first task has been.
+        self.arrays: list[Any] = []
+
+
+#: For each of scikit-learn's pools that is at work, the arguments of its tasks. Both are keyed by `id`.
+task_arguments: dict[int, dict[int, TaskArgument]] = {}
+
+
+def argument_of_tasks(value: object) -> TaskArgument | None:
+    return next((each[id(value)] for each in list(task_arguments.values()) if id(value) in each), None)
+
+
 def _is_within(frame: FrameType, modules: tuple[str, ...]) -> bool:
     name = f"{frame.f_globals.get('__name__')}."
     return any(name.startswith(f"{module}.") for module in modules)

@@ -1,4 +1,4 @@
-"""Turns a fork of the warm server into the process that a cold start would have been."""
+"""Turns a fork of the warm server, or of a nursery, into the process that a cold start would have been."""
 
 import atexit
 import contextlib
@@ -11,15 +11,18 @@ import io
 import os
 import signal
 import sys
+import threading
 import warnings
 from typing import Any, NoReturn
 
 from .. import start
 from ..base import config, cuda, journal
+from ..base.hooks import hook, patch
 from ..record import calls, sites
 from ..runtime import flags, main, open_files, program, worker
 from . import nursery
-from .preload import RESERVED, Preloaded
+from .forks import RESERVED
+from .preload import Preloaded
 
 #: Python's status when it cannot flush a standard stream.
 FLUSH_FAILED = 120
@@ -49,8 +52,7 @@ def run(request: Request, preloaded: Preloaded, remarks: list[journal.Remark]) -
     start.configure(request.variables["_ACCELRUN_RUN"])
     # Such workers start CUDA at their first GPU call, and `--spread-workers` has to come before that.
     if config.current.expects_workers and not config.current.spread:
-        can_serve = functools.partial(_can_serve, preloaded, dict(os.environ), _inherited())
-        nursery.open_for(can_serve, _become_worker, list(request.files))
+        nursery.fork(_service(preloaded), list(request.files))
     calls.make_main()
     if config.current.ahead or start.starts_gpu_first():
         cuda.start()
@@ -72,20 +74,25 @@ def run(request: Request, preloaded: Preloaded, remarks: list[journal.Remark]) -
     _exit(status, imported)
 
 
+def load_a_nursery() -> nursery.Service:
+    """For a cold run's, which has no imports to begin with."""
+    start.configure(os.environ["_ACCELRUN_RUN"], is_nursery=True)
+    start.prepare()
+    return _service(Preloaded())
+
+
+def _service(preloaded: Preloaded) -> nursery.Service:
+    can_serve = functools.partial(_can_serve, preloaded, dict(os.environ), nursery.inherited())
+    return nursery.Service(can_serve, _become_worker)
+
+
 def _can_serve(preloaded: Preloaded, at_start: dict[str, str], inherited: str, order: nursery.Order) -> bool:
     """A worker starts cold once the script has changed what it inherits, or a variable read at import."""
     changed = {
         name for name, _ in at_start.items() ^ order.variables.items() if not name.endswith("_THREADS")
     }
     counts = (name in preloaded.read or name.startswith(_READ_AT_START) for name in changed)
-    return not any(counts) and _inherited() == inherited and not preloaded.has_any_of(order.numbers)
-
-
-def _inherited() -> str:
-    """The state that a child takes from this process, beside its files, folder and variables."""
-    with open("/proc/self/status", "rb") as status, open("/proc/self/limits", "rb") as limits:
-        kept = [line for line in status if line.startswith((b"Umask", b"Uid", b"Gid", b"Groups", b"SigIgn"))]
-        return repr((kept, limits.read(), os.sched_getaffinity(0), os.nice(0), os.getpgid(0)))
+    return not any(counts) and order.state == inherited and not preloaded.has_any_of(order.numbers)
 
 
 def _become_worker(order: nursery.Order, files: list[int]) -> NoReturn:
@@ -111,10 +118,22 @@ def _limit_threads() -> None:
     limits = {"openmp": common, "blas": os.environ.get("OPENBLAS_NUM_THREADS", common)}
     if pools := sys.modules.get("threadpoolctl"):
         pools.threadpool_limits({kind: int(limit) for kind, limit in limits.items() if limit.isdecimal()})
+        if common.isdecimal():
+            libraries = pools.ThreadpoolController().select(user_api="openmp").lib_controllers
+            patch(
+                threading.Thread, "_bootstrap_inner", functools.partial(_limit_openmp, libraries, int(common))
+            )
     if "numba.np.ufunc.parallel" in sys.modules:
         numba = sys.modules["numba.core.config"]
         numba.reload_config()
         vars(sys.modules["numba.np.ufunc.parallel"]).update(NUM_THREADS=numba.NUMBA_NUM_THREADS)
+
+
+@hook
+def _limit_openmp(libraries: list[Any], limit: int, _thread: object) -> None:
+    """OpenMP has a limit for each thread, and a new one starts with the number that was read at import."""
+    for library in libraries:
+        library.set_num_threads(limit)
 
 
 def _take_files(files: dict[int, int]) -> None:

@@ -7,14 +7,14 @@ import importlib
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from types import ModuleType
 from typing import Any
 
 from .. import accelerator, start
 from ..base import quiet
+from .forks import RESERVED
 
 CUDA_NOT_INITIALIZED = 3
-#: Descriptors below this are kept from the imports, since a client may bring files of these numbers.
-RESERVED = 64
 
 
 class Preloaded:
@@ -33,7 +33,9 @@ class Preloaded:
         #: The variables that the imports read, as they were, and those that they set.
         self.read = {name: before.get(name) for name in names}
         self.written = {name: value for name, value in os.environ.items() if before.get(name) != value}
-        files = (vars(module).get("__file__") for module in list(sys.modules.values()) if module)
+        # `vars` would make a lazy module load, and one of CuPy's would then import pytest.
+        modules = (each for each in list(sys.modules.values()) if issubclass(type(each), ModuleType))
+        files = (object.__getattribute__(module, "__dict__").get("__file__") for module in modules)
         self._stamps = {file: _stamp(file) for file in files if isinstance(file, str)}
         self._descriptors = set(map(int, os.listdir("/proc/self/fd")))
         gc.freeze()

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from .. import start
 from ..base import journal
 from . import child, forks
-from .preload import RESERVED, Preloaded
+from .preload import Preloaded
 
 IDLE_SECONDS = float(os.environ.get("ACCELRUN_WARM_IDLE_SECONDS") or 900)
 #: As in `support/offspring.rs`. A run with `--keep-children` has none.
@@ -69,11 +69,7 @@ class Server:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         self.listener: socket.socket | None = socket.socket(fileno=listener)
         self.identity = os.stat(f"{stem}.socket").st_ino
-        # Close the files that were inherited from the client that started this server.
-        os.closerange(3, listener)
-        os.closerange(listener + 1, 1 << 16)
-        while os.dup(0) < RESERVED - 1:
-            pass
+        forks.clear_descriptors(but=listener)
         start.configure(os.environ["_ACCELRUN_RUN"])
         start.prepare()
         self.preloaded = Preloaded()

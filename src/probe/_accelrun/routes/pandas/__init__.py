@@ -10,22 +10,24 @@ from ... import imports, route
 from ...accelerator import Accelerator, chosen
 from ...base import config, cuda, interruptions, journal
 from ...base.hooks import Instead, hook, patch
-from ...base.traits import is_pandas_2
+from ...base.traits import is_on_gpu, is_pandas_2
 from ...entries import cudf as entry
-from ...record import calls, ownership
+from ...guards import spelt_out
+from ...record import ownership
 from ...request import Request
-from .. import inheritance
+from .. import inheritance, postponed_imports
 from . import (
     callbacks,
     chained,
-    compiler,
     display,
+    module_names,
     narrowing,
     objects,
     obstacles,
     pickling,
     plain,
     rewrites,
+    sending,
     transfers,
     unpickling,
     verifying,
@@ -36,6 +38,8 @@ from .rewrites.files.routes import Reading, Writing, has_chunks
 
 #: Where the pool starts. Upstream takes 80% of the free memory, which starves workers.
 INITIAL_POOL_BYTES = 256 << 20
+#: No frame is uploaded for one of these.
+_DESCRIPTIONS = spelt_out("{DataFrame,Series}.{columns,shape,ndim,size,empty}")
 _WRAPPERS = "cudf.pandas._wrappers.pandas"
 
 
@@ -64,12 +68,10 @@ class Adapter(Accelerator):
     def patch_upstream(self) -> None:
         ownership.add_plumbing("cudf/pandas/", "nvtx/")
         imports.after("cudf.pandas", self._attach)
-        if (
-            self._corrects
-            and calls.in_main_process()
-            and [each for each in chosen() if each.has_proxies] == [self]
-        ):
-            compiler.postpone(self.release())
+        if self._corrects:
+            imports.after(module_names.MODULE, module_names.mend)
+        if self._corrects and [each for each in chosen() if each.has_proxies] == [self]:
+            postponed_imports.arrange("cudf", self.release())
 
     def import_upstream(self) -> None:
         importlib.import_module("cudf.pandas").install()
@@ -124,6 +126,7 @@ class Adapter(Accelerator):
             display.attach(wrappers)
             pickling.attach(wrappers)
             unpickling.attach()
+            sending.attach(wrappers)
             if is_pandas_2():
                 views.attach(wrappers)
         else:
@@ -151,6 +154,8 @@ class Adapter(Accelerator):
 def _corrected(call: entry.ProxyCall) -> Request:
     call.narrowed = narrowing.operands
     call.gives_plain_items = call.method in objects.GIVE_ITEMS and objects.has_plain_items(call.data)
+    if call.is_lookup and call.reported in _DESCRIPTIONS and not is_on_gpu(entry.bare(call.raw[0])):
+        call.kept_because = "it only describes data that is on the CPU"
     if has_chunks(call):
         is_reading = call.method in ("__next__", "get_chunk", "read")
         call.reported, call.typed = "read_csv" if is_reading else None, None

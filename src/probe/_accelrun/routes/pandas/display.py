@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ...base.hooks import Raise, hook, patch
 from ...base.traits import is_frame, is_on_gpu, is_table, on_host, pandas_itself
 from ...entries import cudf as entry
 
@@ -18,16 +17,6 @@ def attach(wrappers: Any) -> None:
     wrappers.DataFrame._repr_html_ = _as_html
     for proxy in (wrappers.DataFrame, wrappers.Series):
         proxy._repr_latex_ = _as_latex
-        if callable(vars(proxy).get("__getattr__")):
-            patch(proxy, "__getattr__", _refuse_other_forms)
-
-
-@hook
-def _refuse_other_forms(proxy: Any, name: str) -> Raise | None:
-    """Upstream would fetch the whole frame to find that pandas has no such method either."""
-    if name.startswith(("_repr_", "_ipython_")) and not hasattr(type(proxy)._fsproxy_slow_type, name):
-        return Raise(AttributeError(f"{type(proxy).__name__!r} object has no attribute {name!r}"))
-    return None
 
 
 def _as_html(proxy: Any) -> Any:

@@ -28,6 +28,9 @@ def attach(wrappers: Any) -> None:
             patch(proxy, "__getattr__", after=_raise_a_hidden_interruption)
             patch(proxy, "_fsproxy_fast_to_slow", _raise_a_caught_interruption)
             patch(proxy, "_fsproxy_slow_to_fast", _raise_a_caught_interruption)
+    for proxy in (wrappers.DataFrame, wrappers.Series):
+        if callable(vars(proxy).get("__getattr__")):
+            patch(proxy, "__getattr__", _refuse_an_unknown_name)
     for proxy in (wrappers.Series, wrappers.Index):
         # Up to 26.06, upstream's own version of this goes around its dispatcher.
         if isinstance(vars(proxy).get("argsort"), FunctionType):
@@ -88,6 +91,32 @@ def _keep_pandass_types(frame: Any, _metadata: object) -> Instead | None:
     call = calls.local.thread.call
     is_flat = all(kind(dtype) != "other" for dtype in dtypes(frame))
     return Instead(lambda *_: None) if call and call.request.method == "to_parquet" and is_flat else None
+
+
+@hook
+def _refuse_an_unknown_name(proxy: Any, name: str) -> Raise | None:
+    """Libraries ask a frame for `fit` or `_repr_png_`. Upstream would copy it, to ask the other side too."""
+    cls = type(proxy)
+    is_ipythons = name.startswith(("_repr_", "_ipython_"))
+    if hasattr(cls._fsproxy_slow_type, name) or not (is_ipythons or _is_surely_missing(proxy, name)):
+        return None
+    return Raise(AttributeError(f"'{cls.__name__}' object has no attribute '{name}'", name=name, obj=proxy))
+
+
+def _is_surely_missing(proxy: Any, name: str) -> bool:
+    """Whether it is no name of cuDF's, of this very object's, or of a column or a row."""
+    data, is_private = entry.bare(proxy), name.startswith("_") and not name.startswith("__")
+    if (
+        is_private
+        or not is_table(data)
+        or name in vars(data)
+        or hasattr(type(proxy)._fsproxy_fast_type, name)
+    ):
+        return False
+    labels = data.columns if data.ndim == 2 else data.index
+    if labels.nlevels > 1:
+        return False
+    return labels.dtype.kind in "iuf" or not (is_on_gpu(labels) or name in labels)
 
 
 @hook

@@ -15,7 +15,7 @@ from ...base import config, journal
 from ...base.hooks import Arguments, Instead, around, hook, patch
 from ...entries import cuml as entry
 from ...record import calls
-from .. import inheritance
+from .. import inheritance, postponed_imports
 from . import (
     attributes,
     other_calls,
@@ -61,6 +61,8 @@ class Adapter(Accelerator):
         imports.after("cuml.accel.core", self._adjust)
         imports.after(entry.MODULE, self._attach)
         imports.intercept("cuml.internals.logger", _load_logger)
+        if self._corrects and not self.is_watching:
+            postponed_imports.arrange("cuml", self.release())
 
     def import_upstream(self) -> None:
         importlib.import_module("cuml.accel.core").install(disable_uvm=True)

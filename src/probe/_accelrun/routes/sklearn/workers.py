@@ -1,17 +1,20 @@
-"""Starts no more of joblib's workers than scikit-learn has tasks for.
+"""Starts no more of joblib's workers than scikit-learn has tasks for, and notes which frames they are sent.
 
-A worker takes seconds to load RAPIDS, at its first task. With idle ones around, the three folds of each
-`cross_val_score` would go to three that have yet to do so.
+A worker takes a second or more to start the GPU, at its first task. With idle ones around, the three folds
+of each `cross_val_score` would go to three that have yet to do so.
 """
 
+import functools
 import itertools
 import sys
 import threading
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ...base.hooks import Arguments, hook, patch_later
+from ... import accelerator
+from ...base.hooks import Arguments, around, hook, patch_later
 from ...record import calls
+from .. import saving
 
 #: With more tasks than this, all workers start.
 MOST_TASKS = 32
@@ -42,7 +45,20 @@ def _count_tasks(pool: Any, /, iterable: Iterable[Any]) -> Arguments | None:
     except Exception as error:
         rest = _raising(error)
     _local.tasks = len(first) if len(first) < most else None
-    return Arguments((pool, itertools.chain(first, rest)), {})
+    noted = functools.partial(
+        around(lambda _, task: task, _note_frames), saving.task_arguments.setdefault(id(pool), {})
+    )
+    return Arguments((pool, map(noted, itertools.chain(first, rest))), {})
+
+
+@hook
+def _note_frames(known: dict[int, saving.TaskArgument], task: Any) -> None:
+    function, args, kwargs = task
+    # A script may use scikit-learn's pool for tasks of its own, and change a frame between two of them.
+    if str(getattr(function, "__module__", "")).startswith("sklearn.model_selection."):
+        for value in (*args, *kwargs.values()):
+            if accelerator.bare(value) is not value:
+                known.setdefault(id(value), saving.TaskArgument(value))
 
 
 def _raising(error: Exception) -> Iterator[Any]:
@@ -51,7 +67,8 @@ def _raising(error: Exception) -> Iterator[Any]:
 
 
 @hook
-def _forget(*_: object) -> None:
+def _forget(given: Arguments, *_: object) -> None:
+    saving.task_arguments.pop(id(given.args[0]), None)
     _local.tasks = None
 
 
