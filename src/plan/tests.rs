@@ -171,6 +171,8 @@ fn limits_that_a_resolver_would_get_around_are_known_beforehand() {
         ("nvidia-nvjitlink-cu12>=12.9", "nvidia-nvjitlink-cu12 12.8.93")
     );
     assert_eq!(case(&["pandas"], &[]).with(&["torch==2.9.1"]).stack(), "cu12 26.10");
+    let with_dask = case(&["sklearn"], &[("cloudpickle", "2.1.0")]).on("530.1", &["9.0"]).plan().unwrap();
+    assert_eq!(with_dask.will_shadow, ["cloudpickle 2.1.0"]);
 }
 
 #[test]
