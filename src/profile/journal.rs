@@ -90,6 +90,9 @@ enum Record {
     LateStart {
         at: f64,
         worker: bool,
+        /// Whether the script waited for the process that forks its workers.
+        #[serde(default)]
+        for_workers: bool,
     },
     NotAhead,
     Wanted {
@@ -208,6 +211,8 @@ pub struct Journal {
     pub round_trips: Vec<Repeated>,
     /// When each worker began to load RAPIDS, and how long that took.
     pub worker_starts: Vec<(f64, f64)>,
+    /// How long the script waited for the process that forks its workers. No sample covers that.
+    pub nursery_seconds: f64,
     /// The sum of each process's peak.
     pub gpu_bytes: Option<u64>,
     pub outlook: Outlook,
@@ -517,7 +522,8 @@ impl Journal {
                 let more = Estimate { cpu_seconds: count, lost_seconds: seconds };
                 return self.estimate = Some(self.estimate.unwrap_or_default().plus(more));
             }
-            Record::LateStart { at, worker: true } => return self.worker_starts.push((at, seconds)),
+            Record::LateStart { at, worker: true, .. } => return self.worker_starts.push((at, seconds)),
+            Record::LateStart { for_workers: true, .. } => return self.nursery_seconds += seconds,
             Record::LateStart { .. } => return self.late_start_seconds += seconds,
             Record::NotAhead => return self.needs_late_start = true,
             Record::Wanted { text } => return self.wanted.push(text),

@@ -252,6 +252,9 @@ fn the_first_line_is_of_the_runs_own_time_and_a_wait_counts_as_the_workers_calls
     let two_workers = [in_worker("gpu"), in_worker("cpu"), waits.clone(), waits, start.clone(), start];
     let (report, _) = timed(&two_workers, 4.0);
     assert_eq!((report.time.unwrap().startup_seconds, report.own_gpu_share()), (2.0, Some(25.0)));
+    let for_nursery = (json!({"kind": "late_start", "at": 5.0, "worker": false, "for_workers": true}), 0);
+    let time = timed(&[for_nursery], 4.0).0.time.unwrap();
+    assert_eq!((time.startup_seconds, time.workers_startup_seconds), (2.0, 1.0));
 }
 
 #[test]

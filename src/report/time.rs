@@ -49,6 +49,7 @@ impl Time {
         {
             sample.seconds *= 1.0 - for_workers / waited;
         }
+        let for_workers = for_workers + journal.nursery_seconds;
         let startup = before_script + journal.late_start_seconds + for_workers;
         Self {
             startup_seconds: startup,

@@ -276,7 +276,7 @@ def aside(activity: str) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def starting_up() -> Iterator[None]:
+def starting_up(for_workers: bool = False) -> Iterator[None]:
     """For a block that loads RAPIDS. Once the script has begun, the report gives its time as start-up."""
     thread, at, began = local.thread, time.time(), perf_counter()
     is_late = _has_begun and thread.aside is None
@@ -287,7 +287,8 @@ def starting_up() -> Iterator[None]:
         if is_late:
             seconds = perf_counter() - began
             _leave_out(thread, seconds)
-            journal.append({"kind": "late_start", "at": at, "worker": thread.worker})[1] = seconds
+            record = {"kind": "late_start", "at": at, "worker": thread.worker, "for_workers": for_workers}
+            journal.append(record)[1] = seconds
 
 
 def start_new_journal() -> None:

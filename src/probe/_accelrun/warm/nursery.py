@@ -192,7 +192,7 @@ def _order(command: list[Any], files: Iterable[int], more_variables: Mapping[str
     numbers = sorted({0, 1, 2, *map(int, files)})
     order = Order(words, os.getcwd(), {**os.environ, **more_variables}, numbers, inherited())
     try:
-        with calls.starting_up(), _lock, _adopting():
+        with calls.starting_up(for_workers=True), _lock, _adopting():
             pid = _exchange(order)
     except OSError as error:
         interruptions.pass_on(error)
