@@ -29,7 +29,7 @@ fn a_script_can_found_a_group_or_a_session(sandbox: &Sandbox) {
 
 /// Starts a child that ends with its work done, once there is a file `go`.
 const UPLOAD: &str = "import pandas, subprocess\n\
-    upload = 'until [ -e go ]; do sleep 0.1; done; echo data > uploaded'\n\
+    upload = 'until [ -e go ] || [ ! -d $PWD ]; do sleep 0.1; done; echo data > uploaded'\n\
     child = subprocess.Popen(upload, shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)";
 
 fn what_a_script_leaves_running_goes_on(sandbox: &Sandbox) {
