@@ -198,6 +198,42 @@ fn a_subclass_of_a_frame_keeps_its_type_and_its_metadata() {
 }
 
 #[test]
+fn what_a_script_attaches_to_a_frame_stays_with_it() {
+    let sandbox = Sandbox::with_rapids();
+    let script = "import pickle, cloudpickle, joblib, pandas as pd
+from sklearn import base, model_selection
+frame, other = pd.DataFrame({'a': [1, 2, 3, 4]}), pd.Series([1], ['x'])
+frame.name, frame.log, frame.source, other.x, other.columns = 'train', 0, other, 5, ['y']
+frame.log = log = []
+if hasattr(frame, '_fsproxy_wrapped'):
+    # A trip to the GPU and back leaves a new object.
+    frame._fsproxy_wrapped = frame._fsproxy_wrapped.copy()
+frame['name'] = 0; frame.name += 'ing'; frame.a = [4, 3, 2, 1]
+print(frame.name, frame.log is log, frame.source is other, other.to_dict(), other.columns, frame.to_dict('list'))
+print(frame.pipe(lambda it: it.name), hasattr(frame.copy(), 'log'), hasattr(pickle.loads(pickle.dumps(frame)), 'log'))
+del frame.log
+nested = pd.DataFrame({('a', 'b'): [1]})
+print(hasattr(frame, 'log'), hasattr(nested, 'c'), hasattr(nested.assign(c=1), 'c'))
+nested['c'] = 2; print(nested.c.tolist())
+class Unit: factor = 3
+frame.attrs.update(unit=Unit(), convert=lambda value: value * 2)
+def look(table): return type(table) is pd.DataFrame, table.attrs['convert'](table.attrs['unit'].factor), len(table)
+class Looker(base.BaseEstimator):
+    def fit(self, X, y=None): return self
+    def score(self, X, y=None): return look(X)[1]
+print(look(pickle.loads(cloudpickle.dumps(frame))), look(*joblib.Parallel(2)([joblib.delayed(lambda it: it)(frame)])))
+print(model_selection.cross_val_score(Looker(), frame, cv=2, n_jobs=2), sorted(frame.attrs))
+other.attrs['unit'] = 'kg'
+pickle.dump(other, open('saved', 'wb'))
+";
+    sandbox.write("s.py", script);
+    let expected = sandbox.command(&*RAPIDS).arg("s.py").ran().ok().prints("training True True").stdout;
+    assert_eq!(sandbox.run("--accel cudf s.py").ok().omits("the probe failed").stdout, expected);
+    let load = "import pickle, sys; print(pickle.load(open('saved', 'rb')).attrs, 'cudf' in sys.modules)";
+    sandbox.command(&*RAPIDS).args(["-c", load]).ran().ok().prints("{'unit': 'kg'} False");
+}
+
+#[test]
 fn a_chained_assignment_draws_pandass_warning_and_no_other_write_does() {
     let sandbox = Sandbox::with_rapids();
     let script = "import pandas as pd, warnings\nframe = pd.DataFrame({'a': [1.0, None]})\n\

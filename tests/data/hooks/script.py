@@ -73,6 +73,7 @@ def use_frames():
     import pandas
 
     table = pandas.DataFrame({"a": [1, 2], "t": ["x", "y"]})
+    table.title = "letters"
     print(list(table["a"]), len(table["t"].array), sum(table.at[0, "a"] for _ in range(400)))
     if "_accelrun" in sys.modules:
         # Its caller looks for the script's line, and finds that of the code which breaks hooks.

@@ -58,6 +58,11 @@ def is_table(value: object) -> bool:
     return hasattr(type(value), "iloc")
 
 
+def has_attrs(value: object) -> bool:
+    """Whether it is a frame or a column with `attrs`. An older GPU frame would take that for a column."""
+    return is_table(value) and bool(vars(value).get("_attrs"))
+
+
 def is_frame(value: Any) -> bool:
     return is_table(value) and value.ndim == 2
 

@@ -17,6 +17,7 @@ from ...record import ownership
 from ...request import Request
 from .. import inheritance, postponed_imports
 from . import (
+    attributes,
     callbacks,
     chained,
     display,
@@ -123,6 +124,7 @@ class Adapter(Accelerator):
             transfers.attach(wrappers)
         if self._corrects:
             objects.attach(wrappers)
+            attributes.attach(wrappers)
             display.attach(wrappers)
             pickling.attach(wrappers)
             unpickling.attach()

@@ -4,7 +4,7 @@ import importlib
 from typing import Any
 
 from ...base.hooks import hook
-from ...base.traits import as_list, is_frame, is_function, is_on_gpu, kind, on_host
+from ...base.traits import as_list, has_attrs, is_frame, is_function, is_on_gpu, kind, on_host
 from ...entries import cudf as entry
 from ...entries.cudf import ProxyCall
 from ...policy.cliffs import IS_REPEATED
@@ -29,6 +29,9 @@ def operands(call: ProxyCall) -> tuple[Any, ...] | None:
     """Those of the call for pandas, or None if it needs all of its data."""
     data, open_call = call.data, calls.local.thread.call
     if not (is_frame(data) and is_on_gpu(data)) or data.size < LEAST_CELLS or call.is_writing:
+        return None
+    # A selection on the GPU might lose them.
+    if has_attrs(data):
         return None
     # A loop's calls are better served by a frame that has come once.
     if call.func is not entry.proxies.call_operator or (open_call and open_call.reason == IS_REPEATED):

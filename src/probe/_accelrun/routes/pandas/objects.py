@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from ...base import config, interruptions
-from ...base.hooks import Arguments, Instead, Raise, hook, patch, patch_later, unseen
+from ...base.hooks import Arguments, Instead, Raise, hook, patch, patch_later
 from ...base.traits import dtypes, is_data, is_on_gpu, is_table, kind, make_gaps_nan, pandas_itself
 from ...entries import cudf as entry
 from ...record import calls, sites
@@ -28,9 +28,6 @@ def attach(wrappers: Any) -> None:
             patch(proxy, "__getattr__", after=_raise_a_hidden_interruption)
             patch(proxy, "_fsproxy_fast_to_slow", _raise_a_caught_interruption)
             patch(proxy, "_fsproxy_slow_to_fast", _raise_a_caught_interruption)
-    for proxy in (wrappers.DataFrame, wrappers.Series):
-        if callable(vars(proxy).get("__getattr__")):
-            patch(proxy, "__getattr__", _refuse_an_unknown_name)
     for proxy in (wrappers.Series, wrappers.Index):
         # Up to 26.06, upstream's own version of this goes around its dispatcher.
         if isinstance(vars(proxy).get("argsort"), FunctionType):
@@ -39,24 +36,11 @@ def attach(wrappers: Any) -> None:
         patch(proxy, "__iter__", _go_through_plain_items)
     if _do_real_objects_pass() and (text := types.get(wrappers.pd.arrays.ArrowStringArray)):
         patch(text, "_fsproxy_wrap", _give_real_text)
-    _set_own_attributes_at_once(entry.proxies._FastSlowProxy)
     patch_later("cudf.utils.ioutils", "_update_pandas_metadata_types_inplace", _keep_pandass_types)
     if hasattr(wrappers, "_DataFrame_dtypes_apply_func"):
         patch(wrappers, "_DataFrame_dtypes_apply_func", after=_with_pandass_categories)
     # Its proxy is no list, and the GPU has no use for it.
     types.pop(type(wrappers.pd.Index([]).names), None)
-
-
-def _set_own_attributes_at_once(base: Any) -> None:
-    """Upstream searches a proxy's classes whenever it stores its data, which slows each call."""
-    upstreams_own = base.__setattr__
-
-    @unseen
-    def __setattr__(proxy: Any, name: str, value: Any) -> None:
-        is_own = name.startswith("_fsproxy_") or name == "_method_chain"
-        (object.__setattr__ if is_own else upstreams_own)(proxy, name, value)
-
-    base.__setattr__ = __setattr__
 
 
 @functools.cache
@@ -91,32 +75,6 @@ def _keep_pandass_types(frame: Any, _metadata: object) -> Instead | None:
     call = calls.local.thread.call
     is_flat = all(kind(dtype) != "other" for dtype in dtypes(frame))
     return Instead(lambda *_: None) if call and call.request.method == "to_parquet" and is_flat else None
-
-
-@hook
-def _refuse_an_unknown_name(proxy: Any, name: str) -> Raise | None:
-    """Libraries ask a frame for `fit` or `_repr_png_`. Upstream would copy it, to ask the other side too."""
-    cls = type(proxy)
-    is_ipythons = name.startswith(("_repr_", "_ipython_"))
-    if hasattr(cls._fsproxy_slow_type, name) or not (is_ipythons or _is_surely_missing(proxy, name)):
-        return None
-    return Raise(AttributeError(f"'{cls.__name__}' object has no attribute '{name}'", name=name, obj=proxy))
-
-
-def _is_surely_missing(proxy: Any, name: str) -> bool:
-    """Whether it is no name of cuDF's, of this very object's, or of a column or a row."""
-    data, is_private = entry.bare(proxy), name.startswith("_") and not name.startswith("__")
-    if (
-        is_private
-        or not is_table(data)
-        or name in vars(data)
-        or hasattr(type(proxy)._fsproxy_fast_type, name)
-    ):
-        return False
-    labels = data.columns if data.ndim == 2 else data.index
-    if labels.nlevels > 1:
-        return False
-    return labels.dtype.kind in "iuf" or not (is_on_gpu(labels) or name in labels)
 
 
 @hook

@@ -2,6 +2,7 @@
 
 import copyreg
 import io
+import operator
 import pickle
 import pkgutil
 import sys
@@ -9,6 +10,7 @@ from typing import Any
 
 from ...base import config, journal
 from ...base.hooks import Instead, around, hook, patch
+from ...base.traits import has_attrs
 from ...entries import cudf as entry
 from ...record import sites
 from ...request import Request
@@ -37,7 +39,19 @@ class _File(bytes):
         return io.BytesIO, (bytes(self),)
 
 
+class _SettingOfAttrs:
+    """Pickles as the call that gives a frame its `attrs`."""
+
+    def __init__(self, frame: Any, attrs: dict[Any, Any]) -> None:
+        self.arguments = frame, "attrs", attrs
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return setattr, self.arguments
+
+
 def attach(wrappers: Any) -> None:
+    for proxy in (wrappers.DataFrame, wrappers.Series):
+        patch(proxy, "__reduce_ex__", _keep_attrs_apart)
     for owner in (entry.proxies._FinalProxy, entry.proxies._IntermediateProxy):
         patch(owner, "__reduce__", _choose_form, encloses=True)
     patch(entry.proxies._FunctionProxy, "__reduce__", _name_function)
@@ -75,6 +89,20 @@ def _note_pickling() -> None:
         f"{sites.of_caller().place() or 'a worker'} pickles a pandas object, which then loads only where "
         "cuDF is installed. `to_parquet` writes a file that loads anywhere",
     )
+
+
+@hook
+def _keep_attrs_apart(proxy: Any, _protocol: int) -> Instead | None:
+    """A frame is a pickle within the pickle. Only the outer pickler may know how to save the script's
+    functions and classes, and cuDF's own pickles have no `attrs` at all."""
+    if not has_attrs(entry.bare(proxy)):
+        return None
+    with entry.real_pandas():
+        data = proxy._fsproxy_slow.copy(deep=False)
+    data.attrs = {}
+    without = type(proxy)._fsproxy_wrap(data, None)
+    steps = without, _SettingOfAttrs(without, entry.bare(proxy).attrs)
+    return Instead(lambda *_: (operator.getitem, (steps, 0)))
 
 
 @hook

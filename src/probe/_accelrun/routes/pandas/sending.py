@@ -10,7 +10,7 @@ import sys
 from typing import Any
 
 from ...base.hooks import Instead, hook, patch
-from ...base.traits import pandas_itself
+from ...base.traits import has_attrs, pandas_itself
 from ...entries import cudf as entry
 from .. import saving
 
@@ -23,7 +23,7 @@ def attach(wrappers: Any) -> None:
 @hook
 def _send_as_arrays(proxy: Any, _protocol: int) -> Instead | None:
     argument = saving.argument_of_tasks(proxy)
-    if argument is None or not saving.is_in_transit():
+    if argument is None or has_attrs(entry.bare(proxy)) or not saving.is_in_transit():
         return None
     if not argument.arrays:
         argument.arrays[:] = _as_arrays(proxy._fsproxy_fast_to_slow())

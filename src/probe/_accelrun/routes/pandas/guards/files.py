@@ -25,6 +25,10 @@ def _is_elsewhere(path: Any) -> bool:
     return not os.path.isfile(path) and not os.path.isdir(path)
 
 
+def _is_a_local_path(value: object) -> bool:
+    return _is_path(value) and not _is_elsewhere(value)
+
+
 def _first_rows(call: Request) -> Any:
     import pandas
 
@@ -91,6 +95,14 @@ def _has_whole_floats(_call: Request, result: Any) -> bool:
     return any(has(each, "float") and not each.hasnans and (each % 1 == 0).all() for each in columns(result))
 
 
+def _has_attrs_inside(call: Request) -> bool:
+    from pyarrow import parquet
+
+    schema = parquet.ParquetDataset(call.arg("path")).schema
+    in_arrows_place = (schema.pandas_metadata or {}).get("attributes")
+    return bool(in_arrows_place) or b"PANDAS_ATTRS" in (schema.metadata or {})
+
+
 def _has_other_types(call: Request, result: Any) -> bool:
     from pyarrow import parquet
 
@@ -134,7 +146,20 @@ GUARDS = [
     ),
     Guard(
         "read_parquet",
-        when=lambda call: _is_path(call.arg("path")) and not _is_elsewhere(call.arg("path")),
+        when=lambda call: _is_elsewhere(call.arg("path")) or is_list(call.arg("path")),
+        why="the GPU loses the types of some columns, and this file can't be checked against pandas",
+        example="parquet(I.to_frame()); pd.read_parquet(f'file://{TMP}/a.parquet')",
+    ),
+    Guard(
+        "read_parquet",
+        when=lambda call: _is_a_local_path(call.arg("path")) and _has_attrs_inside(call),
+        why="the GPU does not read a file's `attrs`",
+        example="v = pyarrow.table({'a': [1]}, metadata={'PANDAS_ATTRS': '{\"a\": 1}'}); "
+        "pyarrow.parquet.write_table(v, TMP + '/p'); pd.read_parquet(TMP + '/p').attrs",
+    ),
+    Guard(
+        "read_parquet",
+        when=lambda call: _is_a_local_path(call.arg("path")),
         is_wrong=_has_other_types,
         why="the GPU gives this file's columns other types: it loses time zones, categories and Int64",
         example="parquet(I.to_frame())",

@@ -6,6 +6,7 @@ from ....base.traits import (
     as_list,
     dtypes,
     has,
+    has_attrs,
     has_gaps,
     has_nullable,
     has_unaligned,
@@ -121,6 +122,12 @@ def _replaces_with_none(call: Request) -> bool:
     return any(type(item).__name__ in ("NoneType", "NAType") for item in items)
 
 
+def _sets_what_the_gpu_loses(call: Request) -> bool:
+    if is_frame(call.data):
+        return call.first not in ("index", "columns") and call.first not in call.data.columns
+    return call.first not in ("index", "name")
+
+
 GUARDS = [
     Guard(
         "*",
@@ -133,6 +140,18 @@ GUARDS = [
         when=lambda call: any(is_data(each) and len(each) == 0 for each in call.operands()),
         why="on the GPU, empty data gives columns of other types",
         example="pd.concat([nf.head(0), lk])",
+    ),
+    Guard(
+        "*",
+        when=lambda call: any(map(has_attrs, call.operands())),
+        why="its data has `attrs`, which the GPU leaves out of files and of many results",
+        example="nf.attrs['a'] = 1; parquet(nf).attrs",
+    ),
+    Guard(
+        "{DataFrame,Series}.__setattr__",
+        when=_sets_what_the_gpu_loses,
+        why="data loses such an attribute as it leaves the GPU",
+        example="nf.title = 'one'; nf.expanding(); nf.title",
     ),
     Guard(
         "Series.* str.* loc.* iloc.*",

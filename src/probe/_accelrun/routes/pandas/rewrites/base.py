@@ -4,7 +4,7 @@ import importlib
 from typing import Any
 
 from .... import verify
-from ....base.traits import is_on_gpu, is_table, major_and_minor, pandas_itself
+from ....base.traits import has_attrs, is_on_gpu, is_table, major_and_minor, pandas_itself
 from ....entries import cudf as entry
 from ....record import calls, sites
 from ....request import Request
@@ -51,7 +51,7 @@ def is_ordinary(data: Any) -> bool:
     """Whether it is a frame or a column with nothing of its own to pass on to results."""
     pandas = pandas_itself()
     is_own_class = is_on_gpu(data) or type(data) in (pandas.DataFrame, pandas.Series)
-    return is_table(data) and is_own_class and not getattr(data, "attrs", None)
+    return is_table(data) and is_own_class and not has_attrs(data)
 
 
 def lies_on_gpu(request: Request) -> bool:
