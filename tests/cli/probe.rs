@@ -327,10 +327,10 @@ fn the_script_enters_the_probe_only_through_its_entries_and_hooks() {
     sandbox.write("script.py", std::fs::read(project("tests/data/hooks/script.py")).unwrap());
     // pickle asks two small classes of `pickling.py` for their saved form, which is a constant.
     // `module_names.py` only looks up a caller's frame.
-    // `objects.py` has a `__setattr__` that only chooses between two others.
+    // `attributes.py` has a `__setattr__` that only chooses between two others, and calls a hook.
     // `unpickling.py` only puts a subclass of pickle's unpickler in the place of its own.
     report(&sandbox, "--accel both", script)
         .0
         .ok()
-        .prints("\n['cudf.py', 'function.py', 'hooks.py', 'module_names.py', 'objects.py', 'pickling.py', 'unpickling.py']\n");
+        .prints("\n['attributes.py', 'cudf.py', 'function.py', 'hooks.py', 'module_names.py', 'pickling.py', 'unpickling.py']\n");
 }
