@@ -119,7 +119,9 @@ def _limit_threads() -> None:
     if pools := sys.modules.get("threadpoolctl"):
         pools.threadpool_limits({kind: int(limit) for kind, limit in limits.items() if limit.isdecimal()})
         if common.isdecimal():
-            libraries = pools.ThreadpoolController().select(user_api="openmp").lib_controllers
+            # scikit-learn 1.4 takes threadpoolctl 2, which has no `ThreadpoolController`.
+            files = (pool["filepath"] for pool in pools.threadpool_info() if pool["user_api"] == "openmp")
+            libraries = list(map(ctypes.CDLL, files))
             patch(
                 threading.Thread, "_bootstrap_inner", functools.partial(_limit_openmp, libraries, int(common))
             )
@@ -130,10 +132,10 @@ def _limit_threads() -> None:
 
 
 @hook
-def _limit_openmp(libraries: list[Any], limit: int, _thread: object) -> None:
+def _limit_openmp(libraries: list[ctypes.CDLL], limit: int, _thread: object) -> None:
     """OpenMP has a limit for each thread, and a new one starts with the number that was read at import."""
     for library in libraries:
-        library.set_num_threads(limit)
+        library.omp_set_num_threads(limit)
 
 
 def _take_files(files: dict[int, int]) -> None:
